@@ -12,7 +12,8 @@ LAYERS = ("terms", "algebra", "counting", "values", "kernel", "search")
 ALLOWED = {layer: set(LAYERS[:position]) for position, layer in enumerate(LAYERS)} | {
     "readers": {"terms"},
     "checking": {*LAYERS, "readers"},
-    "reports": {"terms", "counting", "values", "readers", "checking"},
+    "reference": {*LAYERS, "readers", "checking"},
+    "reports": {"terms", "counting", "values", "readers", "checking", "reference"},
 }
 TRUSTED = ("terms", "algebra", "counting", "values", "kernel")
 
@@ -32,7 +33,11 @@ def test_imports_run_one_way(layer):
     allowed = {layer, "__version__", *ALLOWED[layer]}
     # A result prints itself through a report.
     wrong = [(path, name) for path, name in inner if name.split(".")[1] not in allowed]
-    printing = [(path, name) for path, name in wrong if layer == "checking" and name.startswith("pacsym.reports.")]
+    printing = [
+        (path, name)
+        for path, name in wrong
+        if layer in ("checking", "reference") and name.startswith("pacsym.reports.")
+    ]
     assert [f"{path.name}: {name}" for path, name in wrong if (path, name) not in printing] == []
 
 

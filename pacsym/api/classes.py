@@ -10,11 +10,11 @@ from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
 
-from pacsym.checking.evaluation import Value, evaluate
 from pacsym.checking.loading import with_tables
 from pacsym.readers.formula import read_term
 from pacsym.readers.python import to_call, to_term
 from pacsym.readers.scope import Scope
+from pacsym.reference.evaluation import Value, evaluate
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief

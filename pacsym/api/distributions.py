@@ -3,8 +3,8 @@
 from typing import Any
 
 from pacsym.api.numbers import question
-from pacsym.checking.evaluation import Value
 from pacsym.readers.python import to_term
+from pacsym.reference.evaluation import Value
 
 __all__ = [
     "Beta", "Exponential", "Laplace", "Normal", "Uniform", "bayes_boundary", "bayes_classifier", "bayes_error", "cdf",

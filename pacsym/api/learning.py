@@ -4,7 +4,7 @@ from typing import Any
 
 from pacsym.api.distributions import built
 from pacsym.api.numbers import question
-from pacsym.checking.evaluation import Value
+from pacsym.reference.evaluation import Value
 from pacsym.terms.term import Term
 
 __all__ = [

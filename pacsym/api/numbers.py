@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from pacsym.checking import evaluation
-from pacsym.checking.evaluation import Value
 from pacsym.readers.python import to_call, to_term
 from pacsym.readers.scope import Scope
+from pacsym.reference import evaluation
+from pacsym.reference.evaluation import Value
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term
 from pacsym.terms.vocabulary import kind
@@ -44,7 +44,7 @@ def evaluate(expression: Any, /, digits: int = 15, **values: Any) -> Value:
     >>> evaluate("n*(1 - eps)^m", n=10, eps=0.5, m=4)
     5/8 = 0.625
     """
-    from pacsym.checking.computing import read_at
+    from pacsym.reference.computing import read_at
 
     terms = {name: to_term(value, name=name) for name, value in values.items()}
     return evaluation.evaluate(read_at(expression, terms), digits)

@@ -8,7 +8,7 @@ from typing import Any
 from pacsym.kernel import Certificate, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.reasons import proof_reason, values_reason
-from pacsym.search.repairs import Repairs
+from pacsym.search.refute.repairs import Repairs
 from pacsym.search.strategy import Finding, Strategy, proof_of
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem

@@ -24,7 +24,7 @@ def run(args: argparse.Namespace) -> int:
     from pacsym.checking.certificates import write_certificates
     from pacsym.checking.entry import check_paths
     from pacsym.checking.jobs import Search
-    from pacsym.checking.slack import add_sides, read_point
+    from pacsym.reference.slack import add_sides, read_point
 
     if args.watch and "-" in args.paths:
         raise InputError("--watch needs files, and cannot follow standard input")

@@ -6,12 +6,12 @@ import os
 import sys
 from typing import Any
 
-from pacsym.checking.computing import Computed, derivation, in_worker, portable_value
-from pacsym.checking.evaluation import Value
 from pacsym.cli.options import add_value_options
 from pacsym.readers.formula import read_term, read_terms
 from pacsym.readers.kinds import CONDITION
 from pacsym.readers.scope import Scope
+from pacsym.reference.computing import Computed, derivation, in_worker, portable_value
+from pacsym.reference.evaluation import Value
 from pacsym.reports.progress import ERASE, progress_on
 from pacsym.reports.text import error_text
 from pacsym.reports.values import as_record, as_text

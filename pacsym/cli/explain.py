@@ -6,8 +6,8 @@ import textwrap
 from dataclasses import asdict
 from itertools import groupby
 
-from pacsym.checking.glossary import Entry, glossary
 from pacsym.readers.scope import nearest
+from pacsym.reference.glossary import Entry, glossary
 from pacsym.terms.errors import InputError
 from pacsym.terms.vocabulary import SPELLINGS
 

@@ -29,7 +29,7 @@ def count(text: str) -> int:
 
 
 def digits(text: str) -> int:
-    from pacsym.checking.evaluation import MAX_DIGITS
+    from pacsym.reference.evaluation import MAX_DIGITS
 
     if count(text) > MAX_DIGITS:
         raise argparse.ArgumentTypeError(f"{text.strip()} must be at most {MAX_DIGITS:,}")
@@ -43,7 +43,7 @@ def _add_common(parser: argparse.ArgumentParser, *formats: str, each: str = "ste
 
 
 def add_value_options(parser: argparse.ArgumentParser, *formats: str) -> None:
-    from pacsym.checking.computing import USUAL_SECONDS
+    from pacsym.reference.computing import USUAL_SECONDS
 
     parser.add_argument("expressions", nargs="+", metavar="EXPR", help='such as "binomial_upper(3, 100, 0.05)"')
     parser.add_argument("--digits", type=digits, default=15, metavar="N", help="significant digits (default: 15)")

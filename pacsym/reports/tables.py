@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Callable
 
-from pacsym.checking.computing import Computed
+from pacsym.reference.computing import Computed
 from pacsym.reports.text import printable
 from pacsym.reports.values import as_record
 from pacsym.terms.printing import show

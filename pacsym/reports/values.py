@@ -11,8 +11,8 @@ from pacsym.terms.shortening import brief
 from pacsym.values.digits import text
 
 if TYPE_CHECKING:
-    from pacsym.checking.computing import Computed
-    from pacsym.checking.evaluation import Value
+    from pacsym.reference.computing import Computed
+    from pacsym.reference.evaluation import Value
 
 LONGEST = 400  # characters of an exact number that a person is still shown
 

@@ -10,8 +10,8 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from pacsym.search import provable
-from pacsym.search.distributions import Instance, guesses, knowledge
-from pacsym.search.prover import FAILURES
+from pacsym.search.prove.distributions import Instance, guesses, knowledge
+from pacsym.search.prove.prover import FAILURES
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import (

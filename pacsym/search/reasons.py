@@ -108,7 +108,7 @@ def _at(value: Term) -> str:
 
 def _in_area(name: str, args: tuple[Term, ...]) -> str:
     area, _, own = name.partition(".")
-    module = import_module(f"pacsym.search.{area}")
+    module = import_module(f"pacsym.search.prove.{area}")
     return module.describe(own, args) if hasattr(module, "describe") else own.replace("_", " ")
 
 

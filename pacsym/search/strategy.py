@@ -10,9 +10,9 @@ from pacsym.kernel import Certificate, Context, Proof
 from pacsym.kernel.solver import forget_solver
 from pacsym.kernel.verdicts import obligation
 from pacsym.search.budget import Budget, OutOfWork
-from pacsym.search.counterexamples import Refuter
-from pacsym.search.prover import Prover
-from pacsym.search.tactics import algebra
+from pacsym.search.prove.prover import Prover
+from pacsym.search.prove.tactics import algebra
+from pacsym.search.refute.counterexamples import Refuter
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, Term

@@ -10,7 +10,7 @@ from typing import Any
 
 from flint import fmpq
 
-from pacsym.checking.evaluation import Value, evaluate, spelt
+from pacsym.reference.evaluation import Value, evaluate, spelt
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, number
 from pacsym.testing.questions import DIGITS

@@ -16,7 +16,7 @@ from pacsym.readers.formula import read_terms
 from pacsym.readers.kinds import CONDITION
 from pacsym.readers.python import is_sympy, to_term
 from pacsym.readers.scope import Scope
-from pacsym.search.points import SIMPLE, Choice, Sample, Space, middle
+from pacsym.search.refute.points import SIMPLE, Choice, Sample, Space, middle
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.term import INT, Term

@@ -6,9 +6,9 @@ from functools import lru_cache
 from typing import Any
 
 from pacsym.api import numbers
-from pacsym.checking.evaluation import Value
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import nearest
+from pacsym.reference.evaluation import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, variables
 from pacsym.terms.vocabulary import SIGNATURES

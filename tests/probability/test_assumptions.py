@@ -10,8 +10,8 @@ from pacsym.checking.library import library_theorems
 from pacsym.kernel import judge
 from pacsym.readers.pac import read_pac
 from pacsym.search.budget import Budget
-from pacsym.search.counterexamples import Refuter
-from pacsym.search.probability import refute
+from pacsym.search.prove.probability import refute
+from pacsym.search.refute.counterexamples import Refuter
 from pacsym.search.strategy import proof_of
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, Theorem

@@ -10,8 +10,8 @@ from pacsym.kernel.lemmas import lemma, statement
 from pacsym.kernel.probability import RULES, SCHEMES
 from pacsym.kernel.probability.rules import fitting, moved, theorem_parameters
 from pacsym.search.budget import Budget
-from pacsym.search.probability.counter_models import Hunt
-from pacsym.search.probability.theorems import on_offer
+from pacsym.search.prove.probability.counter_models import Hunt
+from pacsym.search.prove.probability.theorems import on_offer
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, INT, REAL, Term, conjuncts, substitute, var

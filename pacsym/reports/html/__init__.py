@@ -58,7 +58,7 @@ def _sources(report: Report) -> list[tuple[str, str]]:
     """The statement and the source of what is cited. An axiom of the user's own has only its name."""
     if not report.cites:
         return []
-    from pacsym.checking.glossary import glossary
+    from pacsym.reference.glossary import glossary
 
     entries = {entry.name: entry for entry in glossary() if "source" in entry.details}
 

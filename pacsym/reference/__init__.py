@@ -1,0 +1,1 @@
+"""Reference values and the glossary: what `eval`, `table` and `explain` print."""

@@ -1,0 +1,64 @@
+"""When to use the kernel's facts about sizes, growth functions and VC dimensions."""
+
+from collections.abc import Iterator
+
+from pacsym.kernel import Context, Proof
+from pacsym.kernel.counting import form_of
+from pacsym.kernel.lemmas import lemma
+from pacsym.search.prove.prover import Prover
+from pacsym.terms.printing import show
+from pacsym.terms.term import RELATIONS, Term, call, subterms
+from pacsym.terms.vocabulary.classes import given
+
+_QUESTIONS = ("size", "vc", "growth")
+
+
+def _is_question(term: Term) -> bool:
+    return term.op in _QUESTIONS and "points" not in given(term)
+
+
+def lemmas(prover: Prover, context: Context, atom: Term) -> list[Term]:
+    if not _is_question(atom):
+        return []
+    found = [lemma("counting.closed_form", atom)] if form_of(atom) else []
+    if atom.op != "size":
+        found.append(lemma("counting.range", atom))
+    if atom.op == "growth":
+        others = [term for term in _stated(prover, context) if term.op == "growth" and term is not atom]
+        others = [other for other in others if given(other)["C"] is given(atom)["C"]][:2]
+        found += [lemma("counting.monotone", *pair) for other in others for pair in ((atom, other), (other, atom))]
+    return found
+
+
+def prove(prover: Prover, context: Context, goal: Term, level: int) -> Proof | None:
+    """Sauer's bound comes after the closed forms, as it is the deeper theorem."""
+    if level >= 3 and (proof := prover.algebra(context, goal, 2)):
+        return proof
+    for growth in [term for term in subterms(goal) if term.op == "growth" and term.free <= goal.free][:2]:
+        for d in list(dict.fromkeys(_dimensions(growth, goal, context)))[:3]:
+            use = [lemma("counting.sauer", growth, d)]
+            if proof := prover.by("use", context, goal, use, lambda c, g: prover.algebra(c, g, level - 1)):
+                return proof
+    return None
+
+
+def _stated(prover: Prover, context: Context) -> Iterator[Term]:
+    return (term for term in subterms(prover.problem.claim, *context.facts) if term.free <= context.names)
+
+
+def _dimensions(growth: Term, goal: Term, context: Context) -> Iterator[Term]:
+    """The ends of the goal's sums, its exponents, what the facts compare the VC dimension with, and that itself."""
+    vc, m = call("vc", given(growth)["C"]), given(growth)["m"]
+    for term in subterms(goal):
+        if term.op == "range" or (term.op == "^" and term.args[0].free & m.free):
+            yield from (end for end in term.args[1:] if end.free <= goal.free)
+    for fact in context.facts:
+        if fact.op in RELATIONS and vc in fact.args:
+            yield from (side for side in fact.args if side is not vc)
+    yield vc
+
+
+def describe(name: str, args: tuple[Term, ...]) -> str:
+    if name == "sauer":
+        return f"Sauer's bound for dimension {show(args[1])}"
+    return f"the {'closed form' if name == 'closed_form' else 'definition'} of {show(args[0])}"

@@ -1,0 +1,93 @@
+"""Tests subgoals at sample points, so that no work is spent on a false one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from itertools import islice
+
+from pacsym.algebra.signs import NEG, NIL, POS
+from pacsym.kernel import Context
+from pacsym.search.budget import Budget
+from pacsym.search.refute.points import Gauge, Space
+from pacsym.terms.functions import FUNCTIONS, plainly_integer
+from pacsym.terms.term import CONNECTIVES, INT, REAL, RELATIONS, Term, call, is_numeric_variable, var, variables
+from pacsym.terms.vocabulary import kind
+from pacsym.values.evaluator import Number, Point
+
+ENOUGH, FEW = 16, 6
+
+
+class Probe:
+    """A term that has no value without a model, such as `P(A)`, counts as one more variable."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.gauge = Gauge(budget, max_terms=60)
+        self._points: dict[tuple[tuple[Term, ...], frozenset[Term]], list[Point]] = {}
+        self._stand_ins: dict[Term, Term] = {}
+
+    def visible(self, context: Context, term: Term) -> Term:
+        """The term with a variable for each part that cannot be evaluated."""
+        if all(map(is_numeric_variable, term.free)):
+            return term
+        if (key := ("visible", term)) not in context.memo:
+            if term.op in RELATIONS:
+                context.memo[key] = term.with_args(self._abstracted(context.normal(side).term) for side in term.args)
+            elif term.op in CONNECTIVES:
+                context.memo[key] = term.with_args(self.visible(context, arg) for arg in term.args)
+            else:
+                context.memo[key] = self._abstracted(term)
+        return context.memo[key]
+
+    def _abstracted(self, term: Term) -> Term:
+        if all(map(is_numeric_variable, term.free)):
+            return term
+        if term.op in FUNCTIONS:
+            return term.with_args(map(self._abstracted, term.args))
+        name = self._stand_ins.setdefault(term, var(f"?{len(self._stand_ins)}", INT if plainly_integer(term) else REAL))
+        return name if kind(term) == "number" else name > 0
+
+    def points(self, context: Context, *about: Term) -> list[Point]:
+        """Points at which the facts hold, with a value for every variable of `about` too."""
+        if "facts" not in context.memo:
+            context.memo["facts"] = tuple(self.visible(context, fact) for fact in context.facts)
+        facts = context.memo["facts"]
+        shown = [self.visible(context, term) for term in about]
+        names = frozenset().union(*(term.free for term in (*facts, *shown)))
+        if (facts, names) not in self._points:
+            kept = self._inherited(context, facts, names)
+            if len(kept) < FEW:
+                usable = [fact for fact in facts if fact.op != "forall"]
+                space = Space(usable, variables(*facts, *shown), self.gauge)
+                kept += [sample.values for sample in islice(space.points(20), ENOUGH // 2)]
+                kept += [sample.values for sample in islice(space.points(30, 30), ENOUGH // 2)]
+            self._points[facts, names] = kept
+        return self._points[facts, names]
+
+    def _inherited(self, context: Context, facts: tuple[Term, ...], names: frozenset[Term]) -> list[Point]:
+        older = context.parent
+        while older is not None:
+            known = older.memo.get("facts")
+            if known is not None and (known, names) in self._points:
+                new = call("and", *(fact for fact in facts[len(known) :] if fact.op != "forall"))
+                return [point for point in self._points[known, names] if self.gauge.truth(new, point) is not False]
+            older = older.parent
+        return []
+
+    def refutes(self, context: Context, goal: Term) -> bool:
+        shown = self.visible(context, goal)
+        return any(self.gauge.truth(shown, point, None) is False for point in self.points(context, goal))
+
+    def values(self, context: Context, term: Term, *about: Term) -> list[Number | None]:
+        shown = self.visible(context, term)
+        return [self.gauge.value(shown, point) for point in self.points(context, term, *about)]
+
+    def signs(self, context: Context, term: Term) -> int:
+        return signs_of(self.values(context, term))
+
+
+def signs_of(values: Iterable[Number | None]) -> int:
+    """The signs that were seen. A ball around 0 counts as 0."""
+    seen = 0
+    for value in values:
+        seen |= 0 if value is None else POS if value > 0 else NEG if value < 0 else NIL
+    return seen

@@ -1,0 +1,1 @@
+"""Looks for counterexamples, and for repairs of what they break."""
