@@ -15,6 +15,7 @@ from pacsym.readers.formula import read_condition, read_terms
 from pacsym.readers.kinds import CONDITION
 from pacsym.readers.pac import unknown_of
 from pacsym.readers.python import is_sympy, to_term
+from pacsym.readers.selection import EVERYTHING, Selection
 from pacsym.terms.errors import InputError, Place
 
 Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
@@ -27,16 +28,17 @@ def check_paths(
     *,
     jobs: int | None = None,
     strict: bool = False,
+    only: Selection = EVERYTHING,
     progress: Progress = lambda total: nullcontext(lambda: None),
 ) -> tuple[Report, Run]:
     started = time.perf_counter()
     sources = Sources(paths)
-    run = Run(list(sources.files.values()), method)
+    run = Run(list(sources.files.values()), method, only=only)
     with progress(run.size) as run.advance:
         report = run.report(sources.reported, jobs)
     report.errors = sources.errors + report.errors
     if not report.steps and not report.errors:
-        report.errors.append(InputError("there is no step to check", Place(", ".join(paths))))
+        report.errors.append(InputError("there is no step to check", Place(str(only) or ", ".join(paths))))
     report.seconds, report.strict = time.perf_counter() - started, strict
     report.inputs = sources.tried
     return report, run

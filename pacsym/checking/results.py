@@ -12,6 +12,7 @@ from pacsym.terms.printing import show
 from pacsym.terms.term import Term
 
 VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown", "skipped")
+SKIPS = {"undecided": "not decided", "no claim": "not claims", "unread": "not read"}  # with their words in a summary
 
 
 class _Shown:
@@ -21,6 +22,25 @@ class _Shown:
         from pacsym.reports.text import describe
 
         return describe(self)
+
+
+@dataclass(frozen=True)
+class Given:
+    """A fact that a proof or a counter-model rests on. A convention has no file and no line."""
+
+    file: str | None
+    line: int | None
+    statement: str
+
+
+@dataclass(frozen=True)
+class Fix:
+    """An edit of the author's source, in the file of its step, after which the step is proved."""
+
+    line: int
+    column: int
+    old: str
+    new: str
 
 
 @dataclass(repr=False, eq=False)
@@ -41,9 +61,18 @@ class StepResult(_Shown):
     erratum: bool = False
     standing: str = "passed"  # what it does to the exit code: "passed", "failed", "open" or "skipped"
     sides: Sides | None = None
+    given: tuple[Given, ...] = ()
+    doubt: str | None = None  # why an unknown step of lecture notes is probably a slip
+    fix: Fix | None = None
+    skip: str | None = None  # of a skipped step: one of SKIPS
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"
+
+    @property
+    def outcome(self) -> str:
+        """The verdict, with "doubted" and the kinds of skip told apart."""
+        return "doubted" if self.doubt else SKIPS[self.skip] if self.skip else self.verdict
 
     @property
     def file(self) -> str:

@@ -23,6 +23,7 @@ from pacsym.checking.workers import Worker, can_fork
 from pacsym.counting.work import cores
 from pacsym.readers.document import Block, Step
 from pacsym.readers.scope import nearest
+from pacsym.readers.selection import EVERYTHING, Selection
 from pacsym.terms.errors import InputError
 from pacsym.terms.statements import Problem, Theorem
 from pacsym.terms.term import Term
@@ -60,8 +61,14 @@ class View:
 class Run:
     """`method` decides the steps: a `Search`, or a `Replay` of stored certificates."""
 
-    def __init__(self, files: Sequence[File], method: Any, advance: Callable[[], None] = lambda: None) -> None:
-        self.method, self.advance = method, advance
+    def __init__(
+        self,
+        files: Sequence[File],
+        method: Any,
+        advance: Callable[[], None] = lambda: None,
+        only: Selection = EVERYTHING,
+    ) -> None:
+        self.method, self.advance, self.only = method, advance, only
         self.units: dict[File, list[Unit]] = {}
         self.errors: list[InputError] = []
         self.tasks: list[Task] = []
@@ -79,9 +86,9 @@ class Run:
         run_tasks(self.tasks, jobs or cores())
         units = [unit for file in reported for unit in self.units[file]]
         return Report(
-            [result for unit in units for result in unit.results],
+            [result for unit in units for result in unit.results if result.step.place in self.only],
             self.errors,
-            [solved for unit in units for solved in unit.solved],
+            [solved for unit in units for solved in unit.solved if solved.step.place in self.only],
             {file.document.path: file.document.text for file in reported},
             time.perf_counter() - started,
         )
@@ -107,6 +114,8 @@ class Run:
         before: tuple[Unit, ...] = ()
         self.units[file] = []
         for block in file.document.blocks:
+            if not block.name:  # of lecture notes
+                block = replace(block, steps=tuple(s for s in block.steps if s.note is None or s.place in self.only))
             unit = Unit(block)
             unit.facts = Facts(christen(unit))
             hints = {hint: step for step in block.steps for hint in step.hints}
@@ -118,7 +127,8 @@ class Run:
             hinted = {hint: latest[hint] for hint in hints if hint in latest}
             view = View(names, given, before, hinted, with_library, to_mend=block.kind != "erratum")
             unit.task = Task(self._block(unit, view, [self._alone(step, view) for step in block.steps]))
-            self.tasks.append(unit.task)
+            if any(step.place in self.only for step in block.steps):
+                self.tasks.append(unit.task)
             self.units[file].append(unit)
             if block.kind != "erratum":
                 latest[block.name] = unit

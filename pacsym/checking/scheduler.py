@@ -17,7 +17,7 @@ Work: TypeAlias = Generator["Job | Task", Any, T]
 
 class Task:
     def __init__(self, work: Work[Any]) -> None:
-        self.work, self.done = work, False
+        self.work, self.started, self.done = work, False, False
         self.result: Any = None
         self.waiting: list[Task] = []
 
@@ -25,6 +25,8 @@ class Task:
 def run_tasks(tasks: Iterable[Task], jobs: int) -> None:
     """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run."""
     ready: deque[tuple[Task, Any]] = deque((task, None) for task in tasks)
+    for task, _ in ready:
+        task.started = True
     busy: dict[Any, tuple[Worker, Task]] = {}
     try:
         while ready or busy:
@@ -44,6 +46,9 @@ def run_tasks(tasks: Iterable[Task], jobs: int) -> None:
                     ready.appendleft((task, request.result))
                 else:
                     request.waiting.append(task)
+                    if not request.started:  # it runs only because it is waited for
+                        request.started = True
+                        ready.appendleft((request, None))
             if busy:
                 answered = wait(list(busy), min(worker.deadline for worker, _ in busy.values()) - time.monotonic())
                 for connection, (worker, task) in list(busy.items()):

@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from pacsym.cli.options import add_file_options, print_report, progress_bar
+from pacsym.readers.selection import Selection
 from pacsym.terms.errors import InputError
 
 
@@ -15,6 +16,9 @@ def configure(parser: argparse.ArgumentParser) -> None:
     add_file_options(parser)
     parser.add_argument(
         "--at", action="append", metavar="NAME=VALUE,...", help="show each line of a chain as a number at this point"
+    )
+    parser.add_argument(
+        "--only", action="append", default=[], metavar="FILE:FIRST-LAST", help="list only the steps on these lines"
     )
     parser.add_argument("--certificates", type=Path, metavar="FOLDER", help="write the certificates, for replay")
     parser.add_argument("--watch", action="store_true", help="check again on each save, and only what changed")
@@ -29,10 +33,13 @@ def run(args: argparse.Namespace) -> int:
     if args.watch and "-" in args.paths:
         raise InputError("--watch needs files, and cannot follow standard input")
     point = read_point(",".join(args.at)) if args.at else None
+    only = Selection.of(args.only)
     search = Search(args.timeout, args.certificates is not None, {} if args.watch else None)
     while True:
         before = _stamps(args.paths) if args.watch else {}
-        report, done = check_paths(args.paths, search, jobs=args.jobs, strict=args.strict, progress=progress_bar)
+        report, done = check_paths(
+            args.paths, search, jobs=args.jobs, strict=args.strict, only=only, progress=progress_bar
+        )
         if point:
             add_sides(report, point, args.timeout, args.jobs)
         if args.certificates:

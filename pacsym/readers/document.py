@@ -21,6 +21,9 @@ class Step:
     solve_for: Term | None = None  # on a `solve` line: the claim is the condition to invert for this variable
     skipped: str = ""
     written: str = ""  # as it stands in the file; the statement of a skipped step
+    source: str = ""  # in lecture notes: the relation in the author's own LaTeX
+    span: tuple[Place, Place] | None = None  # of `source`: its first character, and just past its last
+    section: str = ""  # the title of the section that it stands in
     note: Any = None  # on a step from lecture notes, which stands alone: what `checking.notes` needs to judge it
 
 
