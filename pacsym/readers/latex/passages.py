@@ -1,4 +1,4 @@
-"""A document as a run of prose, formulas and `pacsym:` comments."""
+"""A document as a run of prose, formulas, marks of its structure and `pacsym:` comments."""
 
 import re
 from collections.abc import Iterator
@@ -13,7 +13,10 @@ _DISPLAY = re.compile(
     r"|empheq|aligned|split|gathered)\*?)\}"
 )
 _BREAKS = commands("chapter section subsection subsubsection paragraph item frametitle")
-_STRUCTURE = re.compile(r"\\(?:begin|end)\{(?:document|proof|theorem|lemma|itemize|enumerate|frame)\}")
+_ENVIRONMENT = re.compile(r"\\(begin|end)\{(.+?)\*?\}")
+_LEVELS = {"\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4, "\\paragraph": 9, "\\frametitle": 9}
+_REFERENCES = commands("ref eqref cref Cref autoref prettyref vref")
+_UNSPOKEN = commands("cite citep citet index uses lean footnote caption includegraphics vspace hspace color marginpar")
 BREAK = "§"  # stands in prose where a new section, item or theorem begins
 
 
@@ -34,7 +37,23 @@ class Comment:
     token: Token
 
 
-Passage = str | Formula | Comment
+@dataclass(frozen=True)
+class Mark:
+    """kind       name
+
+    "section"     its title; `level` is 1 for the outermost
+    "begin" "end" the environment
+    "label" "ref" the key
+    "item" "paragraph" "cite"
+    """
+
+    kind: str
+    name: str
+    token: Token
+    level: int = 2
+
+
+Passage = str | Formula | Comment | Mark
 
 
 def formula(start: Token, tokens: list[Token], environment: str, problem: str | None = None) -> Iterator[Passage]:
@@ -53,6 +72,12 @@ def tex_passages(tokens: list[Token]) -> Iterator[Passage]:
         token, text = tokens[at], texts[at]
         at += 1
         closer, environment = _opened(texts, at - 1) if at > body else ((), "")
+        if not closer and at > body and is_command(text) and (marked := _marks(tokens, texts, at)):
+            yield "".join(words)
+            marks, at = marked
+            yield from marks
+            words = []
+            continue
         if not closer and text[0] not in ("%", PROBLEM):
             if at > body:
                 words.append(_as_prose(text))
@@ -72,15 +97,48 @@ def tex_passages(tokens: list[Token]) -> Iterator[Passage]:
             opening = [token] if environment and text.startswith("\\begin") else []
             yield from formula(token, opening + tokens[start:end], environment, problem)
             at = end + len(closer) * closed
+    yield "".join(words)
+
+
+def _marks(tokens: list[Token], texts: list[str], at: int) -> tuple[list[Mark], int] | None:
+    """The marks that the command before `at` makes, and where the text goes on."""
+    token = tokens[at - 1]
+    text = token.text
+    if environment := _ENVIRONMENT.fullmatch(text):
+        return [Mark(environment[1], environment[2], token)], at
+    if text in (PARAGRAPH, "\\item"):
+        return [Mark("item" if text == "\\item" else "paragraph", "", token)], at
+    if text not in _LEVELS and text not in _REFERENCES and text not in _UNSPOKEN and text != "\\label":
+        return None
+    start, end = _argument(texts, at)
+    inside = texts[start + 1 : end - 1]
+    if text in _LEVELS:
+        title = " ".join("".join(map(_as_prose, inside)).replace("$", "").split())
+        return [Mark("section", title, token, _LEVELS[text])], end
+    if text not in _UNSPOKEN:
+        kind = "label" if text == "\\label" else "ref"
+        return [Mark(kind, key.strip(), token) for key in "".join(inside).split(",")], end
+    if any(part[0] in ("%", "$", PROBLEM) or _opened(inside, spot)[0] for spot, part in enumerate(inside)):
+        return [], at  # a footnote or a caption with mathematics is read like any text
+    return [Mark("cite", "", token)] if text.startswith("\\cite") else [], end
+
+
+def _argument(texts: list[str], at: int) -> tuple[int, int]:
+    """The extent of the braces that come next, after any star and options. It is empty if there are none."""
+    start, depth = at, 0
+    for spot in range(at, min(at + 2_000, len(texts))):
+        text = texts[spot]
+        if depth == 0 and text not in (" ", "*", "[", "{"):
+            break
+        start = spot if depth == 0 else start
+        brackets = "[]" if texts[start] == "[" else "{}"
+        depth += (text == brackets[0]) - (text == brackets[1])
+        if depth == 0 and text == "}":
+            return start, spot + 1
+    return at, at
 
 
 def _as_prose(text: str) -> str:
-    if text == PARAGRAPH:
-        return "\n"
-    if text in _BREAKS or _STRUCTURE.match(text):
-        return f" {BREAK} "
-    if text == "\\begin{definition}":
-        return f" {BREAK} definition "
     return " " if is_command(text) or text == "~" else "" if text in "{}" else text
 
 

@@ -15,7 +15,7 @@ from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, spelt, walk
 from pacsym.readers.latex.notation import Notation, is_lone, is_opaque, split
 from pacsym.readers.latex.note import Premise
 from pacsym.readers.latex.parsing import parse
-from pacsym.readers.latex.passages import BREAK, Comment, Formula, Passage
+from pacsym.readers.latex.passages import BREAK, Comment, Formula, Mark, Passage
 from pacsym.readers.latex.roles import CONDITION, PREMISES, Draft, finished
 from pacsym.readers.latex.symbols import ARROWS, DEFINES, RELATIONS
 from pacsym.readers.latex.tokens import Token, written
@@ -57,6 +57,9 @@ class StepReader:
 
     def read(self, passages: list[Passage]) -> None:
         for passage in passages:
+            if isinstance(passage, Mark):
+                parts = passage.kind in ("section", "item") or passage.name in ("proof", "theorem", "lemma")
+                passage = f" {BREAK} " if parts else " "
             if isinstance(passage, str):
                 self.prose = (self.prose + passage)[-1000:]
                 self.since_display = (self.since_display + passage)[-1000:]
