@@ -1,4 +1,5 @@
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -18,6 +19,23 @@ collect_ignore_glob = ["*.pac"]  # here they are fixtures, and may be wrong on p
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "crosscheck: sets counting against algebra, for as long as the profile says")
+
+
+@pytest.fixture(autouse=True, scope="session")
+def no_test_touches_the_cache_of_the_user(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        folder = str(tmp_path_factory.mktemp("cache"))
+        patch.setenv("XDG_CACHE_HOME", folder)
+        patch.setenv("PACSYM_CACHE_DIR", folder)
+        yield
+
+
+@pytest.fixture(autouse=True)
+def cache_folder(tmp_path_factory, monkeypatch):
+    """Each test starts with no stored answer. The folder is made by the first run that stores one."""
+    folder = tmp_path_factory.getbasetemp() / "answers" / os.urandom(8).hex()
+    monkeypatch.setenv("PACSYM_CACHE_DIR", str(folder))
+    return folder
 
 
 @dataclass

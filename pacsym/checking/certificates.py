@@ -6,7 +6,6 @@ A stored certificate is no more trusted than a fresh one: the kernel judges it a
 import json
 from collections import defaultdict
 from dataclasses import dataclass, field
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +13,7 @@ from pacsym.checking.jobs import USUAL_SECONDS, Asking, Question
 from pacsym.checking.library import library_theorems
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.run import Run
-from pacsym.checking.workers import Job
+from pacsym.checking.serving import Job
 from pacsym.readers.document import Step
 from pacsym.readers.formula import read_condition
 from pacsym.readers.scope import Scope
@@ -73,14 +72,12 @@ class Replay:
     errors: list[InputError] = field(default_factory=list)
     _stored: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
 
-    def warm(self) -> None:
-        import_module("pacsym.kernel")
-        library_theorems()
-
     def decide(self, step: Step, question: Question) -> Asking:
         if not (entries := self._entries(step)):
             return StepResult(step, "unknown", "no certificate is stored for this step as it now stands"), False
-        answer = yield Job(_judge, (question, [entry.get("certificate") for entry in entries]), self.seconds)
+        answer = yield Job(
+            _judge, (question, [entry.get("certificate") for entry in entries]), self.seconds, _load_kernel
+        )
         found = answer.value or {"verdict": "unknown", "reason": answer.failure}
         return StepResult(step, **found, seconds=answer.seconds), not answer.failure
 
@@ -119,6 +116,12 @@ def _read(path: Path) -> dict[str, list[Any]]:
     if not known:
         raise InputError(f"this pacsym reads certificates of version {VERSION}, not {data.get('version')}", place)
     return entries
+
+
+def _load_kernel() -> None:
+    import pacsym.kernel  # noqa: F401
+
+    library_theorems()
 
 
 def _judge(question: Question, candidates: list[Any]) -> dict[str, Any]:

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, fields, replace
-from importlib import import_module
 from typing import Any
 
+from pacsym.checking.cache import Cache
 from pacsym.checking.library import library_theorems
 from pacsym.checking.results import Solved, StepResult
-from pacsym.checking.workers import Answer, Job
+from pacsym.checking.serving import Answer, Job
 from pacsym.readers.document import Step
+from pacsym.terms.errors import Place
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term
 
@@ -30,21 +31,18 @@ class Question:
 
 @dataclass
 class Search:
-    """Decides steps by searching for certificates. `memory` keeps the answers from one run to the next."""
+    """Decides steps by searching for certificates."""
 
     seconds: float = USUAL_SECONDS
     certificates: bool = False
-    memory: dict[Any, Answer] | None = None
-    asked: int = 0  # questions that `memory` did not answer
-
-    def warm(self) -> None:
-        """Before forking, so that each worker need not do it again."""
-        import_module("pacsym.checking.decide")
-        library_theorems()
+    cache: Cache | None = None
+    rank: Callable[[Place], float] = lambda place: 0  # the steps of the lowest rank are decided first
+    asked: int = 0  # questions that the cache did not answer
 
     def decide(self, step: Step, question: Question) -> Asking:
         """The result, and whether the worker saw it through."""
-        answer = yield from self._ask(_decide, question, step.note, self.seconds / USUAL_SECONDS, self.certificates)
+        effort = self.seconds / USUAL_SECONDS
+        answer = yield from self.ask(step.place, _decide, question, step.note, effort, self.certificates)
         if not answer.failure:
             return StepResult(step, **answer.value, seconds=answer.seconds), True
         if step.note is None:
@@ -57,19 +55,27 @@ class Search:
 
     def invert(self, step: Step, question: Question) -> Asking:
         """A derivation that is yet to be checked, and the reason if there is none."""
-        answer = yield from self._ask(_invert, question, step.solve_for)
+        answer = yield from self.ask(step.place, _invert, question, step.solve_for)
         *found, reason = answer.value or ((), None, False, answer.failure)
         return Solved(step, *found), reason
 
-    def _ask(self, function: Callable[..., Any], question: Question, *args: Any) -> Asking:
-        key = None if self.memory is None else (question, repr(args))
-        if self.memory is not None and key in self.memory:
-            return self.memory[key]
+    def ask(self, place: Place, function: Callable[..., Any], *args: Any) -> Asking:
+        """The `Answer` to `function(*args)`, which must depend on nothing else, as it may come from the cache."""
+        job = Job(function, args, self.seconds, load_search, self.rank(place))
+        key = self.cache and self.cache.key(job)
+        if self.cache and key and (known := self.cache.get(key)):
+            return known
         self.asked += 1
-        answer = yield Job(function, (question, *args), self.seconds)
-        if self.memory is not None:
-            self.memory[key] = replace(answer, seconds=0.0)
+        answer = yield job
+        if self.cache and key:
+            self.cache.put(key, answer)
         return answer
+
+
+def load_search() -> None:
+    import pacsym.checking.decide  # noqa: F401
+
+    library_theorems()
 
 
 def _findings(outcome: Any, with_certificate: bool) -> dict[str, Any]:

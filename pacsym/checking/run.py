@@ -19,7 +19,6 @@ from pacsym.checking.library import FOLDER, library_blocks
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
 from pacsym.checking.scheduler import Task, Work, run_tasks
 from pacsym.checking.sources import File
-from pacsym.checking.workers import Worker, can_fork
 from pacsym.counting.work import cores
 from pacsym.readers.document import Block, Step
 from pacsym.readers.scope import nearest
@@ -81,8 +80,6 @@ class Run:
 
     def report(self, reported: Sequence[File], jobs: int | None = None) -> Report:
         started = time.perf_counter()
-        if not Worker.idle and can_fork() and self.tasks:
-            self.method.warm()
         run_tasks(self.tasks, jobs or cores())
         units = [unit for file in reported for unit in self.units[file]]
         return Report(

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import math
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
+from heapq import heappop, heappush
 from multiprocessing.connection import wait
 from typing import Any, TypeAlias, TypeVar
 
-from pacsym.checking.workers import Answer, Job, Worker
+from pacsym.checking.serving import Answer, Job
+from pacsym.checking.workers import NoWorker, Worker
 from pacsym.counting.work import cores
 
 T = TypeVar("T")
@@ -17,47 +20,89 @@ Work: TypeAlias = Generator["Job | Task", Any, T]
 
 class Task:
     def __init__(self, work: Work[Any]) -> None:
-        self.work, self.started, self.done = work, False, False
+        self.work, self.done = work, False
         self.result: Any = None
         self.waiting: list[Task] = []
 
 
-def run_tasks(tasks: Iterable[Task], jobs: int) -> None:
-    """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run."""
-    ready: deque[tuple[Task, Any]] = deque((task, None) for task in tasks)
-    for task, _ in ready:
-        task.started = True
-    busy: dict[Any, tuple[Worker, Task]] = {}
+class Interrupted(Exception):
+    pass
+
+
+def run_tasks(tasks: Iterable[Task], jobs: int, interrupted: Callable[[], bool] | None = None) -> None:
+    """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run.
+
+    `interrupted` is asked many times a second. Once it says yes, `Interrupted` is raised and the tasks are lost.
+    """
+    schedule = _Schedule(jobs)
+    for task in tasks:
+        schedule.add(task)
     try:
-        while ready or busy:
-            while ready and len(busy) < jobs:
-                task, reply = ready.popleft()
-                try:
-                    request = task.work.send(reply)
-                except StopIteration as end:
-                    task.done, task.result = True, end.value
-                    ready.extendleft((other, end.value) for other in reversed(task.waiting))
-                    continue
-                if isinstance(request, Job):
-                    worker = Worker.take()
-                    busy[worker.connection] = worker, task
-                    worker.start(request)
-                elif request.done:
-                    ready.appendleft((task, request.result))
-                else:
-                    request.waiting.append(task)
-                    if not request.started:  # it runs only because it is waited for
-                        request.started = True
-                        ready.appendleft((request, None))
-            if busy:
-                answered = wait(list(busy), min(worker.deadline for worker, _ in busy.values()) - time.monotonic())
-                for connection, (worker, task) in list(busy.items()):
-                    if connection in answered or worker.deadline <= time.monotonic():
-                        del busy[connection]
-                        ready.appendleft((task, worker.finish()))
+        while schedule.ready or schedule.pending or schedule.busy:
+            if interrupted and interrupted():
+                raise Interrupted
+            if schedule.ready:
+                schedule.advance()
+            else:
+                schedule.hand_out()
+                schedule.collect(0.03 if interrupted else math.inf)
     finally:
-        for worker, _ in busy.values():
+        for worker in schedule.busy:
             worker.stop()
+
+
+class _Schedule:
+    """Every task goes as far as it can before a job is handed out, so that the job of the lowest rank is known."""
+
+    def __init__(self, jobs: int) -> None:
+        self.jobs = jobs
+        self.ready: deque[tuple[Task, Any]] = deque()  # each with what it asked for
+        self.pending: list[tuple[float, int, Job, Task]] = []  # a heap
+        self.busy: dict[Worker, Task] = {}
+        self.order: dict[Task, int] = {}
+
+    def add(self, task: Task) -> None:
+        if not task.done and task not in self.order:
+            self.order[task] = len(self.order)
+            self.ready.append((task, None))
+
+    def advance(self) -> None:
+        task, reply = self.ready.popleft()
+        try:
+            request = task.work.send(reply)
+        except StopIteration as end:
+            task.done, task.result = True, end.value
+            self.ready.extendleft((other, end.value) for other in reversed(task.waiting))
+            return
+        if isinstance(request, Job):
+            heappush(self.pending, (request.rank, self.order[task], request, task))
+        elif request.done:
+            self.ready.appendleft((task, request.result))
+        else:
+            request.waiting.append(task)
+            self.add(request)  # it may run only because it is waited for
+
+    def hand_out(self) -> None:
+        while self.pending and len(self.busy) < self.jobs:
+            _, _, job, task = self.pending[0]
+            try:
+                worker = Worker.take(job.setup)
+            except NoWorker:
+                if not self.busy:
+                    raise
+                self.jobs = len(self.busy)  # the machine has room for no more
+                return
+            heappop(self.pending)
+            self.busy[worker] = task
+            worker.start(job)
+
+    def collect(self, at_most: float) -> None:
+        soonest = min(worker.next_look for worker in self.busy) - time.monotonic()
+        answered = wait([worker.connection for worker in self.busy], max(0, min(soonest, at_most)))
+        for worker in list(self.busy):
+            due = worker.connection in answered or worker.next_look <= time.monotonic()
+            if due and (answer := worker.answer()):
+                self.ready.append((self.busy.pop(worker), answer))
 
 
 def run_each(function: Callable[[Any], Any], items: Iterable[Any], seconds: float, jobs: int = 0) -> list[Answer]:

@@ -1,47 +1,38 @@
-"""Worker processes. A call that hangs, crashes or runs out of memory costs its worker and nothing else."""
+"""Worker processes, from the outside. A call that hangs, crashes or runs out of memory costs its worker alone.
+
+Limits are on processor time, so that a busy machine makes a run slower and loses no answer.
+"""
 
 from __future__ import annotations
 
 import atexit
 import contextlib
-import faulthandler
-import gc
 import os
 import pickle
 import signal
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
-from multiprocessing.connection import Client, Connection, Listener, Pipe
-from pathlib import Path
-from typing import Any, NamedTuple
+from multiprocessing.connection import Listener, Pipe
+from typing import Any
 
-MEMORY_MB = 900  # on top of what a worker holds when it starts
-GRACE_SECONDS = 1.0  # for the libraries that a call is the first to import
-_BOOT = "import pickle, sys; sys.path[:], *rest = pickle.load(sys.stdin.buffer); import {0}; {0}._attach(*rest)"
+from pacsym.checking.serving import CONNECTED, GRACE_SECONDS, MEMORY_MB, OUT_OF_MEMORY, Answer, Job, serve
+from pacsym.terms.errors import InputError
 
+LOOK_SECONDS = 0.5  # between two looks at a worker that has not answered
+SETUP_SECONDS = 60.0
+_BOOT = (
+    "import pickle, sys; sys.path[:], *rest = pickle.load(sys.stdin.buffer); "
+    "from pacsym.checking.serving import attach; attach(*rest)"
+)
 
-class Job(NamedTuple):
-    """`function(*args)`, with a limit on its processor time. The function is pickled by name."""
-
-    function: Callable[..., Any]
-    args: tuple[Any, ...]
-    seconds: float
-
-    @property
-    def patience(self) -> float:
-        """The limit on the clock: for a worker that is stuck without computing. It leaves room for a busy machine."""
-        return 4 * self.seconds + 5 * GRACE_SECONDS
+Setup = Callable[[], None]
 
 
-@dataclass(frozen=True)
-class Answer:
-    value: Any = None
-    failure: str = ""  # why there is no value
-    seconds: float = 0.0
+class NoWorker(InputError):
+    def __init__(self, cause: str) -> None:
+        super().__init__(f"a worker process could not start: {cause}")
 
 
 class Worker:
@@ -50,67 +41,152 @@ class Worker:
     idle: list[Worker] = []  # noqa: RUF012
     _alive: set[Worker] = set()  # noqa: RUF012
 
-    def __init__(self) -> None:
+    def __init__(self, setup: Setup | None = None) -> None:
         self.process: Any = None
-        if can_fork():
-            self.connection, theirs = Pipe()
-            parent, self.pid = os.getpid(), os.fork()
-            if self.pid == 0:
-                try:
-                    self.connection.close()
-                    _serve(theirs, parent)
-                finally:
-                    os._exit(0)
-            theirs.close()
-        else:
-            self._spawn()
+        self._job: Job | None = None
+        self._queued: Job | None = None  # until the worker has run its setup
+        self._prepared: set[Setup | None] = {None}
+        if setup and can_fork():
+            setup()  # here, so that each worker need not do it again
+        try:
+            if can_fork():
+                self._prepared.add(setup)
+                self._fork()
+            else:
+                self._spawn()
+        except OSError as error:
+            raise NoWorker((error.strerror or str(error)).lower()) from None
         Worker._alive.add(self)
+        self._prepare(setup)
+
+    def _fork(self) -> None:
+        self.connection, theirs = Pipe()
+        parent, self.pid = os.getpid(), os.fork()
+        if self.pid == 0:
+            try:
+                self.connection.close()
+                serve(theirs, parent)
+            finally:
+                os._exit(0)
+        theirs.close()
 
     def _spawn(self) -> None:
-        import subprocess
+        from subprocess import PIPE, STDOUT, Popen
 
-        key = os.urandom(32)
+        key, said = os.urandom(32), ["it ended"]
         # Linux ties a child to the thread that started it, and only the main one lasts.
-        parent = os.getpid() if threading.current_thread() is threading.main_thread() else None
+        tied = threading.current_thread() is threading.main_thread()
         with Listener(authkey=key) as listener:
-            command = [sys.executable, "-P", "-c", _BOOT.format(__name__)]
-            self.process = subprocess.Popen(command, stdin=subprocess.PIPE, start_new_session=True)
-            with self.process.stdin as pipe:
-                pickle.dump((sys.path, listener.address, key, parent), pipe)
-            self.connection, self.pid = listener.accept(), self.process.pid
+            command = [sys.executable, "-P", "-c", _BOOT]
+            self.process = Popen(command, stdin=PIPE, stdout=PIPE, stderr=STDOUT, start_new_session=True)
+            with self.process.stdout as output, contextlib.suppress(EOFError, OSError):
+                with self.process.stdin as pipe:
+                    pickle.dump((sys.path, listener.address, key, os.getpid(), tied), pipe)
+                # `accept` would wait for ever for a worker that has died, so it first says that it is there.
+                while line := output.readline():
+                    if CONNECTED in line:
+                        self.connection = listener.accept()
+                        self.pid = self.connection.recv()  # on Windows, `process` may be only a launcher
+                        return
+                    said.append(line.decode(errors="replace").strip() or said[-1])
+        self.process.kill()
+        raise NoWorker(f"{said[-1][:200]} ({_cause(self.process.wait())})")
 
     @staticmethod
-    def take() -> Worker:
+    def take(setup: Setup | None = None) -> Worker:
         with contextlib.suppress(IndexError):
-            while (worker := Worker.idle.pop()).connection.poll():  # it ended while it waited
+            while (worker := Worker.idle.pop())._job is None and worker._has_spoken():  # it ended while it waited
                 worker.stop()
             return worker
-        return Worker()
+        return Worker(setup)
+
+    @staticmethod
+    def keep_ready(count: int, setup: Setup) -> None:
+        """Start workers before they are needed. They run their setup while the caller goes on."""
+        while len(Worker.idle) < count:
+            Worker.idle.insert(0, Worker(setup))
 
     def start(self, job: Job) -> None:
-        self.job, self.started = job, time.monotonic()
-        self.deadline = self.started + job.patience
-        with contextlib.suppress(OSError):  # `finish` reports it
+        self._prepare(job.setup)
+        if self._job is None:
+            self._send(job)
+        else:
+            self._queued = job
+
+    def _prepare(self, setup: Setup | None) -> None:
+        if setup and setup not in self._prepared and self._job is None:
+            self._prepared.add(setup)
+            self._send(Job(setup, (), SETUP_SECONDS))
+
+    def _send(self, job: Job) -> None:
+        self._job, self._started = job, time.monotonic()
+        self.next_look = self._started + LOOK_SECONDS
+        self._usage: list[float] = []  # its processor time at each look
+        with contextlib.suppress(OSError):  # `answer` reports it
             self.connection.send(job)
 
-    def finish(self) -> Answer:
-        """Call when the connection is ready or the deadline has passed."""
-        late = not self.connection.poll()
-        if not late:
-            with contextlib.suppress(EOFError, OSError):
-                answer = self.connection.recv()
-                if answer.failure:
-                    self.stop()
-                else:
-                    Worker.idle.append(self)
-                return answer
-        code, seconds = self.stop(), time.monotonic() - self.started
-        if late or -code == getattr(signal, "SIGPROF", None):
-            return Answer(None, f"no answer within the time limit of {self.job.seconds:g} s", seconds)
-        cause = signal.strsignal(-code) if code < 0 else f"exit code {code}"
-        return Answer(None, f"the solver crashed ({cause}), perhaps at the memory limit of {MEMORY_MB} MB", seconds)
+    def answer(self) -> Answer | None:
+        """Call when the connection is ready or `next_look` has come. None means that the worker is still at it."""
+        assert self._job is not None
+        answer = self._received(self._job) if self._has_spoken() else self._over_a_limit(self._job)
+        if answer is None:
+            return None
+        queued, self._job, self._queued = self._queued, None, None
+        if answer.failure:
+            self.stop()
+        elif queued:
+            self.start(queued)
+            return None
+        else:
+            Worker.idle.append(self)
+        return answer
+
+    def _has_spoken(self) -> bool:
+        try:
+            return self.connection.poll()
+        except OSError:  # how Windows says that the other end is closed
+            return True
+
+    def _received(self, job: Job) -> Answer:
+        with contextlib.suppress(EOFError, OSError):
+            return self.connection.recv()
+        code = self.stop()
+        if -code == getattr(signal, "SIGPROF", None):
+            return self._out_of_time(job)
+        return self._failed(f"the solver crashed ({_cause(code)}), perhaps at the memory limit of {MEMORY_MB} MB")
+
+    def _over_a_limit(self, job: Job) -> Answer | None:
+        """The limits that not every system can set on a process, and the one on a worker that has come to a halt."""
+        import psutil
+
+        self.next_look = time.monotonic() + LOOK_SECONDS
+        try:
+            process = psutil.Process(self.pid)
+            used, held = sum(process.cpu_times()[:2]), process.memory_info().rss
+        except psutil.Error:  # it has just ended, or may not be looked at; it has its own last limit
+            return None
+        self._usage.append(used)
+        if used - self._usage[0] > job.seconds + GRACE_SECONDS:
+            return self._out_of_time(job)
+        if sys.platform != "linux" and held > MEMORY_MB * 10**6:
+            return self._failed(OUT_OF_MEMORY)
+        # Looks are counted, as the clock also runs while a laptop sleeps.
+        looks = 1 + int(job.patience / LOOK_SECONDS)
+        if len(self._usage) > looks and used == self._usage[-1 - looks]:
+            return self._failed(
+                f"the solver stood still, and gave no answer within the time limit of {job.seconds:g} s"
+            )
+        return None
+
+    def _out_of_time(self, job: Job) -> Answer:
+        return self._failed(f"no answer within the time limit of {job.seconds:g} s", repeatable=True)
+
+    def _failed(self, failure: str, repeatable: bool = False) -> Answer:
+        return Answer(None, failure, time.monotonic() - self._started, repeatable)
 
     def stop(self) -> int:
+        if self not in Worker._alive:
+            return 1
         Worker._alive.discard(self)
         self.connection.close()
         if self.process:
@@ -120,6 +196,10 @@ class Worker:
             os.kill(self.pid, signal.SIGKILL)
             return os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
         return 1
+
+
+def _cause(code: int) -> str:
+    return str(signal.strsignal(-code)) if code < 0 else f"exit code {code}"
 
 
 def can_fork() -> bool:
@@ -142,68 +222,3 @@ def _disown_workers() -> None:
 
 if hasattr(os, "register_at_fork"):
     os.register_at_fork(after_in_child=_disown_workers)
-
-
-def _attach(address: str, key: bytes, parent: int | None) -> None:
-    _serve(Client(address, authkey=key), parent)
-
-
-def _confine(parent: int | None) -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"  # each of its threads would reserve memory
-    if sys.platform != "win32":
-        signal.signal(signal.SIGPROF, signal.SIG_DFL)
-    if sys.platform == "linux":
-        import ctypes
-        import resource
-
-        if parent is not None:
-            ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
-            if os.getppid() != parent:
-                os._exit(0)
-        held = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()
-        given = [limit for limit in resource.getrlimit(resource.RLIMIT_DATA) if limit != resource.RLIM_INFINITY]
-        resource.setrlimit(resource.RLIMIT_DATA, (min([held + MEMORY_MB * 10**6, *given]),) * 2)
-        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-
-def _limit_processor_time(seconds: float) -> None:
-    if sys.platform != "win32":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
-
-
-def _serve(connection: Connection, parent: int | None) -> None:
-    _confine(parent)
-    gc.set_threshold(20_000)  # terms form no cycles, so frequent collections find nothing
-    gc.freeze()  # collecting what the parent made would copy its pages
-    sys.setrecursionlimit(max(5000, sys.getrecursionlimit()))
-    with open(os.devnull, "r+") as nowhere, contextlib.suppress(EOFError, OSError):
-        # A worker must not hold the parent's pipes and locks open. Nor may a failing solver print into a report,
-        # unless under `python -X dev`.
-        inherited = map(int, os.listdir("/proc/self/fd")) if sys.platform == "linux" else (0, 1, 2)
-        for descriptor in {*inherited} - {connection.fileno(), *((1, 2) if sys.flags.dev_mode else ())}:
-            os.dup2(nowhere.fileno(), descriptor)
-        while True:
-            job = connection.recv()
-            # This ends even a worker that is stuck in C and whose parent is gone.
-            faulthandler.dump_traceback_later(job.patience + 1, exit=True, file=nowhere)
-            _limit_processor_time(job.seconds + GRACE_SECONDS)
-            reply = _reply(job)
-            _limit_processor_time(0)
-            faulthandler.cancel_dump_traceback_later()
-            connection.send_bytes(reply)
-
-
-def _reply(job: Job) -> bytes:
-    started = time.perf_counter()
-    try:
-        value = job.function(*job.args)
-        return pickle.dumps(Answer(value, "", time.perf_counter() - started))
-    except MemoryError:
-        failure = f"no answer within the memory limit of {MEMORY_MB} MB"
-    except Exception as error:
-        frame = traceback.extract_tb(error.__traceback__)[-1]
-        where = f"{Path(frame.filename).name}:{frame.lineno}"
-        failure = f"internal error ({type(error).__name__} at {where}): {str(error)[:200]}"
-    return pickle.dumps(Answer(None, failure, time.perf_counter() - started))

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from pacsym.cli.options import add_file_options, print_report, progress_bar
+from pacsym.cli.options import add_cache_option, add_file_options, cache_of, print_report, progress_bar
 from pacsym.readers.selection import Selection
 from pacsym.terms.errors import InputError
 
@@ -21,6 +21,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
         "--only", action="append", default=[], metavar="FILE:FIRST-LAST", help="list only the steps on these lines"
     )
     parser.add_argument("--certificates", type=Path, metavar="FOLDER", help="write the certificates, for replay")
+    add_cache_option(parser)
     parser.add_argument("--watch", action="store_true", help="check again on each save, and only what changed")
 
 
@@ -34,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("--watch needs files, and cannot follow standard input")
     point = read_point(",".join(args.at)) if args.at else None
     only = Selection.of(args.only)
-    search = Search(args.timeout, args.certificates is not None, {} if args.watch else None)
+    search = Search(args.timeout, args.certificates is not None, cache_of(args))
     while True:
         before = _stamps(args.paths) if args.watch else {}
         report, done = check_paths(

@@ -11,6 +11,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from pacsym.checking.cache import Cache
     from pacsym.checking.results import Report
 
 
@@ -56,6 +57,16 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--jobs", "-j", type=count, metavar="N", help="worker processes (default: one for each core)")
     parser.add_argument("--strict", action="store_true", help="count a skipped step as unknown")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every step, with its reason")
+
+
+def add_cache_option(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write the answers of other runs")
+
+
+def cache_of(args: argparse.Namespace) -> Cache:
+    from pacsym.checking.cache import Cache, user_folder
+
+    return Cache(None if args.no_cache else user_folder())
 
 
 def add_statement_options(parser: argparse.ArgumentParser) -> None:

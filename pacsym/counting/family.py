@@ -13,6 +13,7 @@ from typing import Any
 import z3
 from flint import fmpq_mat, fmpq_mpoly_ctx
 
+from pacsym.algebra.backstop import check_within
 from pacsym.counting.classes import Count, HypothesisClass, Member
 from pacsym.counting.points import Point, Points, coordinates, point_at, spell
 from pacsym.counting.work import TooLarge, Work
@@ -21,7 +22,7 @@ from pacsym.terms.term import ORDERS, RELATIONS, Term, as_rational, subterms
 
 MAX_DEGREE = 24
 _RLIMIT = 5_000_000  # for one question
-_BACKSTOP_MS = 20_000  # z3 does not count all of its work
+_BACKSTOP_SECONDS = 20  # z3 does not count all of its work
 _CALL = 5_000  # steps that one question is taken to cost
 
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
@@ -60,9 +61,9 @@ def _degree(term: Term, names: frozenset[Term]) -> int:
 
 def _decide(conditions: list[Any], rlimit: int = _RLIMIT) -> tuple[Any, Any]:
     solver = z3.SolverFor("QF_NRA")
-    solver.set(rlimit=rlimit, timeout=_BACKSTOP_MS)
+    solver.set(rlimit=rlimit)
     solver.add(*conditions)
-    answer = solver.check()
+    answer = check_within(solver, _BACKSTOP_SECONDS)
     return answer, solver.model() if answer == z3.sat else None
 
 

@@ -6,6 +6,7 @@ from typing import Any
 import z3
 from flint import fmpq
 
+from pacsym.algebra.backstop import check_within
 from pacsym.algebra.polynomial import COMPOUNDS, Exponent, Poly, atom
 from pacsym.algebra.signs import ANY, NEG, NIL, POS
 from pacsym.kernel.context import Context, require
@@ -100,10 +101,9 @@ class Solver:
             self.tactics[method] = self._tactic(method)
         solver = self.tactics[method].solver()
         solver.set("rlimit", work)
-        solver.set("timeout", work // 40)  # milliseconds; a backstop for the arithmetic that z3 does not count
         solver.from_string(query.text)
         try:
-            answer = str(solver.check())
+            answer = str(check_within(solver, work / 40_000))
         except z3.Z3Exception:  # it ran out of memory, or met a degree that it cannot hold
             answer = "unknown"
         if answer == "unsat":

@@ -13,7 +13,6 @@ from pacsym.checking.jobs import MAX_SECONDS, Search
 from pacsym.checking.run import Run
 from pacsym.checking.scheduler import run_tasks
 from pacsym.checking.sources import Sources
-from pacsym.checking.workers import Worker, can_fork
 from pacsym.counting.work import cores
 from pacsym.readers.document import Block
 from pacsym.reports.text import error_text, step_text
@@ -79,11 +78,9 @@ class Theorem(_Located):
     def runtest(self) -> None:
         plan = self.parent.plan
         unit = next(unit for units in plan.units.values() for unit in units if unit.block is self.subject)
-        if not Worker.idle and can_fork():
-            plan.method.warm()
         try:
             # A theorem may rest on any block before it, selected or not.
-            run_tasks([task for task in plan.tasks[: plan.tasks.index(unit.task) + 1] if not task.done], cores())
+            run_tasks(plan.tasks[: plan.tasks.index(unit.task) + 1], cores())
         except BaseException:
             del self.parent.plan  # a task that was cut short cannot be resumed
             raise
