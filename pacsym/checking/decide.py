@@ -10,8 +10,9 @@ from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.reasons import proof_reason, values_reason
 from pacsym.search.refute.repairs import Repairs
 from pacsym.search.strategy import Finding, Strategy, proof_of
+from pacsym.search.wide_strategy import WideStrategy
 from pacsym.terms.functions import FUNCTIONS
-from pacsym.terms.statements import Problem
+from pacsym.terms.statements import Problem, is_wide_step, narrowed
 from pacsym.terms.term import Term, subterms
 from pacsym.terms.vocabulary import SIGNATURES
 from pacsym.values.evaluator import Evaluator, OutOfReach, Undecided, Undefined
@@ -33,7 +34,9 @@ class Outcome:
 
 def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Outcome:
     """`effort` scales the budgets, which count work and not time; 1 suits ten seconds."""
-    finding = Strategy(problem, WORK * effort).run()
+    wide = is_wide_step(problem)
+    problem = problem if wide else narrowed(problem)
+    finding = (WideStrategy if wide else Strategy)(problem, WORK * effort).run()
     certificate = finding.certificate
     warning = None if finding.inhabited else "no values were found that satisfy the assumptions, nor a contradiction"
     if certificate is None:
@@ -42,7 +45,7 @@ def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Ou
         outcome = judged(problem, certificate, warning, finding.remark)
     except Rejected as error:
         return Outcome("unknown", f"the kernel refused the certificate that was found: {error}", warning=warning)
-    mendable = suggest and outcome.counterexample is not None and outcome.model is None
+    mendable = suggest and not wide and outcome.counterexample is not None and outcome.model is None
     return replace(outcome, suggestion=_suggestion(problem, outcome, effort)) if mendable else outcome
 
 

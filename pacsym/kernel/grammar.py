@@ -4,8 +4,8 @@ from pacsym.kernel.context import require
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import BINDERS, INT, REAL, RELATIONS, Term, subterms
+from pacsym.terms.types import HYPOTHESIS
 from pacsym.terms.vocabulary import SIGNATURES, SORTS, kind
-from pacsym.terms.vocabulary.probability import HYPOTHESIS
 
 _N, _C = "number", "condition"
 _OPERANDS = dict.fromkeys((*RELATIONS, "range"), (_N, _N)) | {

@@ -9,7 +9,7 @@ from pacsym.kernel.grammar import Grammar
 from pacsym.kernel.rules import apply
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer
-from pacsym.terms.statements import Problem
+from pacsym.terms.statements import Problem, is_wide_step, narrowed
 from pacsym.terms.term import FALSE, INT, Term, call, equal, is_numeric_variable, substitute, variables
 from pacsym.values.evaluator import Evaluator, Undefined
 
@@ -55,7 +55,8 @@ def replay(context: Context, goal: Term, proof: Proof) -> None:
 def _judge_proof(problem: Problem, certificate: Certificate) -> Judgement:
     if certificate.proof is None:
         raise Rejected("there is no proof")
-    context = Context.of(problem)
+    require(not is_wide_step(problem), "these rules do not read the wider language")
+    context = Context.of(narrowed(problem))
     replay(context, obligation(problem.claim) if certificate.verdict == "proved" else FALSE, certificate.proof)
     return _resting_on(context.ledger.evaluator, certificate.verdict, frozenset(context.ledger.cited))
 

@@ -7,19 +7,20 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from pacsym.readers.document import Step
-from pacsym.readers.formula import read_sort, read_term, read_terms
+from pacsym.readers.formula import read_term, read_terms
 from pacsym.readers.kinds import CONDITION, WrongKind
+from pacsym.readers.naming import read_declaration
 from pacsym.readers.scope import Definition, Scope, usable_name
 from pacsym.readers.spelling import standard_text
 from pacsym.readers.syntax import NAME, Source
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.term import REAL, TRUE, Term, fresh, sort, var
+from pacsym.terms.types import IllTyped, is_number
 from pacsym.terms.vocabulary import SORTS
-from pacsym.terms.vocabulary.probability import declaration_fault, implied
 
 MAX_DECLARATIONS = 2_000
 _NAMES = rf"\s*{NAME}(?:\s*,\s*{NAME})*\s*"
-_LET = re.compile(rf"({_NAMES})(:|(?<=\s)in\b|∈)")
+_LET = re.compile(rf"({_NAMES})(:|(?<=\s)in\b|∈|~)")
 _DEFINE = re.compile(rf"\s*({NAME})\s*(?:\(({_NAMES})\)\s*)?:?=(?![=>])")
 # The sort that stands for every term of its kind.
 _GENERAL_SORTS = {
@@ -51,16 +52,10 @@ class Context:
 
     def _let(self, source: Source) -> None:
         if not (head := _LET.match(standard_text(source.text))):
-            raise InputError("expected names and a type, as in 'let m, n : int' or 'let h in H'")
+            raise InputError("expected names and a type, as in 'let m, n : int', 'let h in H' or 'let z ~ D'")
         text, place = source.part(head.end())
-        if head[2] == ":":
-            of = read_sort(text, self.scope, place=place)
-        else:
-            of = sort("member", read_term(text, self.scope, want=("class",), place=place))
-        if fault := declaration_fault(of):
-            raise InputError(fault)
-        for name in head[1].split(","):
-            condition = implied(self.scope.declare(name.strip(), of))
+        names, sign = [name.strip() for name in head[1].split(",")], head[2].replace("∈", "in")
+        for condition in read_declaration(names, sign, text, self.scope, place=place):
             if condition is not TRUE and condition not in self.assumptions:
                 self.assumptions += (condition,)
 
@@ -98,9 +93,12 @@ class Context:
         inner.variables |= parameters
         try:
             term = read_term(body.text, inner, place=body.start)
-        except WrongKind as error:
+        except IllTyped as error:
             misread = [name for name, variable in parameters.items() if variable is error.term and sorts[name] is REAL]
-            fitting = [_GENERAL_SORTS[wanted] for wanted in error.wanted if wanted in _GENERAL_SORTS]
+            kinds = error.kinds if isinstance(error, WrongKind) else ()
+            fitting = [_GENERAL_SORTS[wanted] for wanted in kinds if wanted in _GENERAL_SORTS]
+            if error.wanted is not None and not is_number(error.wanted):
+                fitting.append(error.wanted)
             if not misread or not fitting:
                 raise
             return self._definition(body, sorts | {misread[0]: fitting[0]})

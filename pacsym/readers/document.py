@@ -53,7 +53,7 @@ class Document:
 
 def composed(signs: Sequence[str]) -> str | None:
     """The relation or arrow between the ends of a chain, or None where its links give none."""
-    for neutral, families in (("=", (("<", "<="), (">", ">="))), ("<=>", (("=>",),))):
+    for neutral, families in (("=", (("<", "<="), (">", ">="))), ("<=>", (("=>",),)), ("same", ())):
         rest = [sign for sign in signs if sign != neutral]
         if not rest or (neutral == "=" and rest == ["!="]):
             return rest[0] if rest else neutral

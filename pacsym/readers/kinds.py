@@ -4,20 +4,24 @@ from flint import fmpq, fmpz
 
 from pacsym.terms.errors import InputError
 from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import Term, is_numeric_variable, literal
-from pacsym.terms.vocabulary import SIGNATURES, kind
+from pacsym.terms.types import IllTyped
+from pacsym.terms.typing import is_wide, kind_of, type_of
+from pacsym.terms.vocabulary import SIGNATURES
 from pacsym.terms.vocabulary.signature import Signature
 
 MAX_DEPTH = 150
 MAX_SIZE = 200_000
 MAX_DIGITS = 100_000
 ANY, NUMBER, CONDITION = ("any",), ("number",), ("condition",)
+LINEAR = ("number", "vector")
+COMPARABLE = (*LINEAR, "member of a set", "map", "set")  # what = and != join
 
 
-class WrongKind(InputError):
-    term: Term
-    wanted: tuple[str, ...]
+class WrongKind(IllTyped):
+    kinds: tuple[str, ...]
 
 
 def _a(noun: str) -> str:
@@ -25,10 +29,14 @@ def _a(noun: str) -> str:
 
 
 def expect(term: Term, wanted: tuple[str, ...], role: str = "") -> Term:
-    if "any" in wanted or kind(term) in wanted:
+    if "any" in wanted or (kind := kind_of(term)) in wanted:
         return term
-    error = WrongKind(f"expected {' or '.join(map(_a, wanted))}{role}, but {brief(term)} is {_a(kind(term))}")
-    error.term, error.wanted = term, wanted
+    found = (
+        f"has type {show(type_of(term))}" if is_wide(term) and kind not in (*NUMBER, *CONDITION) else f"is {_a(kind)}"
+    )
+    named = NUMBER if wanted in (LINEAR, COMPARABLE) else wanted
+    error = WrongKind(f"expected {' or '.join(map(_a, named))}{role}, but {brief(term)} {found}")
+    error.term, error.kinds = term, wanted
     raise error
 
 

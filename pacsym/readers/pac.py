@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from pacsym.readers.declarations import Context
 from pacsym.readers.document import Block, Document, Step, composed
-from pacsym.readers.formula import ASCII_RELATIONS, read_condition, read_term
+from pacsym.readers.formula import ASCII_RELATIONS, read_condition, read_term, related
 from pacsym.readers.scope import nearest
 from pacsym.readers.spelling import standard_name, standard_text
 from pacsym.readers.syntax import NAME, RELATION, Source
@@ -13,7 +13,7 @@ from pacsym.terms.errors import InputError, Place
 from pacsym.terms.printing import is_chain
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import RELATIONS, Term, is_numeric_variable
-from pacsym.terms.vocabulary import kind
+from pacsym.terms.typing import kind_of
 
 MAX_ERRORS = 50
 _HEADS = ("theorem", "erratum", "axiom")
@@ -24,6 +24,7 @@ _HINTS = re.compile(rf"(?<=[\s)\]])by\s+({_LABEL}(?:\s*,\s*{_LABEL})*)$")
 _SIGN = re.compile(rf"<=>|=>|⇔|⇒|{RELATION}")
 _ASCII_SIGNS = ASCII_RELATIONS | {"⇔": "<=>", "⇒": "=>"}
 _TEXT_OR_COMMENT = re.compile(r'"[^"]*"|#.*')
+_LINES = ("number", "condition", "vector")
 _QUOTED = re.compile(r'\s*"([^"]+)"')
 
 
@@ -159,7 +160,7 @@ class _BlockReader:
             raise (lines[0] if lines else head).error("expected the first term or condition of the chain")
         chain, signs = len(self.steps), []
         line, hints = _without_hints(lines[0])
-        last = read_term(line.text, self.context.scope, want=("number", "condition"), place=line.start)
+        last = read_term(line.text, self.context.scope, want=_LINES, place=line.start)
 
         def link(line: Source, claim: Term, hints: tuple[str, ...]) -> None:
             signs.append(claim.op)
@@ -178,6 +179,8 @@ class _BlockReader:
         for line in lines[1:]:
             line, hints = _without_hints(line)
             for claim in self._links(last, line):
+                if claim.op == "not":
+                    raise line.error("a chain of vectors has only =")
                 link(line, claim, hints)
                 last = claim.args[1]
         if not signs:
@@ -188,16 +191,19 @@ class _BlockReader:
             advice = nearest(line.text.split()[0], list(_WORDS)) or "; a term goes on only while a bracket is open"
             raise line.error(f"expected a relation, => or <=> at the start of the line{advice}")
         sign, rest = _ASCII_SIGNS.get(written, written), line.part(len(written))
-        if (sign in RELATIONS) != (kind(last) == "number"):
+        if (sign in RELATIONS) != (kind_of(last) != "condition"):
             joins = "numbers" if sign in RELATIONS else "conditions"
-            raise line.error(f"{sign} joins {joins}, but the line before it, {brief(last)}, is a {kind(last)}")
+            raise line.error(f"{sign} joins {joins}, but the line before it, {brief(last)}, is a {kind_of(last)}")
         if sign not in RELATIONS:
             return [Term(sign, (last, read_condition(rest.text, self.context.scope, place=rest.start)))]
-        term = read_term(rest.text, self.context.scope, want=("number", "condition"), place=rest.start)
+        term = read_term(rest.text, self.context.scope, want=_LINES, place=rest.start)
         more = _relations(term)
-        if not more and kind(term) != "number":
+        if not more and kind_of(term) == "condition":
             raise rest.error(f"expected a number after {sign}, but {brief(term)} is a condition")
-        return [Term(sign, (last, more[0].args[0] if more else term)), *more]
+        try:
+            return [related(sign, last, more[0].args[0] if more else term), *more]
+        except InputError as error:
+            raise line.error(error.message) from None
 
 
 def unknown_of(condition: Term, name: str) -> Term:
@@ -224,7 +230,7 @@ def _sign(line: Source) -> str:
 
 
 def _relations(term: Term) -> list[Term]:
-    return [term] if term.op in RELATIONS else list(term.args) if is_chain(term) else []
+    return [term] if term.op in (*RELATIONS, "same") else list(term.args) if is_chain(term) else []
 
 
 def _without_hints(line: Source) -> tuple[Source, tuple[str, ...]]:

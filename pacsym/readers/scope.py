@@ -13,6 +13,10 @@ from pacsym.terms.term import REAL, Term, var
 RESERVED = frozenset(("e", "pi", "P", "E"))
 
 
+class Taken(InputError):
+    """The name cannot be declared."""
+
+
 class Definition(NamedTuple):
     parameters: tuple[Term, ...]
     body: Term
@@ -36,14 +40,14 @@ class Scope:
     def declare(self, name: str, of: Term = REAL) -> Term:
         name = usable_name(name)
         if name in self.definitions or self.variables.setdefault(name, var(name, of)).sort is not of:
-            raise InputError(f"{name} already has another meaning here: declare a name once, before its first use")
+            raise Taken(f"{name} already has another meaning here: declare a name once, before its first use")
         return self.variables[name]
 
 
 def usable_name(name: str) -> str:
     name = standard_name(name)
     if name in RESERVED or name in KEYWORDS:
-        raise InputError(f"{name} is reserved, and cannot name a variable")
+        raise Taken(f"{name} is reserved, and cannot name a variable")
     return name
 
 

@@ -14,7 +14,7 @@ SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰ�
 SUBSCRIPTS = "₀₁₂₃₄₅₆₇₈₉ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"
 _LOOKALIKES = {
     "-": "−–‐‑", "*": "·⋅×∗∙", "/": "÷∕⁄", "≤": "⩽≦", "≥": "⩾≧", "⇒": "⟹", "⇔": "⟺", "|": "∣", "'": "′’‘", '"': "“”„",
-    " ": "\u200b\u2060\ufeff", "^": "ˆ", "Δ": "∆",
+    " ": "\u200b\u2060\ufeff", "^": "ˆ", "~": "∼", "Δ": "∆",
 }  # fmt: skip
 _STANDARD = {variant: standard for standard, variants in _LOOKALIKES.items() for variant in variants}
 

@@ -4,7 +4,7 @@ import unicodedata
 from functools import cache
 from typing import Any, NamedTuple
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Lark, Token, Tree, UnexpectedCharacters, UnexpectedToken
 
 from pacsym.readers.spelling import GREEK, SUBSCRIPTS, SUPERSCRIPTS, standard_text
 from pacsym.terms.errors import InputError, Place
@@ -28,19 +28,27 @@ _GRAMMAR = rf"""
     ?disjunction: conjunction (("or" | "∨") conjunction)*
     ?conjunction: negation (("and" | "∧") negation)*
     ?negation: (NOT | NOT_SIGN) negation -> negation | quantified | chain
-    quantified: (EXISTS | FORALL | QUANTIFIER_SIGN) binding ":" formula
-    binding: NAME ("in" | "∈") sum [_DOTS sum]
-    ?chain: sum (RELATION sum)*
+    quantified: (EXISTS | FORALL | QUANTIFIER_SIGN) clause ":" formula
+    clause: binding [_IF formula]
+    binding: names (IN | IN_SIGN) domain
+        | names "~" sum -> drawing
+        | names _FROM sum _TO sum -> stretch
+        | names _TO sum -> tending
+    names: NAME ("," NAME)*
+    ?domain: sum | sum _DOTS sum -> range | sum ARROW domain -> arrow
+    ?chain: sum (RELATION sum)* | sum ARROW domain -> arrow | sum (IN | IN_SIGN) domain -> membership
     ?sum: product ((PLUS | MINUS) product)*
     ?product: signed ((TIMES | OVER) signed)*
     ?signed: (PLUS | MINUS) signed -> signed | power
     ?power: atom _POWER signed | atom SUPERSCRIPT | atom
-    ?atom: NUMBER | NAME | TEXT | INFINITY
+    ?indexable: NAME | index
         | NAME "(" [_items] ")" -> call
-        | NAME "(" formula "for" binding ")" -> fold
-        | NAME "(" formula "given" formula ")" -> conditional
-        | NAME "[" formula "]" -> index
+        | NAME "(" formula ("for" clause)+ ")" -> fold
+        | NAME "(" formula "given" _items ")" -> conditional
+        | index "(" _items ")" -> index
         | ROUND formula ")" -> group
+    index: indexable "[" _items "]"
+    ?atom: NUMBER | TEXT | INFINITY | indexable
         | ROUND formula "," [_items] ")" -> tuple
         | SQUARE [_items] "]" -> list
         | CURLY binding ":" formula "}}" -> filter
@@ -59,9 +67,12 @@ _GRAMMAR = rf"""
     _IMPLIES.2: "=>" | "⇒"
     _POWER.2: "^" | "**"
     _DOTS.2: /\.\.\.?|…/
+    ARROW.2: "->" | "→"
     QUANTIFIER_SIGN: "∃" | "∀"
     EXISTS: "exists"
     FORALL: "forall"
+    IN: "in"
+    IN_SIGN: "∈"
     NOT: "not"
     NOT_SIGN: "¬"
     PLUS: "+"
@@ -76,6 +87,7 @@ _GRAMMAR = rf"""
     CEILING: "⌈"
     ROOT: "√"
     INFINITY: "∞"
+    %declare _IF _FROM _TO
     %ignore /\s+/
 """
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "⌊": "⌋", "⌈": "⌉"}
@@ -109,6 +121,14 @@ class Source(NamedTuple):
         return Source(self.text[begin:end], self.place(begin))
 
 
+def is_rule(tree: Any, rule: str) -> bool:
+    return isinstance(tree, Tree) and tree.data == rule
+
+
+def is_name(tree: Any) -> bool:
+    return isinstance(tree, Token) and tree.type == "NAME"
+
+
 @cache
 def _parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic", maybe_placeholders=False)
@@ -123,6 +143,9 @@ def parse(source: Source) -> list[Any]:
     opened: list[Any] = []
     try:
         for token in parser.lexer_thread.lex(parser.parser_state):
+            # These are keywords only where no name can stand, so they remain free for variables.
+            if token.value in ("if", "from", "to") and "NAME" not in parser.choices():
+                token.type = f"_{token.value.upper()}"
             parser.feed_token(token)
             seen.append(token)
             if token.value in _CLOSERS:
@@ -152,19 +175,21 @@ def _unexpected(source: Source, error: UnexpectedToken, seen: list[Token], opene
     offset = len(source.text.rstrip()) if at_end else token.start_pos
     found = "the end of the formula" if at_end else f"'{token[:30]}'"
     if last is None or "NUMBER" in error.expected:
-        advice = {"=<": ": write <=", "->": ": write =>", "<>": ": write !=", "/=": ": write !="}.get(
-            f"{last}{token}", ""
-        )
+        advice = {"=<": ": write <=", "<>": ": write !=", "/=": ": write !="}.get(f"{last}{token}", "")
         return source.error(f"expected a number, a name or '(', found {found}{advice}", offset)
     if last == "{" or (len(seen) > 1 and seen[-2] == "{"):
         return source.error("braces make a class, as in {h in H : C}; to group, write round brackets", offset)
     if error.expected == {"NAME"}:
         return source.error(f"expected a name, found {found}", offset)
     if len(seen) > 1 and seen[-2].value in ("for", "exists", "forall", "∃", "∀"):
-        return source.error(f"expected 'in' and a range or a class, as in 'i in 1..n', found {found}", offset)
+        return source.error(
+            f"expected 'in' and a range or a set, as in 'i in 1..n', or '~' and a law, found {found}", offset
+        )
     if token.value in ("in", "∈"):
         return source.error(f"found {found}: write a range as 0 < x < 1, and a type as let m : int", offset)
-    if token.type in ("NAME", "NUMBER", "ROUND", "ROOT", "FLOOR", "CEILING"):
+    if token.type == "ARROW":
+        return source.error(f"found {found}, which is for types: write =>", offset)
+    if token.type in ("NAME", "_IF", "_FROM", "_TO", "NUMBER", "ROUND", "ROOT", "FLOOR", "CEILING"):
         product = f"{'(...' if last == ')' else ''}{last[:30]}*{token[:30]}{'...)' if token == '(' else ''}"
         call = f", or {last[:30]}({token[:30]}) for a function" if last.type == "NAME" and len(last) > 1 else ""
         return source.error(f"expected an operator before {found}: write {product}{call}", offset)

@@ -2,10 +2,30 @@
 
 from functools import lru_cache
 
+from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.functions import is_integer
-from pacsym.terms.term import BINDERS, TRUE, Term, all_of, call, conjuncts, implies, negate
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.term import (
+    BINDERS,
+    FALSE,
+    INT,
+    ONE,
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    call,
+    conjuncts,
+    fresh,
+    implies,
+    negate,
+    substitute,
+)
+from pacsym.terms.types import is_arrow, is_set
+from pacsym.terms.typing import is_finite, is_wide, type_of, whole
 from pacsym.terms.vocabulary import SIGNATURES, distributions, probability
 
+_INF = Term("inf")
 OWN_DEFINEDNESS = distributions.OWN_DEFINEDNESS | probability.OWN_DEFINEDNESS
 
 
@@ -16,6 +36,8 @@ def defined(term: Term) -> Term:
     Where no formula says it, the condition holds the opaque part `defined(call)`.
     """
     op, args = term.op, term.args
+    if is_wide(term) and (need := _of_wide(term)) is not None:
+        return need
     if op in OWN_DEFINEDNESS:
         return OWN_DEFINEDNESS[op](term, defined)
     if op in ("and", "or", "=>"):
@@ -31,6 +53,97 @@ def defined(term: Term) -> Term:
     if op in ("family", "bound"):
         return TRUE
     return all_of(*map(defined, args), own_domain(term))
+
+
+def _of_wide(term: Term) -> Term | None:
+    """For vectors, sets, functions and laws. That an improper term exists is the opaque part `converges(term)`."""
+    op, args = term.op, term.args
+    if op in ("var", "all", "origin", "converges"):
+        return TRUE
+    if op in BINDERS:
+        return _of_binder(term)
+    if op in ("onward", "between", "at"):
+        ends = [end for end in args if op != "between" or end not in (_INF, -_INF)]
+        return all_of(*map(defined, ends), is_integer(args[0]) if op == "onward" else TRUE)
+    if op == "apply":
+        return all_of(*map(defined, args), *_of_indices(term))
+    if op == "contains":
+        return all_of(*map(defined, args))
+    if op in ("P", "E", "Var", "E_given", "P_given", "Var_given", "independent", "subgaussian", "surely"):
+        return _of_average(term)
+    if op in OPERATORS:
+        exists = call("converges", term) if OPERATORS[op].improper else TRUE
+        return all_of(*map(defined, args), OPERATORS[op].domain(*args), exists)
+    return None
+
+
+def _of_binder(term: Term) -> Term:
+    binder, (variable, domain, body) = BINDER_TABLE[term.op], term.args
+    each = defined(body)
+    if each is not TRUE:
+        analytic = domain.op in ("at", "between", "onward") or term.op == "limit"
+        each = _near(term, each) if analytic else call("forall", variable, domain, each)
+    chooses = binder.extreme or term.op in ("argmin", "argmax")
+    needs = [defined(domain), each, call("inhabited", domain) if chooses else TRUE]
+    if term.op == "joint":
+        needs.append(domain.args[0] <= domain.args[1])
+    finite = is_set(type_of(domain)) and is_finite(domain)
+    if (binder.improper or binder.finite) and not finite:
+        needs.append(call("converges", term))
+    return all_of(*needs)
+
+
+def _near(term: Term, need: Term) -> Term:
+    """Where the body of a series, an integral or a derivative must be defined."""
+    variable, domain, _ = term.args
+    if domain.op == "at":
+        return substitute(need, {variable: domain.args[0]})
+    if term.op == "limit":
+        return TRUE  # from some index on, which is a part of `converges`
+    if variable in domain.free:  # the ends speak of an outer variable of that name
+        renamed = fresh(variable, term.free | term.body.free)
+        variable, need = renamed, substitute(need, {variable: renamed})
+    if domain.op == "onward":
+        inside = variable >= domain.args[0]
+    else:
+        inside = any_of(_inside(variable, *domain.args), _inside(variable, *domain.args[::-1]))
+    return call("forall", variable, whole(variable.sort), implies(inside, need))
+
+
+def _inside(variable: Term, low: Term, high: Term) -> Term:
+    if low is _INF or high is -_INF:
+        return FALSE
+    return all_of(TRUE if low is -_INF else variable > low, TRUE if high is _INF else variable < high)
+
+
+def _of_indices(term: Term) -> list[Term]:
+    """An index is whole, and that of a declared sequence of draws is one of its own."""
+    function, *args = term.args
+    of, needs = type_of(function), []
+    for arg in args:
+        if is_arrow(of):
+            needs.append(is_integer(arg) if of.args[0] is INT else TRUE)
+            of = of.args[1]
+    source = function.sort.args[0] if function.op == "var" and function.sort.value == "draw" else None
+    if source is not None and source.op in ("draws_of", "joint"):
+        low, high = (ONE, source.args[1]) if source.op == "draws_of" else source.domain.args
+        needs += [args[0] >= low, args[0] <= high]
+    return needs
+
+
+def _of_average(term: Term) -> Term:
+    op, args = term.op, term.args
+
+    def surely(need: Term) -> Term:
+        return call("surely", need) if probability.is_random(need) else need
+
+    if len(args) == 2 and (op == "P" or (op.endswith("_given") and probability.is_given_an_event(term))):
+        needs = [surely(all_of(defined(args[1]), implies(args[1], defined(args[0])))), call("P", args[1]) > 0]
+    else:
+        needs = [surely(defined(arg)) for arg in args]
+    if op == "subgaussian":
+        needs += [FALSE if probability.is_random(args[1]) else TRUE, call("converges", call("E", args[0]))]
+    return all_of(*needs, call("converges", term) if op[0] in "EV" else TRUE)
 
 
 @lru_cache(maxsize=1 << 14)

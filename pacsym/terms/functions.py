@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, fmpq, fmpz
 
-from pacsym.terms.term import INT, ONE, PI, TRUE, Term, all_of, any_of, as_rational, call, equal, implies, unequal
+from pacsym.terms.term import INT, ONE, PI, REAL, TRUE, Term, all_of, any_of, as_rational, call, equal, implies, unequal
 
 EXACT_BITS = 2_000_000  # a larger rational is only enclosed
 
@@ -50,7 +50,7 @@ def sqrt(x: Term) -> Term:
 def plainly_integer(term: Term) -> bool:
     """True for terms that are integers by their shape alone."""
     if term.op == "var":
-        return term.sort is INT
+        return term.sort is INT or (term.sort.value == "random" and term.sort.args == (INT,))
     if term.op == "num":
         return term.value.q == 1
     if term.op in ("+", "-", "*", "neg", "abs", "min", "max"):
@@ -59,6 +59,13 @@ def plainly_integer(term: Term) -> bool:
         return plainly_integer(term.args[0]) and term.args[1].op == "num" and plainly_integer(term.args[1])
     if term.op in ("sum", "prod"):
         return plainly_integer(term.args[2])
+    if term.op == "apply" and term.args[0].op == "var":
+        of = term.args[0].sort
+        for _ in term.args[1:]:
+            of = of.args[1] if of.value == "arrow" else REAL
+        return of is INT
+    if term.op in ("argmin", "argmax"):
+        return term.variable.sort is INT
     return term.op in COUNTS or (term.op in FUNCTIONS and FUNCTIONS[term.op].integer)
 
 
@@ -168,8 +175,8 @@ def _nonzero(b: Term) -> Term:
     return TRUE if as_rational(b) else unequal(b, 0)
 
 
-# Integer-valued questions about classes.
-COUNTS = frozenset(("size", "labelings", "growth", "vc", "covering", "packing"))
+# Integer-valued questions about classes, sets and vectors.
+COUNTS = frozenset(("size", "labelings", "growth", "vc", "covering", "packing", "count", "dim"))
 
 _TABLE = (
     Function("+", "a, b", "sum", lambda a, b: arb(a) + b, lambda a, b: a + b),

@@ -1,8 +1,9 @@
 """What is to be decided, and what may be used for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from pacsym.terms.term import Term
+from pacsym.terms.typing import is_wide
 
 
 @dataclass(frozen=True)
@@ -31,3 +32,18 @@ class Problem:
     ] = ()  # proved steps of the same block, oldest first, whose assumptions are all in force
     theorems: tuple[Theorem, ...] = ()  # from other blocks, `use` and the library
     hints: tuple[str, ...] = ()  # the names after `by`
+
+
+def is_wide_step(step: Problem | Theorem) -> bool:
+    """Does it go beyond the language of format 1?"""
+    return is_wide(step.claim) or any(map(is_wide, step.assumptions))
+
+
+def narrowed(problem: Problem) -> Problem:
+    """A problem of format 1, without the names and theorems that its rules cannot read."""
+    return replace(
+        problem,
+        declared=tuple(name for name in problem.declared if not is_wide(name)),
+        earlier=tuple(step for step in problem.earlier if not is_wide_step(step)),
+        theorems=tuple(step for step in problem.theorems if not is_wide_step(step)),
+    )

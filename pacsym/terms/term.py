@@ -8,7 +8,9 @@
     "<" "<=" "=" "!=" ">=" ">"      two sides
     "and" "or"                      any number; `a < b < c` is an "and", and with none they are true and false
     "not" "=>" "<=>"                operands
-    one of BINDERS                  variable, domain, body  the domain is a "range" (low, high) or a class
+    one of BINDERS                  variable, domain, body  see `binders.py`
+    one of OPERATORS                arguments               see `operators.py`
+    "all" "origin"                  a type                  the set of its values; the zero vector
     "family"                        parameters, coordinates (both "tuple", both bound), condition
     "bound"                         a condition, all of whose variables it binds, and keywords
     "list" "tuple"                  items
@@ -31,16 +33,14 @@ from zlib import crc32
 
 from flint import fmpq
 
+from pacsym.terms.binders import BINDER_TABLE
+
 RELATIONS = ("<", "<=", "=", "!=", ">=", ">")
 ORDERS = ("<", "<=", ">=", ">")
 NEGATED = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
 CONNECTIVES = ("not", "and", "or", "=>", "<=>")
-# Each binder with its spelling. "filter" is `{h in H : C}`.
-BINDERS = {
-    "sum": "sum", "prod": "prod", "max_over": "max", "min_over": "min", "sup": "sup", "inf_over": "inf",
-    "exists": "exists", "forall": "forall", "filter": "",
-}  # fmt: skip
+BINDERS = {name: binder.spelling for name, binder in BINDER_TABLE.items()}
 
 Operand: TypeAlias = "Term | int | fmpq"
 _INTERNED: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
@@ -91,6 +91,18 @@ class Term:
     @property
     def sort(self) -> Term:
         return self.value[1]
+
+    @property
+    def variable(self) -> Term:
+        return self.args[0]
+
+    @property
+    def domain(self) -> Term:
+        return self.args[1]
+
+    @property
+    def body(self) -> Term:
+        return self.args[2]
 
     def with_args(self, args: Iterable[Term]) -> Term:
         return Term(self.op, tuple(args), self.value)

@@ -4,9 +4,12 @@ from collections.abc import Callable
 from functools import lru_cache
 
 from pacsym.terms.functions import is_integer
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import (
     BINDERS,
+    CONNECTIVES,
     ONE,
+    RELATIONS,
     TRUE,
     Term,
     all_of,
@@ -15,10 +18,10 @@ from pacsym.terms.term import (
     equal,
     fresh,
     implies,
-    sort,
     var,
     variables,
 )
+from pacsym.terms.types import HYPOTHESIS, result_of
 from pacsym.terms.vocabulary.signature import Signature
 
 # What `let` may declare. The result is the kind of a variable of that sort. `let h in H` declares a `member(H)`.
@@ -38,12 +41,12 @@ SORTS = (
     Signature("feature", "", "number", "A fixed real function of the input, for use in mass and misses."),
     Signature("function", "", "function", "An unknown real function."),
 )
-HYPOTHESIS = sort("hypothesis")  # also the sort of a variable that is bound to the members of a class
 ON_INPUTS = ("region", "feature")
-_RANDOM_SORTS = ("event", "random", "iid", "sample", *ON_INPUTS)
+_RANDOM_SORTS = ("event", "random", "iid", "sample", "draw", *ON_INPUTS)
 # These depend on the law of their arguments, not on their values at one outcome.
 ON_LAWS = frozenset(
-    ("P", "E", "Var", "bounded", "bounded_differences", "draws", "pac_learns", "agnostically_learns")
+    ("P", "E", "Var", "bounded", "bounded_differences", "draws", "pac_learns", "agnostically_learns",
+     *(operator.name for operator in OPERATORS.values() if operator.on_laws))
 )  # fmt: skip
 
 
@@ -57,12 +60,24 @@ def sources(term: Term) -> frozenset[Term]:
     """The samples, sequences, events and random variables whose outcomes decide the term's value."""
     if term.op in ON_LAWS:
         return frozenset()
-    if sort_name(term) in _RANDOM_SORTS:
+    if term.op in ("E_given", "P_given", "Var_given"):
+        return frozenset() if is_given_an_event(term) else frozenset().union(*map(sources, term.args[1:]))
+    if term.op == "var" and result_of(term.sort).value in _RANDOM_SORTS:
         return frozenset((term,))
     found = frozenset().union(*map(sources, term.sort.args if term.op == "var" else term.args))
     if term.op in ("mass", "misses"):
         return frozenset(source for source in found if sort_name(source) not in ON_INPUTS)
     return found
+
+
+def is_given_an_event(conditional: Term) -> bool:
+    """For `E(T given ...)` and its like: is what is given a condition, and not some values?"""
+    event = conditional.args[1]
+    if event.op == "var":
+        return event.sort.value in ("event", "condition")
+    if event.op in OPERATORS:
+        return OPERATORS[event.op].typing.endswith("-> condition")
+    return event.op in (*RELATIONS, *CONNECTIVES, "exists", "forall", "contains", "misses", "realizable")
 
 
 def is_random(term: Term) -> bool:
