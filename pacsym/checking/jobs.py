@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields, replace
 from typing import Any
 
 from pacsym.checking.cache import Cache
-from pacsym.checking.library import library_theorems
+from pacsym.checking.library import library_theorems, with_library
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.serving import Answer, Job
 from pacsym.readers.document import Step
@@ -25,8 +25,9 @@ class Question:
     to_mend: bool  # false in an erratum, which is meant to be wrong
 
     def posed(self) -> Problem:
-        more = library_theorems() if self.with_library else ()
-        return replace(self.problem, theorems=self.problem.theorems + more)
+        if not self.with_library:
+            return self.problem
+        return replace(self.problem, theorems=with_library(self.problem.theorems))
 
 
 @dataclass

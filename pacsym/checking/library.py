@@ -1,17 +1,26 @@
-"""The theorems that come with pacsym. They are trusted here, and checked by the tests."""
+"""The theorems that come with pacsym. They are trusted here, and checked by the tests.
+
+Certificates name these theorems, so a name must outlast changes to the library. `names.json` records the statement of
+each name that has been released, and the blocks whose names are `reserved`: any other gives way to a user's block.
+"""
 
 import json
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cache
 from itertools import zip_longest
 from pathlib import Path
+from typing import Any
 
 from pacsym.checking.facts import Facts, step_name
 from pacsym.readers.document import Block
 from pacsym.readers.pac import read_pac
+from pacsym.terms.printing import show
 from pacsym.terms.statements import Theorem
 
 FOLDER = (Path(__file__).parent.parent / "library").resolve()
 INDEX = FOLDER / "cites.json"  # what each proved step rests on, as checking it finds
+NAMES = FOLDER / "names.json"
 
 
 @cache
@@ -29,5 +38,47 @@ def library_theorems() -> tuple[Theorem, ...]:
         for step, following in zip_longest(block.steps, block.steps[1:]):
             cites = [block.name] if block.kind == "axiom" else index.get(step_name(block.name, facts.count + 1), ())
             facts.add(step, None if step.solve_for is not None else frozenset(cites), following)
-        theorems += facts.theorems
+        theorems += with_stable_names(block.name, facts.theorems)
     return tuple(theorems)
+
+
+@cache
+def _record() -> dict[str, Any]:
+    return json.loads(NAMES.read_text(encoding="utf-8"))
+
+
+def recorded_names() -> dict[str, str]:
+    return _record()["steps"]
+
+
+def reserved_names() -> list[str]:
+    return _record()["reserved"]
+
+
+def statement_of(theorem: Theorem) -> str:
+    return f"{', '.join(map(show, theorem.assumptions))} |- {show(theorem.claim)}".lstrip()
+
+
+def with_stable_names(block: str, theorems: Sequence[Theorem]) -> list[Theorem]:
+    """A recorded statement has its recorded name. Any other is named by its position, unless that name is taken."""
+    taken = {name: says for name, says in recorded_names().items() if name.partition(".")[0] == block}
+    unused, named = dict(taken), []
+    for theorem in theorems:
+        says = statement_of(theorem) if unused else ""
+        name = next((name for name in unused if unused[name] == says), None)
+        if name is None:
+            name = theorem.name
+            while name in taken:
+                name += ".new"
+        unused.pop(name, None)
+        named.append(replace(theorem, name=name))
+    return named
+
+
+def with_library(own: tuple[Theorem, ...]) -> tuple[Theorem, ...]:
+    """The user's theorems, and then the library's."""
+    blocks = {theorem.name.partition(".")[0] for theorem in own}
+    return own + tuple(
+        replace(theorem, name=f"library:{theorem.name}") if theorem.name.partition(".")[0] in blocks else theorem
+        for theorem in library_theorems()
+    )

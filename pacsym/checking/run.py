@@ -15,7 +15,7 @@ from typing import Any
 
 from pacsym.checking.facts import Facts, follows
 from pacsym.checking.jobs import Question
-from pacsym.checking.library import FOLDER, library_blocks
+from pacsym.checking.library import FOLDER, library_blocks, reserved_names
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
 from pacsym.checking.scheduler import Task, Work, run_tasks
 from pacsym.checking.sources import File
@@ -95,10 +95,10 @@ class Run:
         library = library_blocks() if with_library else {}
         names: dict[Unit, str] = {}
         latest: dict[str, Unit] = {}
-        taken: dict[str, int] = dict.fromkeys(library, 1)
+        taken: dict[str, int] = dict.fromkeys(reserved_names() if with_library else (), 1)
 
         def christen(unit: Unit) -> str:
-            """A block that has the name of another, or of a library theorem, goes by `name'`, then by `name'2`."""
+            """A block that has the name of another, or a reserved one, goes by `name'`, then by `name'2`."""
             name = unit.block.name or "step"
             count, taken[name] = taken.get(name, 0), taken.get(name, 0) + 1
             names[unit] = name + ("" if not count else "'" if count == 1 else f"'{count}")
