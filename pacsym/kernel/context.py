@@ -26,6 +26,7 @@ from pacsym.terms.term import (
     substitute,
 )
 from pacsym.terms.vocabulary import kind
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
 from pacsym.terms.vocabulary.probability import all_variables, is_random
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 
@@ -143,8 +144,14 @@ def instance(term: Term, values: Mapping[Term, Term]) -> Term:
     """Substitute, but never something random under P or E: `E(x) = x` holds for a number and not for a variable X."""
     for variable, value in values.items():
         require(kind(value) == kind(variable), "the value is of another kind than its variable")
+        require_finite(value)
         require(not is_random(value) or _pointwise(term, variable), "a fixed variable cannot stand for a random term")
     return substitute(term, values)
+
+
+def require_finite(value: Term) -> None:
+    """An end of an interval or a range is infinite by its shape, so no variable may take that shape."""
+    require(value not in (INF, MINUS_INF), "a variable cannot stand for infinity")
 
 
 def _pointwise(term: Term, variable: Term) -> bool:

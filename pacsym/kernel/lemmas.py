@@ -13,7 +13,7 @@ from flint import fmpq
 from pacsym.algebra.signs import is_moderate, rational_bounds
 from pacsym.kernel.axioms import AXIOMS
 from pacsym.kernel.context import Context, Rejected, instance, require
-from pacsym.terms.definedness import defined
+from pacsym.terms.definedness import defined, own_domain
 from pacsym.terms.functions import FUNCTIONS, is_integer
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import (
@@ -30,6 +30,7 @@ from pacsym.terms.term import (
     variables,
 )
 from pacsym.terms.vocabulary import kind
+from pacsym.terms.vocabulary.probability import is_declared_class, is_random, whole_class
 
 AREAS = ("counting", "distributions", "probability")
 
@@ -95,6 +96,14 @@ def membership(member: Term, domain: Term) -> Term:
         return all_of(membership(member, domain.args[1]), instance(domain.args[2], {domain.args[0]: member}))
     declared = member.op == "var" and member.sort.value == "member" and member.sort.args[0] is domain
     return TRUE if declared else call("contains", domain, member)
+
+
+def require_countable(binder: Term) -> None:
+    """What holds almost surely of each member holds almost surely of all only if they are countably many."""
+    members = whole_class(binder.args[1])
+    listed = members.op == "range" or is_declared_class(members)
+    finite = not listed and kind(members) == "class" and own_domain(call("size", members)) is TRUE
+    require(listed or finite or not is_random(binder), "it is random, and its members may be uncountably many")
 
 
 def _pieces(_: Context, term: Term) -> Term:

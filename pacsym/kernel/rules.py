@@ -9,7 +9,7 @@ from pacsym.algebra.limits import limit
 from pacsym.algebra.signs import SIGNS
 from pacsym.kernel.context import Context, Rejected, instance, require
 from pacsym.kernel.formulas import NO, Formula, Junction, formula, junction
-from pacsym.kernel.lemmas import look_up, membership, statement
+from pacsym.kernel.lemmas import look_up, membership, require_countable, statement
 from pacsym.kernel.solver import REPLAY_WORK, Query, current_solver
 from pacsym.terms.functions import is_integer
 from pacsym.terms.term import (
@@ -140,6 +140,7 @@ def _split(context: Context, goal: Term) -> list[Goal]:
 
 
 def _any_member(context: Context, binder: Term, condition: Term) -> Goal:
+    require_countable(binder)
     member = context.knowing(call("defined", binder)).fresh(binder.args[0])
     inside = context.naming(member).supposing(membership(member, binder.args[1]))
     return inside, instance(condition, {binder.args[0]: member})
@@ -167,6 +168,8 @@ def _substitute(context: Context, goal: Term, name: Term, value: Term) -> list[G
 def _slope_goals(context: Context, f: Term, t: Term, closed: Term, inside: Term, order: str) -> list[Goal]:
     require(t.op == "var" and t.sort is REAL, "the variable must be real")
     context, slope = context.naming(t), derivative(f, t)
+    # The subgoals hold almost surely for each t, which would let t = X slip through at every outcome.
+    require(not is_random(regular(f, t, smooth=True)), "the points at which it has no derivative are random")
     return [
         (context.supposing(closed), regular(f, t, smooth=False)),
         (context.supposing(inside), all_of(regular(f, t, smooth=True), call(order, slope, 0))),

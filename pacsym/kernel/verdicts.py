@@ -33,6 +33,8 @@ def judge(problem: Problem, certificate: Certificate) -> Judgement:
             return _judge_proof(problem, certificate)
         require(certificate.verdict in ("refuted", "undefined"), "no such verdict")
         Grammar(problem).check(*certificate.values, *certificate.values.values(), want="number")
+        for name, value in certificate.values.items():
+            require(is_numeric_variable(name) and not value.free, "only a variable takes a value, and a closed one")
         if certificate.model is not None:
             return import_module("pacsym.kernel.probability").judge_model(problem, certificate)
         return _judge_values(problem, certificate)

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from pacsym.kernel.context import Context, Rejected, require
-from pacsym.kernel.lemmas import membership
+from pacsym.kernel.context import Context, Rejected, require, require_finite
+from pacsym.kernel.lemmas import membership, require_countable
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import FUNCTIONS, is_integer, plainly_integer
 from pacsym.terms.statements import Theorem
@@ -164,6 +164,7 @@ def _bounded(context: Context, goal: Term, low: Term, high: Term) -> list[Goal]:
 def _witness(context: Context, goal: Term, exists: Term, name: Term) -> list[Goal]:
     """The member may vary with the outcome, so this is a split into countably many cases, one for each fixed member."""
     require(exists.op == "exists", "not an exists")
+    require_countable(exists)
     require(name.op == "var" and name.sort is (INT if exists.args[1].op == "range" else HYPOTHESIS), "a wrong sort")
     require(name.name not in [old.name for old in all_variables(exists, goal)], "the name is not new")
     found = all_of(membership(name, exists.args[1]), body_at(exists, name))
@@ -207,6 +208,7 @@ def fitting(name: Term, values: dict[Term, Term]) -> Term:
     value, of = values[name], sort_name(name)
     parameters = [substitute(arg, values) for arg in name.sort.args]
     require(kind(value) == kind(name), f"{name.name} cannot be a {kind(value)}")
+    require_finite(value)
     if of in ON_INPUTS:
         require(sources(value) == set(on_inputs(value)), f"{name.name} must be a function of the input alone")
         return TRUE

@@ -44,6 +44,7 @@ SORTS = (
 ON_INPUTS = ("region", "feature")
 _RANDOM_SORTS = ("event", "random", "iid", "sample", "draw", *ON_INPUTS)
 # These depend on the law of their arguments, not on their values at one outcome.
+# Each of the last three compares such a quantity with an argument, and is as random as that is.
 ON_LAWS = frozenset(
     ("P", "E", "Var", "bounded", "bounded_differences", "draws", "pac_learns", "agnostically_learns",
      *(operator.name for operator in OPERATORS.values() if operator.on_laws))
@@ -58,6 +59,10 @@ def sort_name(term: Term) -> str:
 @lru_cache(maxsize=1 << 14)
 def sources(term: Term) -> frozenset[Term]:
     """The samples, sequences, events and random variables whose outcomes decide the term's value."""
+    if term.op == "bounded_differences":
+        return sources(term.args[2])
+    if term.op in ("pac_learns", "agnostically_learns"):
+        return sources(term.args[3]) | sources(term.args[1] if term.op == "pac_learns" else TRUE)
     if term.op in ON_LAWS:
         return frozenset()
     if term.op in ("E_given", "P_given", "Var_given"):

@@ -67,8 +67,10 @@ class Model:
         laws += [[probability for _, probability in law] for law in self.sequences.values()]
         labels = {label for classifier in self.classifiers for label in classifier.labels}
         places = [*self.hypotheses.values(), *(place for members in self.classes.values() for place in members)]
+        whole = [*places, *labels, *(each.copies for each in self.classifiers), *(x.input for x in self.examples)]
         return (
-            all(min(law) > 0 and sum(law) == 1 for law in laws if law)
+            all(type(number) is int for number in whole)
+            and all(min(law) > 0 and sum(law) == 1 for law in laws if law)
             and all(self.sequences.values())
             and bool(self.examples or not (self.classifiers or self.on_inputs))
             and all(0 <= place < len(self.classifiers) for place in places)
