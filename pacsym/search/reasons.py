@@ -14,7 +14,7 @@ from pacsym.terms.definedness import defined, own_domain
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import RELATIONS, Term, substitute, subterms, var
+from pacsym.terms.term import RELATIONS, Term, substitute, subterms, var, variables
 from pacsym.values.evaluator import PRECISIONS, Evaluator, Undecided, Undefined
 
 MAX_PARTS = 5
@@ -50,18 +50,19 @@ def _ideas(problem: Problem, proof: Proof) -> Iterator[str]:
             yield "logs of both sides"
         yield from (_lemma(problem, named) for named in data[rule == "arithmetic" :])
     elif rule == "monotone":
-        name = data[1].name.rstrip("'")
-        anchor = next((end for end in data[2:4] if not (end.op == "var" and end.name.rstrip("'") == name)), data[2])
+        stem = data[1].name.rstrip("'")
+        moving = next((end for end in data[2:4] if end.op == "var" and end.name.rstrip("'") == stem), data[1])
+        name, anchor = _plain(problem, moving), data[3] if moving is data[2] else data[2]
         deeper = any(step.rule == "monotone" for step in parts[1].walk())
-        yield f"the sign of the derivative{'s' * deeper} in {name}, from {name} = {_plain(anchor)}"
+        yield f"the sign of the derivative{'s' * deeper} in {name}, from {name} = {_plain(problem, anchor)}"
         parts = ()
     elif rule == "tail":
-        yield f"the gap falls to its limit as {_plain(data[2])} grows"
+        yield f"the gap falls to its limit as {_plain(problem, data[2])} grows"
         parts = ()
     elif rule == "induction":
-        yield f"induction on {_plain(data[3])} from {_plain(data[2])}"
+        yield f"induction on {_plain(problem, data[3])} from {_plain(problem, data[2])}"
     elif rule == "cases" and parts[0].rule != "monotone" and data[0].size < 12:
-        yield f"cases on {_plain(data[0])}"
+        yield f"cases on {_plain(problem, data[0])}"
     elif rule == "have" and data[0].op in RELATIONS and parts[0].rule == "arithmetic" and len(parts[0].data) == 1:
         parts = parts[1:]
     elif "." in rule:
@@ -73,9 +74,10 @@ def _ideas(problem: Problem, proof: Proof) -> Iterator[str]:
         yield from _ideas(problem, part)
 
 
-def _plain(term: Term) -> str:
+def _plain(problem: Problem, term: Term) -> str:
     """Without the primes of the variables that a proof brings in."""
-    primed = [name for name in term.free if name.name.endswith("'")]
+    stated = variables(problem.claim, *problem.assumptions)
+    primed = [name for name in term.free if name.name.endswith("'") and name not in stated]
     return show(substitute(term, {name: var(name.name.rstrip("'"), name.sort) for name in primed}))
 
 
@@ -84,8 +86,8 @@ def _lemma(problem: Problem, named: Term) -> str:
         return "earlier steps"
     if named.op == "theorem":
         proved = next(proved for proved in problem.theorems if proved.name == named.value)
-        pairs = zip(parameters(proved), named.args, strict=True)
-        changed = [f"{name.name} = {_plain(value)}" for name, value in pairs if name.name != _plain(value)]
+        pairs = zip(parameters(proved), (_plain(problem, value) for value in named.args), strict=True)
+        changed = [f"{name.name} = {value}" for name, value in pairs if name.name != value]
         return named.value.partition(".")[0] + (" at " + ", ".join(changed) if changed else "")
     if "." in named.value:
         return _in_area(named.value, named.args)
@@ -97,13 +99,13 @@ def _lemma(problem: Problem, named: Term) -> str:
     x = argument if named.value == "exp_tangent" else argument - 1
     step = Context.of(Problem(x, (defined(x),))).normal(x)
     if len(step) > 1 and named.value == "log_tangent":
-        return "log(x) <= x - 1" + _at(argument)
+        return "log(x) <= x - 1" + _at(problem, argument)
     falls = len(step) == 1 and step.ordered[0][1] < 0
-    return "1 - x <= exp(-x)" + _at((-step).term) if falls else "1 + x <= exp(x)" + _at(step.term)
+    return "1 - x <= exp(-x)" + _at(problem, (-step).term) if falls else "1 + x <= exp(x)" + _at(problem, step.term)
 
 
-def _at(value: Term) -> str:
-    return "" if _plain(value) == "x" else f" at x = {_plain(value)}"
+def _at(problem: Problem, value: Term) -> str:
+    return "" if _plain(problem, value) == "x" else f" at x = {_plain(problem, value)}"
 
 
 def _in_area(name: str, args: tuple[Term, ...]) -> str:

@@ -70,13 +70,7 @@ def _subdivision(prover: Prover, goal: Term, box: Box) -> str | None:
 def by_bisection(prover: Prover, context: Context, goal: Term, level: int) -> Proof | None:
     """In one variable: halve its range until some method suits each piece, such as calculus where the sides touch."""
     names = variables(goal)
-    if (
-        level < 4
-        or goal.op not in ORDERS
-        or len(names) != 1
-        or names[0].sort is not REAL
-        or names[0].name.endswith("'")
-    ):
+    if level < 4 or goal.op not in ORDERS or len(names) != 1 or names[0].sort is not REAL or names[0] in prover.running:
         return None
     return _halved(prover, names[0], MAX_HALVINGS, context, goal)
 

@@ -189,7 +189,7 @@ class _Attempt:
     def __call__(self, context: Context, goal: Term) -> Proof | None:
         prover, x, anchor = self.prover, self.plan.x, self.plan.anchor
         if anchor is None:
-            t = context.fresh(x, REAL)
+            t = prover.running_variable(context, x, REAL)
             data = (substitute(self.plan.form.f, {x: t}), t, x, text("<" if self.strict else "<="))
             return prover.by("tail", context, goal, data, 2, self._derivative, self._conclude)
         start = substitute(self.plan.form.f, {x: anchor})
@@ -217,7 +217,8 @@ class _Attempt:
         return self._between(context, goal, "<")
 
     def _between(self, context: Context, goal: Term, way: str) -> Proof | None:
-        x, anchor, t = self.plan.x, self.plan.anchor, context.fresh(self.plan.x, REAL)
+        x, anchor = self.plan.x, self.plan.anchor
+        t = self.prover.running_variable(context, x, REAL)
         assert anchor is not None
         ends = (anchor, x) if way == ">" else (x, anchor)
         data = (substitute(self.plan.form.f, {x: t}), t, *ends, text(way if self.strict else way + "="))
@@ -226,7 +227,7 @@ class _Attempt:
     def _derivative(self, context: Context, goal: Term) -> Proof | None:
         """Carry what is known of x over to the point between, and forget x."""
         prover, x = self.prover, self.plan.x
-        level = self.level - x.name.endswith("'")  # a second derivative is as natural as a first
+        level = self.level - (x in prover.running)  # a second derivative is as natural as a first
         t = next(name for name in variables(*context.facts[-2:]) if name not in context.parent.parent.names)  # type: ignore[union-attr]
         carried = [substitute(fact, {x: t}) for fact in context.facts if x in fact.free and t not in fact.free]
         anchor = self.plan.anchor

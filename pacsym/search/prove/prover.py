@@ -44,6 +44,7 @@ class Prover:
         self.problem, self.budget, self._algebra = problem, budget, algebra
         self.probe = Probe(budget)
         self.memo: dict[Any, Any] = {}
+        self.running: set[Term] = set()  # the variables of inductions and of the mean value theorem
         self.guesses: list[dict[Term, Term]] = []  # z3's models, which may be counterexamples
         self._contexts: dict[Any, Context] = {}
         self._proofs: dict[Any, Proof | int] = {}  # a proof, or the highest level that found none
@@ -98,6 +99,10 @@ class Prover:
         for condition, proof in reversed(proved) if result else ():
             result = Proof("have", (condition,), (proof, result))  # type: ignore[arg-type]
         return result
+
+    def running_variable(self, context: Context, like: Term, of: Term) -> Term:
+        self.running.add(name := context.fresh(like, of))
+        return name
 
     def areas(self, *terms: Term) -> list[ModuleType]:
         return [import_module(f"pacsym.search.prove.{name}") for name in area_names(*terms)]

@@ -176,7 +176,7 @@ def _by_induction(prover: Prover, context: Context, goal: Term, level: int) -> P
         return None
     for n in _counted(goal):
         with prover.budget.at_most(prover.budget.available * 0.7):
-            if "'" not in n.name and (proof := _induct(prover, context, goal, n, level)):
+            if n not in prover.running and (proof := _induct(prover, context, goal, n, level)):
                 return proof
     return None
 
@@ -190,7 +190,7 @@ def _induct(prover: Prover, context: Context, goal: Term, n: Term, level: int) -
         for side in fact.args
     ]
     bases = [side for side in lows if side.free and n not in side.free][:1] + ([] if low is None else [number(low)])
-    k = context.knowing(goal).fresh(n)
+    k = prover.running_variable(context.knowing(goal), n, INT)
     for base in bases:
         others = [fact for fact in context.facts if n in fact.free and fact.op in RELATIONS and fact.free != {n}]
         others += [

@@ -113,9 +113,7 @@ def _with_fewer_facts(prover: Prover, context: Context, goal: Term, level: int) 
         for fact in context.facts
         if (fact.free <= near and (_is_light(fact) or _is_algebraic(fact, goal)))
         or (special and fact.op != "forall" and recall.special_parts(fact))
-        or (
-            fact.op in RELATIONS and any(name.name.endswith("'") and name.sort is INT for name in fact.free & goal.free)
-        )
+        or (fact.op in RELATIONS and any(name.sort is INT for name in fact.free & goal.free & prover.running))
     ]
     own = [fact for fact in context.facts if fact in light or fact.free <= goal.free]
     for kept in (light, own):

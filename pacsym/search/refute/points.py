@@ -197,6 +197,7 @@ class Space:
             amount = amount or (_TINY if strict else amount)
             if low is not None and high is not None:
                 amount = (high - low) * amount / (1 + amount)
+            amount = _shortened(amount)
             value = middle(start) + (amount if anchor == "low" else -amount)
             if not amount and isinstance(start, arb):
                 value, edge = start, term
@@ -228,6 +229,14 @@ class Space:
                 else:
                     outside = between
         return True
+
+
+def _shortened(amount: fmpq) -> fmpq:
+    """A little less, if it is long. Along a chain of bounds the length would double with each variable."""
+    if min(amount.p.bit_length(), amount.q.bit_length()) <= 64:
+        return amount
+    unit = fmpq(2) ** (amount.p.bit_length() - amount.q.bit_length() - 32)
+    return (amount / unit).floor() * unit
 
 
 def _as_bound(name: Term, condition: Term) -> tuple[str, Term] | None:

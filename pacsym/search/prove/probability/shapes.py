@@ -21,6 +21,7 @@ from pacsym.terms.term import (
     canonical,
     conjuncts,
     negate,
+    subterms,
 )  # fmt: skip
 from pacsym.terms.vocabulary.probability import any_member, is_random
 
@@ -114,6 +115,8 @@ def spread(event: Term) -> Term:
     for side, other, sign in both_ways(event):
         if is_random(other) or not is_random(side):
             continue
+        if canonical(call("E", side)) in map(canonical, subterms(other)):
+            continue  # a deviation from its own mean is bounded as a whole
         junction = "or" if (">" in sign) == (side.op in ("abs", "max", *MAXIMA)) else "and"
         if side.op in ("abs", "max", "min"):
             pieces = (side.args[0], -side.args[0]) if side.op == "abs" else side.args

@@ -11,6 +11,7 @@ from pacsym.search.prove.probability.argument import Argument
 from pacsym.search.prove.probability.shapes import atoms, both_ways, limits, tidy
 from pacsym.terms.statements import Problem, Theorem
 from pacsym.terms.term import (
+    BINDERS,
     MIRRORED,
     ONE,
     RELATIONS,
@@ -35,24 +36,25 @@ def on_offer(problem: Problem) -> list[Theorem]:
     return sorted(offered, key=lambda theorem: (theorem.name.split(".")[0] not in problem.hints, len(theorem.cites)))
 
 
-def matches(pattern: Term, term: Term, binding: Binding) -> Iterator[Binding]:
-    """Both are canonical, so a bound variable has a name that starts with an underscore."""
-    if pattern.op == "var" and not pattern.name.startswith("_"):
+def matches(pattern: Term, term: Term, binding: Binding, bound: frozenset[Term] = frozenset()) -> Iterator[Binding]:
+    """Both are canonical, so the variables that are `bound` around them are the same."""
+    if pattern.op == "var" and pattern not in bound:
         if pattern in binding:
             yield from [binding] * (canonical(binding[pattern]) is term)
-        elif _may_stand_for(term, pattern):
+        elif term.free.isdisjoint(bound) and _may_stand_for(term, pattern):
             yield from _with_sort(pattern, term, binding | {pattern: term})
     elif (pattern.op, pattern.value, len(pattern.args)) == (term.op, term.value, len(term.args)):
-        yield from _all_match(pattern.args, term.args, binding)
+        if pattern.op in BINDERS:
+            bound = bound | {pattern.args[0], term.args[0]}
+        yield from _all_match(pattern.args, term.args, binding, bound)
         if pattern.op in ("+", "*", "="):
-            yield from _all_match(pattern.args, term.args[::-1], binding)
+            yield from _all_match(pattern.args, term.args[::-1], binding, bound)
     elif pattern.op in RELATIONS and MIRRORED[pattern.op] == term.op:
-        yield from _all_match(pattern.args, term.args[::-1], binding)
+        yield from _all_match(pattern.args, term.args[::-1], binding, bound)
 
 
 def _may_stand_for(term: Term, name: Term) -> bool:
-    escapes = any(inner.name.startswith("_") for inner in term.free)
-    return kind(term) == kind(name) and not escapes and not (is_numeric_variable(name) and is_random(term))
+    return kind(term) == kind(name) and not (is_numeric_variable(name) and is_random(term))
 
 
 def _with_sort(name: Term, value: Term, binding: Binding) -> Iterator[Binding]:
@@ -65,12 +67,14 @@ def _with_sort(name: Term, value: Term, binding: Binding) -> Iterator[Binding]:
         yield binding
 
 
-def _all_match(patterns: tuple[Term, ...], terms: tuple[Term, ...], binding: Binding) -> Iterator[Binding]:
+def _all_match(
+    patterns: tuple[Term, ...], terms: tuple[Term, ...], binding: Binding, bound: frozenset[Term]
+) -> Iterator[Binding]:
     if not patterns:
         yield binding
         return
-    for extended in matches(patterns[0], terms[0], binding):
-        yield from _all_match(patterns[1:], terms[1:], extended)
+    for extended in matches(patterns[0], terms[0], binding, bound):
+        yield from _all_match(patterns[1:], terms[1:], extended, bound)
 
 
 def completed(context: Context, theorem: Theorem, binding: Binding) -> Binding | None:
