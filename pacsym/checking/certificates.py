@@ -4,6 +4,7 @@ A stored certificate is no more trusted than a fresh one: the kernel judges it a
 """
 
 import json
+import os
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -58,9 +59,25 @@ def write_certificates(run: Run, folder: Path) -> None:
             # An entry a line, so that a changed step changes one line under version control.
             lines = ",\n".join(json.dumps(entry, separators=(",", ":")) for entry in steps)
             text = f'{{"format": "{_FORMAT}", "version": {VERSION}, "steps": [\n{lines}\n]}}\n'
-            (folder / name).write_text(text, encoding="utf-8")
+            _write_whole(folder / name, text)
     except OSError as error:
         raise InputError(f"cannot write the certificates: {error.strerror}", Place(str(folder))) from None
+
+
+def _write_whole(path: Path, text: str) -> None:
+    """The old file stays unless the new one is complete."""
+    path = Path(os.path.realpath(path))
+    draft = path.with_name(f".pacsym-{os.urandom(8).hex()}")
+    try:
+        with open(draft, "w", encoding="utf-8", newline="\n") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        if path.exists():
+            os.chmod(draft, path.stat().st_mode)
+        os.replace(draft, path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 @dataclass

@@ -1,10 +1,12 @@
 """The command line. Each command is a module with `configure(parser)` and `run(args)`, imported only when named."""
 
 import argparse
-import os
 import re
 import sys
 from importlib import import_module
+from typing import NoReturn
+
+from pacsym.cli.streams import NoOutput, guarded_errors, guarded_output
 
 COMMANDS = {
     "check": "check .pac files, and LaTeX or Markdown notes",
@@ -20,23 +22,32 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
-    try:
-        args = _parse(sys.argv[1:] if argv is None else argv)
-        code = _run(args)
-        sys.stdout.flush()
-    except KeyboardInterrupt:
-        print("\ninterrupted", file=sys.stderr)
-        return 130
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 141
-    return code
+    with guarded_errors():
+        try:
+            with guarded_output():
+                return _run(_parse(sys.argv[1:] if argv is None else argv))
+        except KeyboardInterrupt:
+            print("\ninterrupted", file=sys.stderr)
+            return 130
+        except NoOutput as error:
+            if error.reader_left:  # as in `pacsym check . | head`
+                return 141
+            print(f"error: cannot write to standard output: {error}", file=sys.stderr)
+            return 2
+        except Exception as error:  # Python would exit with 1, which means that a step is refuted
+            sys.excepthook(type(error), error, error.__traceback__)
+            return 70
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        super().error("".join(each if each.isprintable() else "?" for each in message))
 
 
 def _parse(argv: list[str]) -> argparse.Namespace:
     from pacsym import __version__
 
-    parser = argparse.ArgumentParser(prog="pacsym", description="A symbolic and exact verifier for learning theory.")
+    parser = _Parser(prog="pacsym", description="A symbolic and exact verifier for learning theory.")
     parser.add_argument("--version", action="version", version=f"pacsym {__version__}")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND", required=True, prog="pacsym")
     parsers = {name: commands.add_parser(name, help=text, description=text) for name, text in COMMANDS.items()}
@@ -66,8 +77,6 @@ def _parse(argv: list[str]) -> argparse.Namespace:
 def _run(args: argparse.Namespace) -> int:
     from pacsym.terms.errors import InputError
 
-    if hasattr(sys.stdout, "reconfigure"):
-        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         return import_module(f"pacsym.cli.{args.command}").run(args)
     except InputError as error:

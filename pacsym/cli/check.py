@@ -1,15 +1,19 @@
 """`pacsym check`."""
 
-import argparse
-import os
-import sys
-import time
-from collections.abc import Iterable
-from pathlib import Path
+from __future__ import annotations
 
-from pacsym.cli.options import add_cache_option, add_file_options, cache_of, print_report, progress_bar
+import argparse
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from pacsym.cli.options import add_cache_option, add_file_options, cache_of, paths_of, print_report, progress_bar
 from pacsym.readers.selection import Selection
 from pacsym.terms.errors import InputError
+
+if TYPE_CHECKING:
+    from pacsym.checking.jobs import Search
+    from pacsym.checking.results import Report
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -26,50 +30,38 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from pacsym.checking.certificates import write_certificates
-    from pacsym.checking.entry import check_paths
     from pacsym.checking.jobs import Search
-    from pacsym.reference.slack import add_sides, read_point
+    from pacsym.checking.watching import Watch
 
-    if args.watch and "-" in args.paths:
-        raise InputError("--watch needs files, and cannot follow standard input")
-    point = read_point(",".join(args.at)) if args.at else None
-    only = Selection.of(args.only)
     search = Search(args.timeout, args.certificates is not None, cache_of(args))
+    if not args.watch:
+        return print_report(_check(args, search), args)
+    if "-" in args.paths:
+        raise InputError("--watch needs files, and cannot follow standard input")
+    watch = None
     while True:
-        before = _stamps(args.paths) if args.watch else {}
-        report, done = check_paths(
-            args.paths, search, jobs=args.jobs, strict=args.strict, only=only, progress=progress_bar
-        )
-        if point:
-            add_sides(report, point, args.timeout, args.jobs)
-        if args.certificates:
-            try:
-                write_certificates(done, args.certificates)
-            except InputError as error:
-                report.errors.append(error)
-        code = print_report(report, args)
-        if not args.watch:
-            return code
+        watch, search.asked = Watch(paths_of(args), watch), 0
+        print_report(report := _check(args, search), args)
+        watch.follow(report.inputs)
         sys.stdout.flush()
         print(f"{search.asked} checked anew; waiting for a change (Ctrl-C ends)\n", file=sys.stderr, flush=True)
-        search.asked = 0
-        watched = [*args.paths, *report.inputs]
-        # A file that was saved during the run differs from `before`, so that save is not missed.
-        seen = _stamps(watched) | before
-        while _stamps(watched) == seen:
-            time.sleep(0.2)
-        time.sleep(0.05)  # an editor may empty a file before it writes it
+        watch.wait()
 
 
-def _stamps(paths: Iterable[str]) -> dict[str, tuple[int, int] | None]:
-    from pacsym.checking.sources import files_under
+def _check(args: argparse.Namespace, search: Search) -> Report:
+    from pacsym.checking.certificates import write_certificates
+    from pacsym.checking.entry import check_paths
+    from pacsym.reference.slack import add_sides, read_point
 
-    def stamp(name: str) -> tuple[int, int] | None:
+    point = read_point(",".join(args.at)) if args.at else None
+    report, done = check_paths(
+        paths_of(args), search, jobs=args.jobs, strict=args.strict, only=Selection.of(args.only), progress=progress_bar
+    )
+    if point:
+        add_sides(report, point, args.timeout, args.jobs)
+    if args.certificates:
         try:
-            status = os.stat(name)
-        except OSError:
-            return None
-        return status.st_mtime_ns, status.st_size
-
-    return {name: stamp(name) for path in paths for name in files_under(path)}
+            write_certificates(done, args.certificates)
+        except InputError as error:
+            report.errors.append(error)
+    return report

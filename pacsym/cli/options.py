@@ -59,6 +59,21 @@ def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--verbose", "-v", action="store_true", help="show every step, with its reason")
 
 
+def paths_of(args: argparse.Namespace) -> list[str]:
+    """The shells of Windows hand over `*.pac` as it is."""
+    from glob import glob
+
+    from pacsym.terms.errors import InputError
+
+    if "-" in args.paths and sys.stdin is None:
+        raise InputError("cannot read standard input: it is closed")
+    paths = []
+    for path in args.paths:
+        is_pattern = ("*" in path or "?" in path) and not os.path.lexists(path)
+        paths += (sorted(glob(path.replace("[", "[[]"), recursive=True)) if is_pattern else []) or [path]
+    return paths
+
+
 def add_cache_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write the answers of other runs")
 
@@ -87,16 +102,12 @@ def print_report(report: Report, args: argparse.Namespace) -> int:
     elif args.output_format == "html":
         from pacsym.reports import html
 
-        print(html.render(report).encode("ascii", "xmlcharrefreplace").decode() if _not_utf8() else html.render(report))
+        print(html.render(report))
     else:
         from pacsym.reports import machine
 
         print(getattr(machine, f"render_{args.output_format}")(report))
     return report.exit_code
-
-
-def _not_utf8() -> bool:
-    return (sys.stdout.encoding or "utf-8").lower() != "utf-8"
 
 
 def run_statement(args: argparse.Namespace, claim: str, let: list[str], unknown: str | None = None) -> int:

@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from pacsym.cli.options import add_file_options, print_report, progress_bar
+from pacsym.cli.options import add_file_options, paths_of, print_report, progress_bar
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
@@ -16,6 +16,6 @@ def run(args: argparse.Namespace) -> int:
     from pacsym.checking.entry import check_paths
 
     replay = Replay(args.certificates, args.timeout)
-    report, _ = check_paths(args.paths, replay, jobs=args.jobs, strict=args.strict, progress=progress_bar)
+    report, _ = check_paths(paths_of(args), replay, jobs=args.jobs, strict=args.strict, progress=progress_bar)
     report.errors += replay.errors
     return print_report(report, args)

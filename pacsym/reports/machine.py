@@ -56,7 +56,8 @@ def render_json(report: Report) -> str:
 
 def _annotation(level: str, place: Place | None, title: str, message: str) -> str:
     def escaped(text: str, more: str = "") -> str:
-        return text.translate({ord(character): f"%{ord(character):02X}" for character in "%\r\n" + more})
+        text = "\n".join(map(printable, text.split("\n")))
+        return text.translate({ord(character): f"%{ord(character):02X}" for character in "%\n" + more})
 
     place = place or Place("")
     properties = {"file": place.file, "line": place.line, "col": place.column, "title": f"pacsym: {title}"}
@@ -104,5 +105,6 @@ def render_junit(report: Report) -> str:
     for element in (root, *root):
         for key, tag in (("tests", "testcase"), ("failures", "failure"), ("errors", "error"), ("skipped", "skipped")):
             element.set(key, str(len(element.findall(f".//{tag}"))))
+    del root.attrib["skipped"]  # the schema allows it only on a suite
     indent(root)
     return '<?xml version="1.0" encoding="UTF-8"?>\n' + tostring(root, encoding="us-ascii").decode()
