@@ -6,6 +6,7 @@ A stored certificate is no more trusted than a fresh one: the kernel judges it a
 import json
 import os
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from pacsym.checking.library import library_theorems
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.run import Run
 from pacsym.checking.serving import Job
+from pacsym.checking.sources import File
 from pacsym.readers.document import Step
 from pacsym.readers.formula import read_condition
 from pacsym.readers.scope import Scope
@@ -87,7 +89,14 @@ class Replay:
     folder: Path
     seconds: float = USUAL_SECONDS
     errors: list[InputError] = field(default_factory=list)
+    _roots: dict[str, list[str]] = field(default_factory=dict)
     _stored: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
+
+    def follow(self, files: Iterable[File]) -> None:
+        """The steps of a chapter are stored under the name of the file that inputs it."""
+        for file in files:
+            for source in dict.fromkeys(step.place.file for block in file.document.blocks for step in block.steps):
+                self._roots.setdefault(source, []).append(file.document.path)
 
     def decide(self, step: Step, question: Question) -> Asking:
         if not (entries := self._entries(step)):
@@ -109,14 +118,17 @@ class Replay:
             return Solved(step, (), None, False), "no derivation is stored for this line as it now stands"
 
     def _entries(self, step: Step) -> list[Any]:
-        name = _file_name(step.place.file)
+        names = dict.fromkeys(map(_file_name, self._roots.get(step.place.file, [step.place.file])))
+        return [entry for name in names for entry in self._file(name).get(_key(step), [])]
+
+    def _file(self, name: str) -> dict[str, list[Any]]:
         if name not in self._stored:
             self._stored[name] = {}
             try:
                 self._stored[name] = _read(self.folder / name)
             except InputError as error:
                 self.errors.append(error)
-        return self._stored[name].get(_key(step), [])
+        return self._stored[name]
 
 
 def _read(path: Path) -> dict[str, list[Any]]:

@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import Any
 
+from pacsym.checking.certificates import Replay
 from pacsym.checking.results import Report, Solution
 from pacsym.checking.run import Run
 from pacsym.checking.sources import File, Sources, with_loaded_tables
@@ -33,6 +34,8 @@ def check_paths(
 ) -> tuple[Report, Run]:
     started = time.perf_counter()
     sources = Sources(paths)
+    if isinstance(method, Replay):
+        method.follow(sources.files.values())
     run = Run(list(sources.files.values()), method, only=only)
     with progress(run.size) as run.advance:
         report = run.report(sources.reported, jobs)

@@ -33,13 +33,13 @@ class Watch:
         return {name: _stamp(name) for path in (*self._paths, *self._inputs) for name in files_under(path)}
 
     def follow(self, inputs: Iterable[str]) -> None:
-        self._inputs = inputs = set(inputs)
+        self._inputs = set(inputs)
         named = {name for path in self._paths for name in files_under(path)}
         now, before, self._seen = self._stamps(), self._seen, {}
         for name, stamp in now.items():
             if name in before:
                 self._seen[name] = before[name]
-            elif (name in inputs or name not in named) and not (stamp and self._began <= stamp[0] <= time.time_ns()):
+            elif name not in named and not (stamp and self._began <= stamp[0] <= time.time_ns()):
                 self._seen[name] = stamp  # first met in this run, and not saved since it began
 
     def changed(self) -> bool:

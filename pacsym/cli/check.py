@@ -51,13 +51,15 @@ def run(args: argparse.Namespace) -> int:
 def _check(args: argparse.Namespace, search: Search) -> Report:
     from pacsym.checking.certificates import write_certificates
     from pacsym.checking.entry import check_paths
-    from pacsym.reference.slack import add_sides, read_point
 
-    point = read_point(",".join(args.at)) if args.at else None
+    if args.at:
+        from pacsym.reference.slack import add_sides, read_point
+
+        point = read_point(",".join(args.at), args.timeout)
     report, done = check_paths(
         paths_of(args), search, jobs=args.jobs, strict=args.strict, only=Selection.of(args.only), progress=progress_bar
     )
-    if point:
+    if args.at:
         add_sides(report, point, args.timeout, args.jobs)
     if args.certificates:
         try:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import os
+import re
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -102,7 +103,7 @@ def print_report(report: Report, args: argparse.Namespace) -> int:
     elif args.output_format == "html":
         from pacsym.reports import html
 
-        print(html.render(report))
+        print(re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", html.render(report)))
     else:
         from pacsym.reports import machine
 

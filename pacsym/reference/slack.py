@@ -9,6 +9,8 @@ from pacsym.readers.formula import read_term
 from pacsym.readers.kinds import NUMBER
 from pacsym.readers.scope import nearest
 from pacsym.readers.spelling import standard_name
+from pacsym.reference.computing import in_worker, portable_value
+from pacsym.reference.evaluation import evaluate
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.functions import is_integer
 from pacsym.terms.printing import show
@@ -17,7 +19,7 @@ from pacsym.terms.term import INT, RELATIONS, Term, call, is_numeric_variable, s
 _PLACE = Place("<at>")
 
 
-def read_point(text: str) -> dict[str, Term]:
+def read_point(text: str, seconds: float) -> dict[str, Term]:
     """`m=100,eps=0.1,|H|=2^10`."""
     point = {}
     for item in re.split(r",(?=[^,=()]*(?:\(\w+\))?\s*=)", text.strip(", ")):
@@ -27,6 +29,8 @@ def read_point(text: str) -> dict[str, Term]:
             raise InputError(f"--at {item.strip()}: expected NAME=VALUE, with each name once")
         try:
             point[name] = read_term(value, want=NUMBER)
+            if in_worker(seconds, portable_value, point[name], 6).lower is None:
+                raise InputError("expected a finite number")
         except InputError as error:
             raise InputError(f"--at {item.strip()}: {error.message}") from None
     return point
@@ -55,8 +59,6 @@ def _sizes_named(term: Term) -> Term:
 
 
 def _sides(item: tuple[Term, tuple[Term, ...], dict[str, Term]]) -> Sides:
-    from pacsym.reference.evaluation import evaluate
-
     claim, *assumptions = map(_sizes_named, (item[0], *item[1]))
     values = {
         x: item[2][x.name] for x in variables(claim, *assumptions) if x.name in item[2] and is_numeric_variable(x)

@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 from fractions import Fraction
 from pathlib import Path
@@ -11,6 +12,7 @@ import pytest
 import sympy
 
 import pacsym as ps
+from pacsym.checking.watching import Watch
 
 NOTES = """# Größe
 theorem square
@@ -178,6 +180,32 @@ def test_watch_checks_only_what_changed(write):
             assert next(line for line in process.stdout if "anew" in line).startswith("1 checked")
         finally:
             process.terminate()
+
+
+def test_watch_follows_what_a_file_inputs(write):
+    write("parts/one.tex", "\\[ 1 + 1 = 2 \\]")
+    root = write("main.tex", "\\begin{document}\\input{parts/one}\\input{later/two}\\end{document}")
+    args = [sys.executable, "-m", "pacsym", "check", root, "--watch"]
+    with subprocess.Popen(args, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        try:
+            for name in ("parts/one.tex", "later/two.tex"):
+                next(line for line in process.stdout if "anew" in line)
+                write(name, "\\[ 1 + 1 = 3 \\]")
+                assert any(line.startswith(f"{name}:1:") for line in process.stdout)
+        finally:
+            process.terminate()
+
+
+def test_a_save_during_a_run_is_not_missed(write):
+    write("folder/old.pac", ""), write("used.pac", ""), write("quiet.pac", "")
+    os.utime("quiet.pac", (1, 1))
+    for saved in ("folder/old.pac", "folder/new.pac", "used.pac", None):
+        watch = Watch(["folder"])
+        if saved:
+            write(saved, "claim 1 < 2")
+            os.utime(saved, ns=(time.time_ns(),) * 2)
+        watch.follow(["folder/old.pac", "quiet.pac", "missing.pac", *["used.pac"] * (saved == "used.pac")])
+        assert watch.changed() == bool(saved)
 
 
 def test_python(write):
