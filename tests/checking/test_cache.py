@@ -82,7 +82,7 @@ def test_a_second_run_asks_nothing_even_after_lines_have_moved(name, text, kinds
         ({"t.pac": "let x : int\nclaim x^2 >= x"}, {"t.pac": "let x : real\nclaim x^2 >= x"}),
         ({"t.pac": "define c = 1\nclaim c < 2"}, {"t.pac": "define c = 3\nclaim c < 2"}),
         ({"t.pac": 'claim vc(load("t.sets")) = 1', "t.sets": "-\n1\n"}, {"t.sets": "-\n1\n2\n1 2\n"}),
-        ({"t.pac": f'use "u.pac"\nclaim {EVEN}', "u.pac": f'axiom a "A"\nclaim {EVEN}'}, {"u.pac": ""}),
+        ({"t.pac": f'use "u.pac"\nclaim {EVEN}', "u.pac": f'axiom a\nsource "A"\nclaim {EVEN}'}, {"u.pac": ""}),
     ],
     ids=["assumption", "type", "definition", "table", "axiom"],
 )

@@ -2,8 +2,10 @@ import json
 import os
 import subprocess
 import sys
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from fractions import Fraction
 from pathlib import Path
 from xml.etree import ElementTree
@@ -169,31 +171,36 @@ def test_replay_judges_the_source_and_not_the_stored_text(command, write):
         assert command("replay", *args).code == 2
 
 
+@contextmanager
+def watching(path):
+    """The lines that `--watch` prints. They end after a minute, so that a missed change fails and does not hang."""
+    args = [sys.executable, "-m", "pacsym", "check", path, "--watch"]
+    with subprocess.Popen(args, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
+        (timer := threading.Timer(60, process.terminate)).start()
+        try:
+            yield process.stdout
+        finally:
+            timer.cancel()
+            timer.join()
+            process.terminate()
+
+
 def test_watch_checks_only_what_changed(write):
     text = "theorem a\nclaim 1 < 2\ntheorem b\nclaim 2 < 3\n"
-    args = [sys.executable, "-m", "pacsym", "check", write("t.pac", text), "--watch"]
-    with subprocess.Popen(args, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            assert next(line for line in process.stdout if "anew" in line).startswith("2 checked")
-            os.replace(write("saved", "# moved down\n" + text.replace("2 < 3", "3 < 2")), "t.pac")
-            assert next(line for line in process.stdout if line.strip()) == "t.pac:5:7: refuted: 3 < 2\n"
-            assert next(line for line in process.stdout if "anew" in line).startswith("1 checked")
-        finally:
-            process.terminate()
+    with watching(write("t.pac", text)) as lines:
+        assert next(line for line in lines if "anew" in line).startswith("2 checked")
+        os.replace(write("saved", "# moved down\n" + text.replace("2 < 3", "3 < 2")), "t.pac")
+        assert next(line for line in lines if line.strip()) == "t.pac:5:7: refuted: 3 < 2\n"
+        assert next(line for line in lines if "anew" in line).startswith("1 checked")
 
 
 def test_watch_follows_what_a_file_inputs(write):
     write("parts/one.tex", "\\[ 1 + 1 = 2 \\]")
-    root = write("main.tex", "\\begin{document}\\input{parts/one}\\input{later/two}\\end{document}")
-    args = [sys.executable, "-m", "pacsym", "check", root, "--watch"]
-    with subprocess.Popen(args, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True) as process:
-        try:
-            for name in ("parts/one.tex", "later/two.tex"):
-                next(line for line in process.stdout if "anew" in line)
-                write(name, "\\[ 1 + 1 = 3 \\]")
-                assert any(line.startswith(f"{name}:1:") for line in process.stdout)
-        finally:
-            process.terminate()
+    with watching(write("main.tex", "\\begin{document}\\input{parts/one}\\input{later/two}\\end{document}")) as lines:
+        for name in ("parts/one.tex", "later/two.tex"):
+            next(line for line in lines if "anew" in line)
+            write(name, "\\[ 1 + 1 = 3 \\]")
+            assert any(line.startswith(f"{name}:1:") for line in lines)
 
 
 def test_a_save_during_a_run_is_not_missed(write):
