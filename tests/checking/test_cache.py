@@ -82,15 +82,23 @@ def test_a_second_run_asks_nothing_even_after_lines_have_moved(name, text, kinds
         ({"t.pac": "let x : int\nclaim x^2 >= x"}, {"t.pac": "let x : real\nclaim x^2 >= x"}),
         ({"t.pac": "define c = 1\nclaim c < 2"}, {"t.pac": "define c = 3\nclaim c < 2"}),
         ({"t.pac": 'claim vc(load("t.sets")) = 1', "t.sets": "-\n1\n"}, {"t.sets": "-\n1\n2\n1 2\n"}),
-        ({"t.pac": f'use "u.pac"\nclaim {EVEN}', "u.pac": f'axiom a\nsource "A"\nclaim {EVEN}'}, {"u.pac": ""}),
     ],
-    ids=["assumption", "type", "definition", "table", "axiom"],
+    ids=["assumption", "type", "definition", "table"],
 )
 def test_a_change_in_what_a_step_rests_on_is_seen(before, after, write, cache_folder):
     for files, expected in ((before, True), (after, False)):
         for name, text in files.items():
             write(name, text)
         assert (verdicts("t.pac", cache_folder) == ["proved"]) == expected
+
+
+def test_a_change_in_a_used_file_is_seen(write, cache_folder):
+    write("t.pac", 'use "u.pac"\nclaim 1 < 2')
+    asked = []
+    for bound in (2, 2, 3):
+        write("u.pac", f'axiom a\nsource "A"\nclaim sum(1/i^3 for i in 1..n) < {bound}')
+        asked.append(checked("t.pac", cache_folder)[1])
+    assert asked == [1, 0, 1]
 
 
 def test_options_code_and_versions_are_part_of_the_key(write, cache_folder, monkeypatch, tmp_path):
