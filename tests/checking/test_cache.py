@@ -96,7 +96,7 @@ def test_a_change_in_a_used_file_is_seen(write, cache_folder):
     write("t.pac", 'use "u.pac"\nclaim 1 < 2')
     asked = []
     for bound in (2, 2, 3):
-        write("u.pac", f'axiom a\nsource "A"\nclaim sum(1/i^3 for i in 1..n) < {bound}')
+        write("u.pac", f'axiom a\nsource "A"\nclaim pi^2 > {bound}')
         asked.append(checked("t.pac", cache_folder)[1])
     assert asked == [1, 0, 1]
 
