@@ -22,9 +22,9 @@ _PUBLIC = {
         "balls", "boxes", "complement", "conjunctions", "covering", "decision_lists", "decision_trees", "discs",
         "either", "expected_rademacher", "family", "growth", "halfspaces", "homogeneous_halfspaces", "intersection",
         "intervals", "labelings", "linear_threshold_functions", "load", "losses", "monotone_conjunctions", "packing",
-        "parities", "polygons", "predictions", "rademacher", "real_valued", "rectangles", "relu_networks", "sets",
-        "shatters", "signed_intervals", "signed_thresholds", "size", "stumps", "thresholds", "triangles", "union",
-        "unions_of_intervals", "vc",
+        "parities", "polygons", "predictions", "rademacher", "real_stumps", "real_valued", "rectangles",
+        "relu_networks", "sets", "shatters", "signed_intervals", "signed_thresholds", "size", "stumps", "thresholds",
+        "triangles", "union", "unions_of_intervals", "vc",
     ),
     "distributions": (
         "Beta", "Exponential", "Laplace", "Normal", "Uniform", "bayes_boundary", "bayes_classifier", "bayes_error",

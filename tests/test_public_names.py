@@ -19,7 +19,8 @@ empirical_risk eps_for erm_by_bisection erm_by_search erm_set evaluate expected_
 finite growth growth_bound halfspaces hoeffding_bentkus_upper hoeffding_bound homogeneous_halfspaces intersection
 interval intervals kl kl_upper labelings labelled least_empirical_risk linear_threshold_functions load losses
 massart_bound memoriser mixture monotone_conjunctions noise occam_bound pac_bayes_kl_bound packing parities
-plot_densities polygons positive_on posterior predict predictions prove rademacher rademacher_bound real_valued
+plot_densities polygons positive_on posterior predict predictions prove rademacher rademacher_bound
+real_stumps real_valued
 rectangle rectangle_bound rectangles relu_networks risk sample_size sets shatters signed_intervals signed_thresholds
 size solve stumps threshold threshold_grid thresholds tightest_fit tightest_interval tightest_rectangle
 tightest_threshold triangles true_sample_size union unions_of_intervals vc vc_bound vc_lfd_bound vc_loose_bound
@@ -39,7 +40,7 @@ def test_the_names_are_those_promised():
 
 def test_editors_see_the_names_that_scripts_get():
     areas = [import_module(f"pacsym.api.{area.name}") for area in pkgutil.iter_modules(pacsym.api.__path__)]
-    offered = [(name, getattr(area, name)) for area in areas for name in area.__all__]
+    offered = [(name, getattr(area, name)) for area in areas for name in getattr(area, "__all__", ())]
     assert sorted(name for name, _ in offered) == pacsym.__all__
     assert [name for name, value in offered if getattr(pacsym, name) is not value] == []
 
@@ -54,7 +55,8 @@ def test_arguments_are_named_as_in_the_language():
         if inspect.isfunction(function := getattr(pacsym, name)):
             parameters = inspect.signature(function).parameters.values()
             named = [each.name for each in parameters if each.kind is each.POSITIONAL_OR_KEYWORD]
-            assert named in ([], [slot.name for slot in SIGNATURES[name].slots]), name
+            by_name = [each.name for each in parameters if each.kind is each.KEYWORD_ONLY]
+            assert named in ([], [slot.name for slot in SIGNATURES[name].slots if slot.name not in by_name]), name
 
 
 def test_every_function_is_described():

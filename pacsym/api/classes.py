@@ -5,31 +5,38 @@ Wherever a class is asked for, a formula, a list of sets, a matrix of prediction
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import lru_cache
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, overload
 
+from pacsym.api.arrays import Array, Number, Numbers, elementwise, is_array
+from pacsym.api.asking import question
+from pacsym.api.data import has_fractions, listed, matrix, point, sample_points, table_of, written_points
+from pacsym.api.frames import is_frame
 from pacsym.checking.loading import with_tables
-from pacsym.readers.formula import read_term
 from pacsym.readers.python import to_call, to_term
 from pacsym.readers.scope import Scope
-from pacsym.reference.evaluation import Value, evaluate
+from pacsym.reference.evaluation import Integer, evaluate
+from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
-from pacsym.terms.term import Term, as_rational, call
+from pacsym.terms.term import Term, call
 from pacsym.terms.vocabulary import SIGNATURES, kind
+from pacsym.terms.vocabulary.classes import given
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 
 __all__ = [
     "balls", "boxes", "complement", "conjunctions", "covering", "decision_lists", "decision_trees", "discs", "either",
     "expected_rademacher", "family", "growth", "halfspaces", "homogeneous_halfspaces", "intersection", "intervals",
     "labelings", "linear_threshold_functions", "load", "losses", "monotone_conjunctions", "packing", "parities",
-    "polygons", "predictions", "rademacher", "real_valued", "rectangles", "relu_networks", "sets", "shatters",
-    "signed_intervals", "signed_thresholds", "size", "stumps", "thresholds", "triangles", "union",
+    "polygons", "predictions", "rademacher", "real_stumps", "real_valued", "rectangles", "relu_networks",
+    "sets", "shatters", "signed_intervals", "signed_thresholds", "size", "stumps", "thresholds", "triangles", "union",
     "unions_of_intervals", "vc",
 ]  # fmt: skip
+
+
+_MADE_OF_CLASSES = ("union", "intersection", "complement", "either", "losses")
 
 
 @dataclass(frozen=True, repr=False)
@@ -53,71 +60,63 @@ def _made(term: Term) -> HypothesisClass:
     return HypothesisClass(term)
 
 
-def _point(value: Any) -> Term:
-    """A string that is not a number is a name."""
-    if isinstance(value, str):
-        try:
-            term = read_term(value, want=("number", "tuple"))
-        except InputError:
-            return Term("text", (), value)
-        return term if term.op == "tuple" or as_rational(term) is not None else Term("text", (), value)
-    term = to_term(value, name="points")
-    if term.op in ("list", "tuple"):
-        return Term("tuple", tuple(_entry(part) for part in term.args))
-    return _entry(term)
-
-
-def _entry(term: Term) -> Term:
-    return to_term(int(term.op == "and")) if term.op in ("and", "or") and not term.args else term
-
-
-def _listed(values: Any, name: str) -> list[Any]:
-    if not isinstance(values, Iterable) or isinstance(values, str):
-        raise InputError(f"{name}={repr(values)[:60]} must be a list")
-    if isinstance(values, set | frozenset):
-        return sorted(values, key=repr)
-    return values.__array__().tolist() if hasattr(values, "__array__") else list(values)
-
-
-def _points(points: Any) -> Term:
-    if isinstance(points, str):
-        return to_term(points, want=("list",), name="points")
-    return Term("list", tuple(map(_point, _listed(points, "points"))))
-
-
 def _matrix(name: str, rows: Any, points: Any) -> HypothesisClass:
-    rows = _listed(rows, "rows")
+    if is_frame(rows):
+        rows, labels = table_of(rows)
+        wanted = None if points is None or isinstance(points, str) else listed(points, "points")
+        if wanted and labels != list(range(len(labels))) and all(each in labels for each in wanted):
+            rows = [[row[labels.index(each)] for each in wanted] for row in rows]
+        points = labels if points is None else wanted or points
+    rows = listed(rows, "rows")
     if rows and all(map(callable, rows)):
         if points is None or isinstance(points, str):
             raise InputError("a list of functions needs the list of points to call them on")
-        at = {_point(point): point for point in _listed(points, "points")}
-        rows, points = [[function(point) for point in at.values()] for function in rows], list(at)
-    entry = lru_cache(maxsize=None)(
-        lambda value: to_term(value.item() if hasattr(value, "item") else value, name="rows")
-    )
-    try:
-        matrix = Term("list", tuple(Term("list", tuple(map(entry, _listed(row, "a row")))) for row in rows))
-    except TypeError:
-        raise InputError("each entry of a row must be one number or truth value") from None
-    return _made(call(name, matrix) if points is None else call(name, matrix, _points(points)))
+        at = {point(each): each for each in listed(points, "points")}
+        rows, points = [[function(each) for each in at.values()] for function in rows], list(at)
+    return _made(call(name, matrix(rows)) if points is None else call(name, matrix(rows), written_points(points)))
 
 
 def _class(value: Any, points: Any = None, functions: bool = False) -> Term:
+    """With `functions`, a matrix with other values than labels is real-valued."""
     if isinstance(value, PathLike):
         return load(value).term
-    if isinstance(value, str | Term) or hasattr(value, "term"):
+    if isinstance(value, str | Term) or (hasattr(value, "term") and not is_frame(value)):
         return to_term(value, want=("class", "functions") if functions else ("class",), name="C")
-    members = _listed(value, "C")
+    members = table_of(value)[0] if is_frame(value) else listed(value, "C")
     if members and all(isinstance(member, set | frozenset) for member in members):
         return sets(members).term
-    return predictions(members, points if members and callable(members[0]) else None).term
+    if members and callable(members[0]):
+        return predictions(members, points).term
+    make = real_valued if functions and has_fractions(members) else predictions
+    return make(value if is_frame(value) else members).term
 
 
-def _asked(question: str, of: Any, points: Any, *more: Term) -> Value:
+def _asked(op: str, of: Any, points: Any, timeout: float | None, **more: Any) -> Any:
     if not (points is None or isinstance(points, str)):
-        points = _listed(points, "points")
-    sample = () if points is None else (_points(points),)
-    return evaluate(call(question, _class(of, points, question == "rademacher"), *sample, *more))
+        points = listed(points, "points")
+    term = _class(of, points, op == "rademacher")
+    if points is None:
+        sample: tuple[Term, ...] = ()
+    else:
+        sample = (written_points(points) if term.op == "losses" else sample_points(points),)
+        term = term if _are_bits(points) else _on_real_features(term)
+    named = [Term("keyword", (to_term(x, want=("number",), name=name),), name) for name, x in more.items()]
+    return evaluate(call(op, term, *sample, *named), timeout=timeout)
+
+
+def _are_bits(points: Any) -> bool:
+    if isinstance(points, str):
+        return True
+    if isinstance(points, list | tuple):
+        return all(map(_are_bits, points))
+    return _are_bits(points.tolist()) if hasattr(points, "tolist") else points in (0, 1)
+
+
+def _on_real_features(term: Term) -> Term:
+    """`real_stumps` label bits as `stumps` do, so one name serves for both where the points are given."""
+    if term.op == "stumps":
+        return call("real_stumps", *given(term).values())
+    return term.with_args(map(_on_real_features, term.args)) if term.op in _MADE_OF_CLASSES else term
 
 
 def _series(name: str) -> Callable[..., HypothesisClass]:
@@ -137,12 +136,13 @@ halfspaces, homogeneous_halfspaces = _series("halfspaces"), _series("homogeneous
 boxes, balls, polygons = _series("boxes"), _series("balls"), _series("polygons")
 conjunctions, monotone_conjunctions = _series("conjunctions"), _series("monotone_conjunctions")
 parities, stumps, decision_lists = _series("parities"), _series("stumps"), _series("decision_lists")
+real_stumps = _series("real_stumps")
 decision_trees, linear_threshold_functions = _series("decision_trees"), _series("linear_threshold_functions")
 
 
 def sets(members: Any) -> HypothesisClass:
     """A finite class, each member as the collection of its positive points."""
-    return _made(call("sets", Term("list", tuple(map(_points, _listed(members, "members"))))))
+    return _made(call("sets", Term("list", tuple(map(written_points, listed(members, "members"))))))
 
 
 def predictions(rows: Any, points: Any = None) -> HypothesisClass:
@@ -202,55 +202,104 @@ def either(*classes: Any) -> HypothesisClass:
     return _joined("either", classes)
 
 
-def size(C: Any) -> Value:
+@overload
+def size(C: Any, *, timeout: None = None) -> Integer: ...
+@overload
+def size(C: Any, *, timeout: float | None) -> Value: ...
+def size(C: Any, *, timeout: float | None = None) -> Value:
     """The number of distinct functions in a finite class."""
-    return _asked("size", C, None)
+    return _asked("size", C, None, timeout)
 
 
-def labelings(C: Any, points: Any = None) -> Value:
+@overload
+def labelings(C: Any, points: Any = None, *, timeout: None = None) -> Integer: ...
+@overload
+def labelings(C: Any, points: Any = None, *, timeout: float | None) -> Value: ...
+def labelings(C: Any, points: Any = None, *, timeout: float | None = None) -> Value:
     """How many labelings C gives the points. `.witness` yields each, with a hypothesis."""
-    return _asked("labelings", C, points)
+    return _asked("labelings", C, points, timeout)
 
 
-def shatters(C: Any, points: Any = None) -> Value:
+def shatters(C: Any, points: Any = None, *, timeout: float | None = None) -> Value:
     """Whether C labels the points in every way. If not, `.witness` is an impossible labeling with its `reason`."""
-    return _asked("shatters", C, points)
+    return _asked("shatters", C, points, timeout)
 
 
-def growth(C: Any, m: Any) -> Value:
+@overload
+def growth(C: Any, m: Number, *, timeout: None = None) -> Integer: ...
+@overload
+def growth(C: Any, m: Number, *, timeout: float | None) -> Value: ...
+@overload
+def growth(C: Any, m: Numbers, *, timeout: float | None = None) -> Array: ...
+def growth(C: Any, m: Numbers, *, timeout: float | None = None) -> Any:
     """The most labelings of m points. `.witness.points` has that many, where they are few enough to list."""
-    return _asked("growth", C, None, to_term(m, want=("number",), name="m"))
+    return question("growth", _class(C), m, timeout=timeout)
 
 
-def vc(C: Any, points: Any = None) -> Value:
+@overload
+def vc(C: Any, points: Any = None, *, timeout: None = None) -> Integer: ...
+@overload
+def vc(C: Any, points: Any = None, *, timeout: float | None) -> Value: ...
+def vc(C: Any, points: Any = None, *, timeout: float | None = None) -> Value:
     """The VC dimension, within the points if they are given. `.witness.points` is a largest shattered set.
 
     >>> vc(halfspaces(2)) == 3
     True
     """
-    return _asked("vc", C, points)
+    return _asked("vc", C, points, timeout)
 
 
-def rademacher(C: Any, points: Any = None) -> Value:
-    """The empirical Rademacher complexity of classifiers (as -1 and +1), of `real_valued` functions or of `losses`."""
-    return _asked("rademacher", C, points)
+def rademacher(
+    C: Any,
+    points: Any = None,
+    *,
+    trials: int | None = None,
+    delta: Number | None = None,
+    seed: int | None = None,
+    timeout: float | None = None,
+) -> Value:
+    """The empirical Rademacher complexity of classifiers (as -1 and +1), of `real_valued` functions or of `losses`.
+
+    With `trials` it is sampled, and lies between `.lower` and `.upper` except with probability `delta` (1e-6).
+    """
+    sampling = {name: x for name, x in (("trials", trials), ("delta", delta), ("seed", seed)) if x is not None}
+    return _asked("rademacher", C, points, timeout, **sampling)
 
 
-def expected_rademacher(C: Any, D: Any, m: Any) -> Value:
+@overload
+def expected_rademacher(C: Any, D: Any, m: Number, *, timeout: float | None = None) -> Value: ...
+@overload
+def expected_rademacher(C: Any, D: Any, m: Numbers, *, timeout: float | None = None) -> Array: ...
+def expected_rademacher(C: Any, D: Any, m: Numbers, *, timeout: float | None = None) -> Any:
     """The mean of `rademacher` over m draws from `finite(...)`, or from pairs (point, probability)."""
     law = list(D.items()) if isinstance(D, dict) else D
-    return evaluate(to_call("expected_rademacher", _class(C, functions=True), law, m))
+    return question("expected_rademacher", _class(C, functions=True), law, m, timeout=timeout)
 
 
-def covering(C: Any, points: Any, r: Any) -> Value:
+@overload
+def covering(C: Any, points: Any, r: Number, *, timeout: None = None) -> Integer: ...
+@overload
+def covering(C: Any, points: Any, r: Number, *, timeout: float | None) -> Value: ...
+@overload
+def covering(C: Any, points: Any, r: Numbers, *, timeout: float | None = None) -> Array: ...
+def covering(C: Any, points: Any, r: Numbers, *, timeout: float | None = None) -> Any:
     """The fewest members within a fraction r of the points of every member. `.witness` yields them."""
-    return _asked("covering", C, _required(points), to_term(r, want=("number",), name="r"))
+    return _at_radius("covering", C, points, r, timeout)
 
 
-def packing(C: Any, points: Any, r: Any) -> Value:
+@overload
+def packing(C: Any, points: Any, r: Number, *, timeout: None = None) -> Integer: ...
+@overload
+def packing(C: Any, points: Any, r: Number, *, timeout: float | None) -> Value: ...
+@overload
+def packing(C: Any, points: Any, r: Numbers, *, timeout: float | None = None) -> Array: ...
+def packing(C: Any, points: Any, r: Numbers, *, timeout: float | None = None) -> Any:
     """The most members of which any two differ on more than a fraction r of the points. `.witness` yields them."""
-    return _asked("packing", C, _required(points), to_term(r, want=("number",), name="r"))
+    return _at_radius("packing", C, points, r, timeout)
 
 
-def _required(points: Any) -> Any:
-    return points if isinstance(points, str) else _listed(points, "points")
+def _at_radius(op: str, C: Any, points: Any, r: Numbers, timeout: float | None) -> Any:
+    points = points if isinstance(points, str) else listed(points, "points")
+    if is_array(r):
+        return elementwise(lambda at, _: _asked(op, C, points, timeout, **at), {"r": r}, 15, op)
+    return _asked(op, C, points, timeout, r=r)

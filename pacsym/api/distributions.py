@@ -2,20 +2,15 @@
 
 from typing import Any
 
-from pacsym.api.numbers import question
+from pacsym.api.asking import built, question
 from pacsym.readers.python import to_term
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 
 __all__ = [
     "Beta", "Exponential", "Laplace", "Normal", "Uniform", "bayes_boundary", "bayes_classifier", "bayes_error", "cdf",
     "finite", "interval", "labelled", "mixture", "noise", "plot_densities", "positive_on", "posterior", "predict",
     "rectangle", "risk", "threshold",
 ]  # fmt: skip
-
-
-def built(name: str, /, *args: Any, **keywords: Any) -> Any:
-    """The object that a call stands for. It has a `term`, so it can be passed on."""
-    return question(name, *args, **keywords).object
 
 
 def Normal(mean: Any, sd: Any) -> Any:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from pacsym.api.distributions import built
-from pacsym.api.numbers import question
-from pacsym.reference.evaluation import Value
+from pacsym.api.asking import built, question
+from pacsym.reference.value import Value
 from pacsym.terms.term import Term
 
 __all__ = [

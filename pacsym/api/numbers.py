@@ -1,11 +1,13 @@
 """Certified numbers: any expression, the bounds and the binomial functions."""
 
-from typing import Any
+from typing import Any, overload
 
-from pacsym.readers.python import to_call, to_term
+from pacsym.api.arrays import Number
+from pacsym.api.asking import expression_at, question
+from pacsym.readers.python import to_term
 from pacsym.readers.scope import Scope
 from pacsym.reference import evaluation
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term
 from pacsym.terms.vocabulary import kind
@@ -34,20 +36,25 @@ class Bound:
         return f"{self.term.op}: {self.condition}" if self.term.op in CATALOGUE else show(self.term)
 
 
-def question(name: str, /, *args: Any, digits: int = 15, **keywords: Any) -> Value:
-    return evaluation.evaluate(to_call(name, *args, **keywords), digits)
+@overload
+def evaluate(
+    expression: Any, /, digits: int = 15, *, timeout: float | None = None, assume: Any = (), **values: Number
+) -> Value: ...
+@overload
+def evaluate(
+    expression: Any, /, digits: int = 15, *, timeout: float | None = None, assume: Any = (), **values: Any
+) -> Any: ...
+def evaluate(
+    expression: Any, /, digits: int = 15, *, timeout: float | None = None, assume: Any = (), **values: Any
+) -> Any:
+    """The value of an expression of the language, with `values` for its names. An array may stand for a number.
 
-
-def evaluate(expression: Any, /, digits: int = 15, **values: Any) -> Value:
-    """The value of an expression of the language, with `values` for its names.
+    A SymPy symbol, or a name in `assume`, stays a symbol, and the result is a closed form.
 
     >>> evaluate("n*(1 - eps)^m", n=10, eps=0.5, m=4)
     5/8 = 0.625
     """
-    from pacsym.reference.computing import read_at
-
-    terms = {name: to_term(value, name=name) for name, value in values.items()}
-    return evaluation.evaluate(read_at(expression, terms), digits)
+    return expression_at(expression, values, digits, timeout, assume)
 
 
 def bound(condition: Any, source: str = "") -> Bound:

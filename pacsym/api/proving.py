@@ -28,10 +28,17 @@ def prove(claim: Any, assume: Any = (), ints: Any = (), *, let: Any = (), timeou
 
 
 def solve(condition: Any, unknown: Any, assume: Any = (), ints: Any = (), *, timeout: float = 10) -> Solution:
-    """Invert a condition for one name. `.solution` is None unless every step of the derivation, `.steps`, is proved."""
+    """Invert a condition for one name. `.solution` is None unless every step of the derivation, `.steps`, is proved.
+
+    `.as_sympy()` gives the solution as a SymPy relation.
+    """
+    from pacsym.api.asking import symbols_in
     from pacsym.checking.entry import check_statement
 
-    return check_statement(_unsettled(condition), _listed(assume), _listed(ints), (), _search(timeout), str(unknown))
+    assumed = _listed(assume)
+    found = check_statement(_unsettled(condition), assumed, _listed(ints), (), _search(timeout), str(unknown))
+    found._symbols = symbols_in([condition, unknown, assumed])
+    return found
 
 
 def check(*paths: Any, timeout: float = 10, jobs: int | None = None, strict: bool = False) -> Report:

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from types import MappingProxyType
 from typing import Any
 
 from pacsym.readers.document import Step
@@ -156,6 +158,8 @@ class Report(_Shown):
 class Solution(Report):
     """The report of one `solve`: true only when there is a checked solution."""
 
+    _symbols: Mapping[str, Any] = MappingProxyType({})  # the caller's SymPy symbols, by name
+
     @property
     def solution(self) -> str | None:
         return next((show(solved.solution) for solved in self.solved if solved.solution is not None), None)
@@ -163,6 +167,13 @@ class Solution(Report):
     @property
     def sufficient_only(self) -> bool:
         return any(solved.sufficient_only for solved in self.solved)
+
+    def as_sympy(self) -> Any:
+        """The solution as a SymPy relation, in the symbols that were passed; None if there is no solution."""
+        from pacsym.search.sympy_bridge import for_caller
+
+        found = [solved.solution for solved in self.solved if solved.solution is not None]
+        return for_caller(found[0], self._symbols) if found else None
 
 
 def settle_block(name: str, erratum: bool, results: list[StepResult]) -> None:

@@ -11,7 +11,7 @@ from pacsym.readers.formula import read_term, read_terms
 from pacsym.readers.kinds import CONDITION
 from pacsym.readers.scope import Scope
 from pacsym.reference.computing import Computed, derivation, in_worker, portable_value
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 from pacsym.reports.progress import ERASE, progress_on
 from pacsym.reports.text import error_text
 from pacsym.reports.values import as_record, as_text

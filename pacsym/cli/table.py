@@ -12,7 +12,7 @@ from pacsym.readers.formula import read_terms
 from pacsym.readers.scope import usable_name
 from pacsym.readers.syntax import NAME
 from pacsym.reference.computing import Computed, in_workers, value_at
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 from pacsym.reports.tables import FIELDS, FORMATS
 from pacsym.reports.text import error_text
 from pacsym.terms.errors import InputError, Place

@@ -11,7 +11,7 @@ from random import Random
 
 from pacsym.counting.classes import NOTHING, Count, HypothesisClass, Member
 from pacsym.counting.points import Points, axis_names, bits, coordinates, everything, point_at, spell, words
-from pacsym.counting.work import TooLarge, Work, amount, report
+from pacsym.counting.work import TooLarge, Work, amount, is_late, report
 
 MAX_IN_THE_PLANE = 11  # points whose orders are all counted
 _MAX_PLAIN_ORDERS = 20_000  # those that are counted one by one
@@ -102,6 +102,8 @@ def _best_permutation(m: int) -> tuple[int, list[int]]:
     most, best = 0, []
     for done, head in enumerate(heads):
         report(f"the orders of {m} points", done / len(heads))
+        if is_late():
+            raise TooLarge(f"the time ran out in the orders of {m} points")
         rest = np.array([height for height in range(m) if height not in head], dtype=np.int8)
         heights = [*(np.full(orders.shape[1], height, np.int8) for height in head), *rest[orders]]
         counts = np.full(orders.shape[1], 1 + m, np.int16)

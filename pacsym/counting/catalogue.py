@@ -7,6 +7,7 @@ from pacsym.counting.boxes import Boxes
 from pacsym.counting.classes import HypothesisClass
 from pacsym.counting.line import on_the_line
 from pacsym.counting.polygons import Polygons
+from pacsym.counting.stumps import RealStumps
 
 _ON_THE_LINE = ("thresholds", "signed_thresholds", "intervals", "signed_intervals", "unions_of_intervals")
 MAKERS: dict[str, Callable[[str, tuple[int, ...]], HypothesisClass]] = {
@@ -15,6 +16,7 @@ MAKERS: dict[str, Callable[[str, tuple[int, ...]], HypothesisClass]] = {
     "homogeneous_halfspaces": linear.HomogeneousHalfspaces,
     "balls": linear.Balls,
     "boxes": Boxes,
+    "real_stumps": RealStumps,
     "polygons": Polygons,
     "conjunctions": cube.Conjunctions,
     "monotone_conjunctions": cube.Conjunctions,

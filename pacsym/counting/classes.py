@@ -10,8 +10,20 @@ from heapq import nsmallest
 from random import Random
 from typing import ClassVar
 
-from pacsym.counting.points import Point, Points, coordinates, mask_of, point_at, selected, spell, spell_all, words
+from pacsym.counting.points import (
+    Point,
+    Points,
+    as_point,
+    coordinates,
+    mask_of,
+    point_at,
+    selected,
+    spell,
+    spell_all,
+    words,
+)
 from pacsym.counting.work import Misuse, Work
+from pacsym.terms.lock import TURN
 
 _SHOWN, _SAMPLED = 16, 4  # a printed witness lists so many labelings in full, or else the first few
 
@@ -24,7 +36,8 @@ class Member:
     holds: Callable[[Point], bool] = field(compare=False)
 
     def __call__(self, point: Point) -> bool:
-        return self.holds(tuple(point) if isinstance(point, list) else point)
+        with TURN:  # a member of a family asks z3
+            return self.holds(as_point(point))
 
     def __repr__(self) -> str:
         return self.text
@@ -76,10 +89,12 @@ class Labelings:
     @property
     def impossible(self) -> Labeling | None:
         """A labeling that no member gives, if there is one."""
-        return self.of.impossible(self.points)
+        with TURN:
+            return self.of.impossible(self.points)
 
     def _realised(self, mask: int) -> Labeling:
-        labeling = self.of.labeling(self.points, mask)
+        with TURN:
+            labeling = self.of.labeling(self.points, mask)
         if labeling.hypothesis is None:
             raise RuntimeError(f"this labeling was counted, but {labeling}")
         return labeling
@@ -168,6 +183,10 @@ class HypothesisClass(ABC):
         """An upper bound, for a class without a closed form."""
         return None
 
+    def growth_limit(self, m: int) -> Count | None:
+        """A better upper bound than Sauer's, for a class without a closed form."""
+        return None
+
     def independent(self, points: Points) -> list[int] | None:
         """For a class whose shattered sets are the independent sets of a matroid: the positions of a greedy basis."""
         return None
@@ -184,7 +203,7 @@ class HypothesisClass(ABC):
         found = self.member(tuple(wanted), mask_of(label > 0 for label in wanted.values()))
         if isinstance(found, str):
             return Labeling(points, labels, None, found)
-        if mask_of(map(found, points)) != mask:
+        if mask_of(map(found.holds, points)) != mask:
             raise RuntimeError(f"{found} does not label {spell_all(points)} as it should")
         return Labeling(points, labels, found)
 

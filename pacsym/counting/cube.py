@@ -48,7 +48,8 @@ class OnTheCube(HypothesisClass):
 
     def check(self, point: Point) -> None:
         if len(coordinates(point)) != self.n or not set(coordinates(point)) <= {0, 1}:
-            raise Misuse(f"{self} takes points with {self.n} coordinates, each 0 or 1, not {spell(point)}")
+            other = f"; real_stumps({self.n}) takes any numbers" if self.name == "stumps" else ""
+            raise Misuse(f"{self} takes points with {self.n} coordinates, each 0 or 1, not {spell(point)}{other}")
 
     def domain(self) -> Points:
         if self.n > MAX_BITS:

@@ -108,6 +108,7 @@ class Family(HypothesisClass):
             longer = {}
             for old, model in found.items():
                 work.spend(_CALL + 200 * i)
+                work.look()
                 mask = old | _is_true(model, condition) << i
                 longer[mask] = model
                 if (other := self._model(conditions[: i + 1], mask ^ 1 << i)) is not None:

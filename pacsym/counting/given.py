@@ -6,12 +6,31 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import chain
+from typing import Any
 
 from pacsym.counting.classes import HypothesisClass, Member
-from pacsym.counting.points import Point, Points, bits, everything, mask_of, selected, spell, spell_all, words
+from pacsym.counting.points import (
+    Point,
+    Points,
+    as_rational,
+    bits,
+    everything,
+    mask_of,
+    selected,
+    spell,
+    spell_all,
+    words,
+)
 from pacsym.counting.work import Misuse, Work
 
 ELSEWHERE = ()  # stands for every point that no set holds
+
+
+@dataclass(frozen=True, eq=False)
+class Data:
+    """The value of a term "data": points, or rows of numbers, that come from Python and are too many to spell out."""
+
+    items: tuple[Any, ...]
 
 
 @dataclass(frozen=True)
@@ -142,6 +161,6 @@ def from_sets(members: list[Points]) -> Listed:
 def from_matrix(rows: list[Points], points: Points) -> Listed:
     values = set(chain(*rows))
     if not (values <= {0, 1} or values <= {-1, 1}):
-        found = spell_all(sorted(values, key=spell), "{}", 6)
+        found = spell_all([as_rational(value) for value in sorted(values)[:7]], "{}", 6).replace("and 1 more", "...")
         raise Misuse(f"predictions must be 0 and 1, or -1 and +1, not {found}; for other values use real_valued")
     return Listed("predictions", (), points, tuple(mask_of(value == 1 for value in row) for row in rows))

@@ -1,8 +1,11 @@
 """Points, and labelings of them as masks: bit `i` is set where point `i` is positive."""
 
+import math
+import numbers
 from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 from fractions import Fraction
-from math import comb, lcm
+from itertools import groupby
 from typing import Any, TypeAlias
 
 from flint import fmpq
@@ -27,6 +30,35 @@ def coordinates(point: Point) -> tuple[Any, ...]:
 def point_at(values: Iterable[Any]) -> Point:
     point = tuple(values)
     return point[0] if len(point) == 1 else point
+
+
+def as_rational(value: Any) -> Rational:
+    """A float stands for the decimal that it prints as."""
+    if isinstance(value, float) and math.isfinite(value):  # the usual case, which the tests below are slow to reach
+        return plain(Fraction(*Decimal(float.__repr__(value)).as_integer_ratio()))
+    if isinstance(value, numbers.Rational):
+        return plain(Fraction(int(value.numerator), int(value.denominator)))
+    if hasattr(value, "as_fraction"):  # an earlier result
+        return plain(value.as_fraction())
+    if isinstance(value, numbers.Real | Decimal) and math.isfinite(value):
+        return plain(Fraction(Decimal(str(value))))
+    if getattr(value, "ndim", None) == 0 and isinstance(value.item(), int):  # a truth value of NumPy
+        return int(value)
+    raise ValueError(f"{value!r} is not a finite number")
+
+
+def as_point(value: Any) -> Point:
+    """A number, a sequence of numbers or a name, as a caller in Python writes it."""
+    if isinstance(value, str):
+        return value
+    is_row = isinstance(value, list | tuple) or getattr(value, "ndim", 0) > 0
+    return point_at(map(as_rational, value)) if is_row else as_rational(value)
+
+
+def rising(values: Sequence[Rational]) -> list[list[int]]:
+    """The positions of the values in rising order, those of equal values together."""
+    keys = [(x.numerator * 2**80 // x.denominator, x) for x in values]  # integers compare far faster than fractions
+    return [list(tied) for _, tied in groupby(sorted(range(len(keys)), key=keys.__getitem__), keys.__getitem__)]
 
 
 def spell(point: Point) -> str:
@@ -56,7 +88,7 @@ def axis_names(d: int) -> list[str]:
 
 def integral(vector: Sequence[Rational]) -> tuple[int, ...]:
     """A positive multiple with integer entries."""
-    scale = lcm(*(entry.denominator for entry in vector))
+    scale = math.lcm(*(entry.denominator for entry in vector))
     return tuple(entry.numerator * (scale // entry.denominator) for entry in vector)
 
 
@@ -86,7 +118,7 @@ def selected(masks: Iterable[int], positions: Sequence[int]) -> set[int]:
 
 def subsets_up_to(m: int, d: int) -> int:
     """Sauer's sum."""
-    return 1 << m if d >= m else sum(comb(m, i) for i in range(d + 1))
+    return 1 << m if d >= m else sum(math.comb(m, i) for i in range(d + 1))
 
 
 def words(count: int) -> int:

@@ -2,7 +2,6 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from functools import lru_cache
 from itertools import islice
 from math import comb, prod
 
@@ -11,7 +10,7 @@ from pacsym.counting.classes import Count, HypothesisClass, Labelings
 from pacsym.counting.dimension import largest_shattered
 from pacsym.counting.given import Combined, Listed
 from pacsym.counting.points import Points, everything, mask_of
-from pacsym.counting.work import Misuse, TooLarge, Work, report
+from pacsym.counting.work import Misuse, TooLarge, Work, is_late, remembered, report, seconds_left
 from pacsym.terms.printing import show
 from pacsym.terms.term import INT, number, var
 from pacsym.terms.vocabulary import SIGNATURES
@@ -20,6 +19,7 @@ _MAX_SHATTERED = 12  # points whose labelings are all listed, to confirm a witne
 _MAX_WITNESSED = 2_000  # labelings that are listed to confirm a closed form, or to find a lower bound
 _MAX_SEARCHED = 256  # points of a named finite class among which shattered sets are sought
 _SEARCH_SECONDS = 6  # after which such a search gives its bounds so far
+_LEAST_SECONDS = 0.02  # for a search that starts late
 
 
 def _exactly(value: int, method: str, witness: Labelings | None = None) -> Count:
@@ -48,7 +48,7 @@ def _flipped(of: HypothesisClass, count: Count) -> Count:
     return replace(count, witness=replace(witness, of=of, masks=masks))
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def size(of: HypothesisClass) -> Count:
     if inner := _uncomplemented(of):
         return _flipped(of, size(inner))
@@ -63,6 +63,31 @@ def size(of: HypothesisClass) -> Count:
     return _exactly(members.count, "by enumeration", replace(members, complete=False))
 
 
+def labelings_so_far(of: HypothesisClass, points: Points) -> Count:
+    """Under a time limit: those of ever longer starts of the points, as each further point at most doubles them."""
+    distinct, known = tuple(dict.fromkeys(points)), of.labelings(())
+    for point in distinct:
+        of.check(point)
+    try:
+        while 2 * len(known.points) < len(distinct) and not is_late():
+            known = of.labelings(distinct[: max(1, 2 * len(known.points))])
+        found = of.labelings(points)
+    except TooLarge as error:
+        upper, cites = known.count << len(distinct) - len(known.points), frozenset[str]()
+        with suppress(TooLarge):
+            if (limit := _cited("growth", of, len(distinct)) or of.growth_limit(len(distinct))) and limit.upper < upper:
+                upper, cites = limit.upper, limit.cites
+        return Count(known.count, upper, str(error), cites, known)
+    return _exactly(found.count, "by enumeration", found)
+
+
+def _own_limit(of: HypothesisClass) -> Count | None:
+    """An upper bound on the VC dimension that takes no search."""
+    with suppress(TooLarge):
+        return _cited("vc", of) or of.vc_limit()
+    return None
+
+
 def vc_within(of: HypothesisClass, points: Points, timeout: float | None = None) -> Count:
     points = tuple(dict.fromkeys(points))
     for point in points:
@@ -71,15 +96,26 @@ def vc_within(of: HypothesisClass, points: Points, timeout: float | None = None)
         witness = Labelings(of, tuple(points[i] for i in basis), None)
         return _exactly(len(basis), "by rank, as the shattered sets are the independent ones", witness)
     masks = of.labelings(points).masks or ()
+    timeout = timeout if seconds_left() is None else max(seconds_left() or 0, _LEAST_SECONDS)
     task = f"seeking a shattered set among {len(points):,} points"
+    limit = _own_limit(of)
     found = largest_shattered(
-        masks, len(points), timeout=timeout, progress=lambda now: report(task, now.settled / max(1, now.total))
+        masks,
+        len(points),
+        timeout=timeout,
+        progress=lambda now: report(task, now.settled / max(1, now.total)),
+        enough=limit.upper if limit else len(points),
     )
     witness = Labelings(of, tuple(points[i] for i in found.witness), None)
-    return Count(found.lower, found.upper, f"by a search of {len(masks):,} labelings", witness=witness)
+    if limit and limit.upper < found.upper:
+        return replace(
+            limit, lower=found.lower, method=f"the whole class shatters at most {limit.upper} points", witness=witness
+        )
+    method = f"by a search of {len(masks):,} labelings{'' if found.exact else ', which ran out of time'}"
+    return Count(found.lower, found.upper, method, witness=witness)
 
 
-@lru_cache(maxsize=256)
+@remembered(256)
 def vc(of: HypothesisClass) -> Count:
     if inner := _uncomplemented(of):
         return _flipped(of, vc(inner))
@@ -93,6 +129,8 @@ def vc(of: HypothesisClass) -> Count:
         if points is not None and (len(points) <= _MAX_SEARCHED or isinstance(of.space, frozenset | None)):
             return vc_within(of, points, _SEARCH_SECONDS)
     limit = cited or _vc_limit(of)
+    if limit and limit.lower > _MAX_SHATTERED:
+        return limit
     shattered: Points = ()
     while len(shattered) < min(limit.upper if limit else _MAX_SHATTERED, _MAX_SHATTERED):
         m = len(shattered) + 1
@@ -103,12 +141,12 @@ def vc(of: HypothesisClass) -> Count:
     if of.ordered and (most := of.labelings(tuple(range(d + 1))).count) < 2 << d:
         return _exactly(d, f"the one order of {d + 1} points has {most} of {2 << d} labelings", witness)
     settled = limit is not None and limit.upper == d and not cited
-    if not settled and (method := of.none_shattered(d + 1)):
+    if not settled and not is_late() and (method := of.none_shattered(d + 1)):
         return _exactly(d, method, witness)
     if limit is None:
         raise TooLarge(f"it is at least {d}, and no upper bound is known")
-    if cited and d < cited.lower:
-        return cited
+    if d < limit.lower:
+        return limit
     return replace(limit, lower=d, witness=witness)
 
 
@@ -127,6 +165,8 @@ def _vc_limit(of: HypothesisClass) -> Count | None:
 def _growth_limit(of: HypothesisClass, m: int) -> Count:
     if cited := _cited("growth", of, m):
         return cited
+    if own := of.growth_limit(m):
+        return own
     dimension = vc(of)
     upper = int(formulas.worth(formulas.sauer_sum(number(m), dimension.upper)))
     return Count(0, upper, "the upper bound is Sauer's", dimension.cites | {"sauer"})
@@ -140,14 +180,14 @@ def _richest(of: HypothesisClass, m: int, enough: int) -> Labelings | None:
             with suppress(Misuse):  # one part of a combined class may refuse the points of another
                 if (found := of.labelings(points)).count > (best.count if best else 0):
                     best = found
-            if best and best.count >= enough:
+            if (best and best.count >= enough) or is_late():
                 break
     if best and best.count > enough:
         raise RuntimeError(f"{of} has more than the {enough} labelings of {m} points that were thought possible")
     return best
 
 
-@lru_cache(maxsize=1024)
+@remembered(1024)
 def growth(of: HypothesisClass, m: int) -> Count:
     if m == 0:
         return _exactly(1, "as no points have one labeling")
@@ -176,7 +216,7 @@ def growth(of: HypothesisClass, m: int) -> Count:
         obstacle = f"{error}; "
     limit = _growth_limit(of, m)
     best = _richest(of, m, limit.upper) if m <= 16 and limit.upper <= 10 * _MAX_WITNESSED else None
-    lower = max(best.count if best else 0, 1 << dimension.lower)
+    lower = max(best.count if best else 0, 1 << dimension.lower, limit.lower)
     method = obstacle * (lower < limit.upper) + limit.method
     return replace(limit, lower=lower, method=method, witness=best if best and best.count == lower else None)
 

@@ -2,19 +2,37 @@
 
 from collections import Counter
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from fractions import Fraction
 from math import comb, lcm
 
 from pacsym.counting.points import Rational, dot, everything
-from pacsym.counting.work import Work
+from pacsym.counting.work import MAX_STEPS, TooLarge, Work
 
 MAX_CUBE = 26  # points whose sign vectors are the bits of one integer
+_HOPELESS = 20  # times the limit, if the states grew no further
 Function = tuple[Rational, ...]
 
 
 def of_labelings(masks: Collection[int], m: int) -> Fraction:
+    """The cube takes a time that doubles with each point, so the other method gets about as long to try first."""
+    cube = (m * m << m) // 8000  # in steps
+    if m > MAX_CUBE:
+        return of_functions(signs(masks, m))
+    if 50 * len(masks) * m < cube:
+        with suppress(TooLarge):
+            return of_functions(signs(masks, m), cube // 2)
+    return _on_the_cube(masks, m)
+
+
+def signs(masks: Collection[int], m: int) -> list[Function]:
+    Work(f"comparing {len(masks):,} labelings of {m:,} points", 4 * len(masks) * m)
+    return [tuple(1 if mask >> i & 1 else -1 for i in range(m)) for mask in masks]
+
+
+def _on_the_cube(masks: Collection[int], m: int) -> Fraction:
     """The best correlation with a sign vector is m - 2*(its distance from the class), so grow balls around that."""
-    table = bytearray(1 + (1 << m) // 8)
+    work, table = Work(f"averaging over the 2^{m} sign vectors"), bytearray(1 + (1 << m) // 8)
     for mask in masks:
         table[mask >> 3] |= 1 << (mask & 7)
     lower_halves = []  # the sign vectors in which bit i is clear
@@ -28,19 +46,20 @@ def of_labelings(masks: Collection[int], m: int) -> Fraction:
         distances += outside
         grown = ball
         for i, half in enumerate(lower_halves):
+            work.spend((1 << m) >> 13)
             grown |= (ball & half) << (1 << i) | (ball >> (1 << i)) & half
         ball = grown
     return 1 - Fraction(2 * distances, m << m)
 
 
-def of_functions(functions: Collection[Function]) -> Fraction:
+def of_functions(functions: Collection[Function], limit: int = MAX_STEPS) -> Fraction:
     """Draw the signs one by one. Of functions that agree on the points to come, only the best so far can win.
 
     So a state is one score for each such group, less the best of them, and a class with structure has few states.
     """
     rows, scale = _scaled(functions)
     m = len(rows[0])
-    work = Work(f"averaging over the 2^{m} sign vectors")
+    work = Work(f"averaging over the 2^{m} sign vectors", limit=limit)
     # From the last point back: the groups, each as its value at this point and its group at the next.
     layers, group = [], [0] * len(rows)
     for i in reversed(range(m)):
@@ -48,7 +67,11 @@ def of_functions(functions: Collection[Function]) -> Fraction:
         group = [numbers.setdefault((row[i], later), len(numbers)) for row, later in zip(rows, group, strict=True)]
         layers.append(list(numbers))
     states, total = Counter({(0,) * len(rows): 1}), 0
+    left = sum(map(len, layers))
     for layer in reversed(layers):
+        if 8 * len(states) * left > _HOPELESS * limit:
+            raise TooLarge(f"{work.task} would take far more than {limit:,} steps, the limit")
+        left -= len(layer)
         merging: list[list[tuple[int, int]]] = [[] for _ in range(1 + max(later for _, later in layer))]
         for own, (value, later) in enumerate(layer):
             merging[later].append((own, value))

@@ -37,8 +37,21 @@ def to_call(op: str, /, *args: Any, **keywords: Any) -> Term:
     return checked_call(op, *map(to_term, args), *named)
 
 
+def is_truth_value(value: Any) -> bool:
+    return isinstance(value, bool) or _is_of(value, "numpy", "bool_")
+
+
+def is_masked(value: Any) -> bool:
+    return _is_of(value, "numpy.ma", "MaskedArray") and bool(value.mask.any())
+
+
 def is_sympy(value: Any) -> bool:
-    return "sympy" in sys.modules and isinstance(value, sys.modules["sympy"].Basic)
+    return _is_of(value, "sympy", "Basic")
+
+
+def _is_of(value: Any, module: str, name: str) -> bool:
+    """Without importing the module, which another thread may be half-way through."""
+    return isinstance(value, getattr(sys.modules.get(module), name, ()))
 
 
 def _converted(value: Any, scope: Scope, depth: int) -> Term:
@@ -48,7 +61,7 @@ def _converted(value: Any, scope: Scope, depth: int) -> Term:
         return value
     if isinstance(value, str):
         return read_term(value, scope)
-    if isinstance(value, bool):
+    if is_truth_value(value):
         return TRUE if value else FALSE
     if is_sympy(value):
         from pacsym.readers.sympy_terms import read_sympy
@@ -65,10 +78,14 @@ def _converted(value: Any, scope: Scope, depth: int) -> Term:
     if isinstance(value, PathLike):
         return Term("text", (), fspath(value))
     if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:
+        if is_masked(value):
+            raise InputError("some entries are masked: fill them or leave them out")
         # The rows of an array are points.
         is_point = isinstance(value, tuple) or (depth > 0 and hasattr(value, "ndim"))
         items = value.__array__() if hasattr(value, "__array__") else value
         return Term("tuple" if is_point else "list", tuple([_converted(item, scope, depth + 1) for item in items]))
+    if _is_of(value, "numpy", "ndarray") and not is_masked(value):
+        return _converted(value[()], scope, depth + 1)
     raise InputError(f"{repr(value)[:60]} is not a number, a formula or a list of them")
 
 

@@ -69,6 +69,8 @@ def _term(node: Any, scope: Scope, depth: int) -> Term:
         return number(fmpq(node.p, node.q))
     if isinstance(node, sympy.Float) or node in (sympy.oo, -sympy.oo):
         return signed_decimal(str(node if node.is_Float and node != sympy.Float(float(node)) else float(node)))
+    if isinstance(getattr(node, "term", None), Term):  # a certified number
+        return node.term
     if node in _CONSTANTS:
         return _CONSTANTS[node]
     if isinstance(node, sympy.Add):

@@ -8,7 +8,8 @@ from pacsym.checking.results import StepResult
 from pacsym.checking.scheduler import run_each
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import Definition, Scope, usable_name
-from pacsym.reference.evaluation import Value, evaluate, symbolic
+from pacsym.reference.evaluation import evaluate, symbolic
+from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.term import Term, substitute, subterms, variables
 from pacsym.terms.vocabulary import kind
@@ -27,9 +28,9 @@ class Computed:
     steps: list[tuple[str, StepResult]] | None = None
 
 
-def read_at(expression: Any, values: Mapping[str, Term]) -> Term:
+def read_at(expression: Any, values: Mapping[str, Term], symbols: Scope | None = None) -> Term:
     """Numbers go in after reading, so that the `eps` of a `bound(...)` stays its own."""
-    scope = Scope()
+    scope = Scope() if symbols is None else symbols.copy()
     numbers = {scope.declare(name): value for name, value in values.items() if kind(value) == "number"}
     scope.definitions = {usable_name(name): Definition((), x) for name, x in values.items() if kind(x) != "number"}
     return substitute(to_term(expression, scope), numbers)

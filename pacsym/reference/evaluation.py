@@ -2,109 +2,58 @@
 
 from __future__ import annotations
 
+import math
 import numbers
+import operator
 import re
 from collections.abc import Callable
 from decimal import Decimal
-from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
-from flint import arb, fmpq
+from flint import arb, ctx, fmpq
 
 from pacsym.checking.loading import with_tables
-from pacsym.counting.points import from_flint
+from pacsym.counting.points import Rational, from_flint
+from pacsym.counting.work import time_limit
+from pacsym.readers.python import is_sympy, to_term
+from pacsym.reference.value import Formula, Range, Value, spelt
 from pacsym.terms.errors import InputError
 from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.lock import TURN
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, call, number, subterms, variables
 from pacsym.values.digits import Digits, bits_for, rounded, text
 from pacsym.values.evaluator import PRECISIONS, Evaluator, OutOfReach, Undecided, Undefined
+from pacsym.values.partial import Partial, Unsettled
 
 MAX_DIGITS = 100_000
 MAX_FORM = 400  # nodes in a closed form that is still worth showing
+_RANGE_DIGITS = 6  # of the ends of a range, which are rounded outwards
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    "+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv, "^": operator.pow,
+    "<": operator.lt, "<=": operator.le, "=": operator.eq, ">=": operator.ge, ">": operator.gt,
+}  # fmt: skip
 _ELEMENTARY = frozenset((*FUNCTIONS, "num", "var", "sum", "prod", "range"))
 
 
-class Value:
-    """What `evaluate` found. Comparisons are exact: `==` does not round.
-
-    exact         an integer or a fraction, "true" or "false", a closed form or an object, as text; else None
-    decimal       the nearest decimal with the digits asked for, as text
-    lower, upper  `Decimal`s that enclose the value
-    object        a value that is no number, such as a classifier or a list
-    cites         the names of the theorems that it rests on
-    method        how it was found, where that matters
-    witness       what shows it, such as a shattered set
-    notes         what a reader should know, such as that a bound is vacuous
-    """
-
-    term: Term
-    digits: int
-    exact: str | None = None
-    decimal: str | None = None
-    lower: Decimal | None = None
-    upper: Decimal | None = None
-    object: Any = None
-    cites: tuple[str, ...] = ()
-    method: str = ""
-    witness: Any = None
-    notes: tuple[str, ...] = ()
-    _form: Term | None = None  # `exact` as a term, for a number
-    _rational: fmpq | None = None
-
-    @property
-    def witness_text(self) -> str | None:
-        return None if self.witness is None else spelt(self.witness)
-
-    def as_sympy(self) -> Any:
-        """The exact value; where there is no closed form, a `Float` of the certified digits."""
-        import sympy
-
-        from pacsym.search.sympy_bridge import to_sympy
-
-        if self._rational is not None:
-            return sympy.Rational(int(self._rational.p), int(self._rational.q))
-        if self._form is not None:
-            return to_sympy(self._form)
-        if self.decimal is not None:
-            return sympy.Float(self.decimal, self.digits)
-        if isinstance(self.object, bool):
-            return sympy.true if self.object else sympy.false
-        raise TypeError(f"{show(self.term)} is not a number")
-
-    def __bool__(self) -> bool:
-        return bool(self.object)
-
-    def __eq__(self, other: Any) -> bool:
-        if isinstance(other, str):
-            return self.exact == other
-        return self.object == (other.object if isinstance(other, Value) else other)
-
-    def __hash__(self) -> int:
-        return hash(self.object if isinstance(self.object, bool) else self.exact)
-
-    def __repr__(self) -> str:
-        from pacsym.reports.values import answer
-
-        return answer(self).removeprefix("= ").removeprefix("~ ")
-
-    def _repr_html_(self) -> str:
-        from pacsym.reports.values import as_html
-
-        return as_html(self)
-
-
 def _operand(other: Any) -> Term | None:
-    from pacsym.readers.python import is_sympy, to_term
-
+    """None for what must do the work itself, such as a SymPy expression with symbols."""
     if isinstance(other, Value):
-        return other.term if other.object is None else None
-    return to_term(other) if isinstance(other, str | numbers.Real | Decimal) or is_sympy(other) else None
+        return other.term if other.object is None and other.settled and not other.term.free else None
+    if is_sympy(other):
+        return None if other.free_symbols else to_term(other)
+    return to_term(other) if isinstance(other, str | numbers.Real | Decimal) else None
+
+
+def _is_array(other: Any) -> bool:
+    return hasattr(other, "__array__") and not isinstance(other, Value | numbers.Real)
 
 
 def _arithmetic(op: str, reflected: bool = False) -> Callable[[Value, Any], Any]:
     def method(self: Value, other: Any) -> Any:
+        if _is_array(other):
+            return _OPERATORS[op](other, float(self)) if reflected else _OPERATORS[op](float(self), other)
         if (term := _operand(other)) is None:
             return NotImplemented
         return evaluate(call(op, term, self.term) if reflected else call(op, self.term, term), self.digits)
@@ -114,10 +63,10 @@ def _arithmetic(op: str, reflected: bool = False) -> Callable[[Value, Any], Any]
 
 def _comparison(op: str) -> Callable[[Value, Any], Any]:
     def method(self: Value, other: Any) -> Any:
-        if isinstance(other, float) and not Decimal(other).is_finite():
-            return getattr(0.0, {"=": "__eq__", "<": "__lt__", "<=": "__le__", ">": "__gt__", ">=": "__ge__"}[op])(
-                other
-            )
+        if _is_array(other):
+            return _OPERATORS[op](float(self), other)
+        if isinstance(other, float) and not math.isfinite(other):
+            return _OPERATORS[op](0.0, other)
         if (term := _operand(other)) is None:
             return NotImplemented
         if term is self.term:
@@ -127,7 +76,20 @@ def _comparison(op: str) -> Callable[[Value, Any], Any]:
     return method
 
 
-class _Real(Value):
+class _Number(Value):
+    def as_sympy(self) -> Any:
+        from pacsym.reference.constants import Certified
+        from pacsym.search.sympy_bridge import has_counterpart, to_sympy
+
+        form = self._form if self._rational is None else number(self._rational)
+        return to_sympy(form) if form is not None and has_counterpart(form) else Certified(self.term, _decimal)
+
+    def _sympy_(self) -> Any:
+        return self.as_sympy()
+
+
+class _Real(_Number):
+    __array_priority__ = 100  # NumPy's scalars leave arithmetic and comparisons to these methods, which are exact
     __add__, __radd__ = _arithmetic("+"), _arithmetic("+", True)
     __sub__, __rsub__ = _arithmetic("-"), _arithmetic("-", True)
     __mul__, __rmul__ = _arithmetic("*"), _arithmetic("*", True)
@@ -144,17 +106,20 @@ class _Real(Value):
     def __neg__(self) -> Value:
         return evaluate(-self.term, self.digits)
 
+    def __pos__(self) -> Value:
+        return self
+
     def __abs__(self) -> Value:
         return evaluate(call("abs", self.term), self.digits)
 
-    def __floor__(self) -> Value:
+    def __floor__(self) -> Any:
         return evaluate(call("floor", self.term))
 
-    def __ceil__(self) -> Value:
+    def __ceil__(self) -> Any:
         return evaluate(call("ceil", self.term))
 
     def __int__(self) -> int:
-        return int(evaluate(call("floor" if self >= 0 else "ceil", self.term)))  # type: ignore[call-overload]
+        return int(evaluate(call("floor" if self >= 0 else "ceil", self.term)))
 
     __trunc__ = __int__
 
@@ -164,7 +129,18 @@ class _Real(Value):
     def __float__(self) -> float:
         if self._rational is not None:
             return int(self._rational.p) / int(self._rational.q)
+        if float(self.lower) == float(self.upper):
+            return float(self.lower)
         return float(str((self if self.digits >= 25 else evaluate(self.term, 25)).decimal))
+
+    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+        import numpy
+
+        if numpy.dtype(dtype) != object:
+            return numpy.array(float(self), dtype)
+        box = numpy.empty((), object)
+        box[()] = self
+        return box
 
     def __bool__(self) -> bool:
         return self.decimal != "0"
@@ -183,11 +159,24 @@ class _Real(Value):
         return format(value, spec)
 
 
-class _Integer(int, Value):
-    """An `int`, so that a sample size goes wherever one is expected."""
+class Integer(int, _Number):  # type: ignore[misc]
+    """A whole `Value`. It is an `int`, so that a sample size goes wherever one is expected.
+
+    Where `int` would round two whole numbers to a float, in a quotient or a negative power, this gives a `Value`.
+    """
 
     def __eq__(self, other: Any) -> bool:
         return _comparison("=")(self, other) if isinstance(other, str) else int(self) == other
+
+    def __truediv__(self, other: Any) -> Any:
+        return _arithmetic("/")(self, other) if isinstance(other, int) and other != 0 else int(self) / other
+
+    def __rtruediv__(self, other: Any) -> Any:
+        return _arithmetic("/", True)(self, other) if isinstance(other, int) and self != 0 else other / int(self)
+
+    def __pow__(self, other: Any, modulus: Any = None) -> Any:
+        is_fraction = isinstance(other, int) and other < 0 and self != 0 and modulus is None
+        return _arithmetic("^")(self, other) if is_fraction else pow(int(self), other, modulus)
 
     __hash__ = int.__hash__
     __repr__ = Value.__repr__
@@ -196,13 +185,36 @@ class _Integer(int, Value):
 numbers.Real.register(_Real)  # `pytest.approx` and its like take only numbers
 
 
-def evaluate(term: Term, digits: int = 15) -> Value:
-    """Raises `InputError` where the term has no value, or one whose digits cannot be certified."""
+def require_digits(digits: int) -> None:
     if not (isinstance(digits, int) and 1 <= digits <= MAX_DIGITS):
         raise InputError(f"digits={digits!r} must be an integer from 1 to {MAX_DIGITS:,}")
+
+
+def evaluate(term: Term, digits: int = 15, timeout: float | None = None) -> Value:
+    """Raises `InputError` where the term has no value, or one whose digits cannot be certified.
+
+    With a `timeout` in seconds, a number that is not found in time comes as a `Range`, as a sampled one always does.
+    """
+    require_digits(digits)
+    if timeout is not None and not (isinstance(timeout, numbers.Real) and float(timeout) > 0):
+        raise InputError(f"timeout={timeout!r} must be a number of seconds above 0")
     if term.free:
         raise InputError(f"no value is given for {', '.join(name.name for name in variables(term))}")
-    term, evaluator = with_tables(term, Path()), Evaluator()
+    term = with_tables(term, Path())
+    try:
+        with TURN, time_limit(timeout):
+            return _found(term, digits)
+    except Undefined as error:
+        raise InputError(str(error)) from None
+    except Undecided as error:
+        if isinstance(error, Unsettled) and error.term is term and (timeout or error.partial.estimate is not None):
+            return _range(term, digits, error.partial)
+        limit = "" if isinstance(error, OutOfReach) else f", even with {PRECISIONS[-1]:,} extra bits, the limit"
+        raise InputError(f"no certified value: {error}{limit}") from None
+
+
+def _found(term: Term, digits: int) -> Value:
+    evaluator = Evaluator()
 
     def attempt() -> tuple[Any, Digits | None]:
         found = evaluator.value(term, {})
@@ -212,13 +224,7 @@ def evaluate(term: Term, digits: int = 15) -> Value:
             return found, rounded(found, digits)
         return _native(found, digits), None
 
-    try:
-        found, places = evaluator.refine(attempt, bits_for(digits))
-    except Undefined as error:
-        raise InputError(str(error)) from None
-    except Undecided as error:
-        limit = "" if isinstance(error, OutOfReach) else f", even with {PRECISIONS[-1]:,} extra bits, the limit"
-        raise InputError(f"no certified value: {error}{limit}") from None
+    found, places = evaluator.refine(attempt, bits_for(digits))
     value = _other(found) if places is None else _number(found, places, term, evaluator)
     findings = evaluator.findings.values()
     value.term, value.digits, value.cites = term, digits, tuple(sorted(evaluator.cites))
@@ -230,23 +236,44 @@ def evaluate(term: Term, digits: int = 15) -> Value:
     return value
 
 
+def _range(term: Term, digits: int, partial: Partial) -> Range:
+    def places(x: Rational) -> Digits:
+        if x.denominator == 1:
+            return Digits(*[Decimal(x.numerator)] * 3)
+        with TURN, ctx.workprec(bits_for(digits) + 64):
+            return rounded(fmpq(x.numerator, x.denominator), min(digits, _RANGE_DIGITS))
+
+    value = Range()
+    value.term, value.digits, value.method, value.witness = term, digits, partial.method, partial.witness
+    value.cites = tuple(sorted(partial.cites))
+    value.lower = Decimal("-inf") if partial.lower is None else places(partial.lower).lower
+    value.upper = Decimal("inf") if partial.upper is None else places(partial.upper).upper
+    value.decimal = None if partial.estimate is None else text(places(partial.estimate).nearest)
+    return value
+
+
 def symbolic(term: Term, assumptions: tuple[Term, ...]) -> Value:
     """The closed form of a term with variables, under assumptions on them."""
     from pacsym.search.prove.distributions import closed_form
 
-    form = closed_form(term, assumptions)
+    with TURN:
+        form = closed_form(term, assumptions)
     if form is None:
         names = ", ".join(name.name for name in variables(term))
         raise InputError(f"found no closed form in {names}; give values, or more assumptions")
-    value = Value()
+    value = Formula()
     value.term, value.digits, value.exact, value._form = term, 0, show(form), form
     return value
+
+
+def _decimal(term: Term, digits: int) -> str:
+    return evaluate(term, digits).decimal
 
 
 def _number(found: Any, places: Digits, term: Term, evaluator: Evaluator) -> Value:
     rational = found if isinstance(found, fmpq) else None
     short = rational is not None and rational.height_bits() <= bits_for(MAX_DIGITS)
-    value = _Integer(int(found.p)) if short and found.q == 1 else _Real()
+    value = Integer(int(found.p)) if short and found.q == 1 else _Real()
     value.decimal, value.lower, value.upper, value._rational = (
         text(places.nearest),
         places.lower,
@@ -271,18 +298,6 @@ def _native(item: Any, digits: int) -> Any:
     if isinstance(item, fmpq):
         return from_flint(item)
     return rounded(item, digits).nearest if isinstance(item, arb) else item
-
-
-def spelt(item: Any) -> str:
-    """An object or a witness, as the language would write it."""
-    if type(item) in (list, tuple):
-        inner = ", ".join(map(spelt, item))
-        return f"[{inner}]" if isinstance(item, list) else f"({inner}{',' * (len(item) == 1)})"
-    if isinstance(item, (int, Fraction)) and not isinstance(item, bool):
-        return str(fmpq(item.numerator, item.denominator))  # Python refuses to print more than 4,300 digits
-    return (
-        show(item) if isinstance(item, Term) else str(item).lower() if isinstance(item, (bool, Decimal)) else str(item)
-    )
 
 
 def _closed_form(term: Term, evaluator: Evaluator) -> Term | None:

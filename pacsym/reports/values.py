@@ -12,13 +12,16 @@ from pacsym.values.digits import text
 
 if TYPE_CHECKING:
     from pacsym.reference.computing import Computed
-    from pacsym.reference.evaluation import Value
+    from pacsym.reference.value import Value
 
 LONGEST = 400  # characters of an exact number that a person is still shown
 
 
 def answer(value: Value) -> str:
     """What follows the expression: `= 691`, `= 1/16 = 0.0625`, `= exp(-1)/2 ~ 0.1839` or `~ 0.4032`."""
+    if not value.settled:
+        between = f"between {text(value.lower)} and {text(value.upper)}"
+        return f"is {between}" if value.decimal is None else f"is {between}, about {value.decimal}"
     if value.decimal is None:
         return f"= {value.exact}"
     digits = f"{'=' if value.lower == value.upper else '~'} {value.decimal}"
@@ -79,6 +82,7 @@ def as_record(computed: Computed) -> dict[str, Any]:
         for caption, result in computed.steps or ()
     ]
     extras = {"witness": value.witness_text, "method": value.method, "notes": list(value.notes), "steps": steps}
+    extras["sampled"] = not value.settled
     return record | {"cites": list(value.cites)} | {key: extra for key, extra in extras.items() if extra}
 
 

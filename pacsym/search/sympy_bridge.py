@@ -11,7 +11,7 @@ from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.quotients import quotient
 from pacsym.terms.sympy_names import CONNECTIVE_NAMES, FUNCTION_NAMES, RELATION_NAMES
-from pacsym.terms.term import FALSE, INT, PI, REAL, TRUE, E, Term, call, number, var
+from pacsym.terms.term import FALSE, INT, PI, REAL, TRUE, E, Term, call, number, subterms, var
 
 MAX_EXPONENT = 1 << 20
 
@@ -63,6 +63,18 @@ def to_sympy(term: Term, symbols: dict[Term, Any] | None = None) -> Any:
         return (sympy.Sum if term.op == "sum" else sympy.Product)(to_sympy(term.args[2], known), ends)
     known[term] = symbol(term)
     return known[term]
+
+
+def has_counterpart(term: Term) -> bool:
+    """Whether SymPy has a name for every part."""
+    return all(part.op in (*_BUILD, "num", "var", "sum", "prod", "range") for part in subterms(term))
+
+
+def for_caller(term: Term, own: Mapping[str, Any]) -> Any:
+    """With the caller's own symbols, by name. Any other name gets what `sympy.Symbol(name)` gives."""
+    if not has_counterpart(term):
+        raise InputError(f"SymPy has no counterpart of {show(term)}")
+    return to_sympy(term, {name: own.get(name.name, sympy.Symbol(name.name)) for name in term.free})
 
 
 def symbol(term: Term, **assumptions: bool) -> Any:

@@ -27,6 +27,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
+from threading import RLock
 from typing import Any, TypeAlias
 from weakref import WeakValueDictionary
 from zlib import crc32
@@ -44,6 +45,7 @@ BINDERS = {name: binder.spelling for name, binder in BINDER_TABLE.items()}
 
 Operand: TypeAlias = "Term | int | fmpq"
 _INTERNED: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_INTERNING = RLock()
 
 
 def _operator(op: str, reflected: bool = False) -> Callable[[Term, Operand], Term]:
@@ -66,12 +68,14 @@ class Term:
         label = (int(value.p), int(value.q)) if op == "num" else value
         self = _INTERNED.get((op, args, label))
         if self is None:
-            self = _INTERNED[op, args, label] = object.__new__(cls)
+            self = object.__new__(cls)
             self.op, self.args, self.value = op, args, value
             self.key = hash((crc32(op.encode()), _digest(label), *[arg.key for arg in args]))
             self.size = 1 + sum([arg.size for arg in args])
             self.depth = 1 + max([arg.depth for arg in args], default=0)
             self.free = _free_variables(self)
+            with _INTERNING:  # another thread may have made the same term meanwhile
+                self = _INTERNED.setdefault((op, args, label), self)
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:

@@ -11,7 +11,7 @@ from typing import Any
 from hypothesis import strategies as st
 
 from pacsym.api.numbers import evaluate
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.testing.comparison import Comparison, Tolerance, as_decimal, compare, is_rounding, require_margin

@@ -10,7 +10,8 @@ from typing import Any
 
 from flint import fmpq
 
-from pacsym.reference.evaluation import Value, evaluate, spelt
+from pacsym.reference.evaluation import evaluate
+from pacsym.reference.value import Value, spelt
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, number
 from pacsym.testing.questions import DIGITS

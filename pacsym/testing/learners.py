@@ -128,7 +128,7 @@ class _Problem:
     def labels(self, draws: tuple[int, ...]) -> Labels:
         try:
             found = self.learner([self.rows[index][:2] for index in draws])
-            answers = [found(x) for x in self.points] if callable(found) else None
+            answers = [found(x) for x in self.points] if callable(found) and not hasattr(found, "term") else None
         except Exception as error:
             raise _Raised(f"on the sample {self.shown(draws)} it raises {type(error).__name__}: {error}") from error
         if answers is not None:

@@ -8,7 +8,7 @@ from typing import Any
 from pacsym.api import numbers
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import nearest
-from pacsym.reference.evaluation import Value
+from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, variables
 from pacsym.terms.vocabulary import SIGNATURES

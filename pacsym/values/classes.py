@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import lru_cache
 from typing import Any
 
 from flint import fmpq
@@ -14,41 +13,46 @@ from pacsym.counting import covering, questions, rademacher
 from pacsym.counting.catalogue import MAKERS
 from pacsym.counting.classes import Count, HypothesisClass, Labelings
 from pacsym.counting.given import ELSEWHERE, Combined, Listed, from_matrix, from_sets
-from pacsym.counting.points import Point, Points, Rational, from_flint, point_at, spell
-from pacsym.counting.work import Misuse, TooLarge, Work, amount
+from pacsym.counting.points import Point, Points, Rational, as_rational, from_flint, point_at, spell
+from pacsym.counting.work import Misuse, TooLarge, Work, amount, remembered, seconds_left
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import FALSE, Term
 from pacsym.terms.vocabulary import SIGNATURES, arguments, kind
 from pacsym.terms.vocabulary.classes import ALIASES, NAMED, given, least_value, not_polynomial
 from pacsym.values.evaluator import Evaluator, Finding, OutOfReach, Undecided, Undefined
+from pacsym.values.partial import Partial, Unsettled
 
 _MAX_PARAMETER = 10**18
+_MAX_TRIALS = 10**8
+_MAX_ALL_SIGNS = 13  # below so many points, every sign vector is tried rather than more random ones
+_USUAL_DELTA = Fraction(1, 10**6)
+# What is known of a question that the time limit ends before it has bounds of its own.
+_AT_LEAST = {"size": 1, "growth": 1, "covering": 1, "packing": 1, "vc": 0, "rademacher": 0, "expected_rademacher": 0}
 Meaning = Callable[[Evaluator, Term], Any]
-
-
-class Unsettled(OutOfReach):
-    """The witness and the upper bound of a count do not meet."""
-
-    def __init__(self, term: Term, count: Count) -> None:
-        cited = f"; cites {', '.join(sorted(count.cites))}" if count.cites else ""
-        between = f"between {amount(count.lower)} and {amount(count.upper)}"
-        super().__init__(f"{_brief(term)} is only known to lie {between} ({count.method}{cited})")
-        self.count = count
 
 
 @dataclass(frozen=True)
 class RealValued:
+    """A float among the values stands for the decimal that it prints as."""
+
     points: Points
-    rows: tuple[rademacher.Function, ...]
+    rows: tuple[tuple[Any, ...], ...]
 
     def __str__(self) -> str:
         return f"{len(self.rows):,} real-valued functions on {len(self.points):,} points"
 
-    def on(self, points: Points) -> list[rademacher.Function]:
+    def values_on(self, points: Points) -> Sequence[tuple[Any, ...]]:
+        if points == self.points:
+            return self.rows
         position = {point: i for i, point in enumerate(self.points)}
         if outside := [point for point in points if point not in position]:
             raise Misuse(f"{spell(outside[0])} is not among the points of the functions")
-        return [tuple(row[position[point]] for point in points) for row in self.rows]
+        places = [position[point] for point in points]
+        return [tuple([row[place] for place in places]) for row in self.rows]
+
+    def on(self, points: Points) -> list[rademacher.Function]:
+        Work(f"comparing {self}", 30 * len(self.rows) * len(points))
+        return [tuple(map(as_rational, row)) for row in self.values_on(points)]
 
 
 @dataclass(frozen=True)
@@ -91,6 +95,8 @@ def _point(evaluator: Evaluator, term: Term) -> Point:
 
 
 def _points(evaluator: Evaluator, term: Term) -> Points:
+    if term.op == "data":
+        return term.value.items
     return tuple(_point(evaluator, item) for item in _items(term, "a list of points"))
 
 
@@ -119,7 +125,10 @@ def _sets(evaluator: Evaluator, call: Term) -> Listed:
 
 def _matrix(evaluator: Evaluator, call: Term) -> tuple[list[Points], Points]:
     args = given(call)
-    listed = [_items(row, "a row, as a list") for row in _items(args["rows"], "a list of rows")]
+    if args["rows"].op == "data":
+        listed = list(args["rows"].value.items)
+    else:
+        listed = [_items(row, "a row, as a list") for row in _items(args["rows"], "a list of rows")]
     if not listed:
         raise Misuse("a class needs at least one row")
     points = _points(evaluator, args["points"]) if "points" in args else tuple(range(len(listed[0])))
@@ -128,6 +137,8 @@ def _matrix(evaluator: Evaluator, call: Term) -> tuple[list[Points], Points]:
     for number, row in enumerate(listed):
         if len(row) != len(points):
             raise Misuse(f"row {number} has {len(row)} values, not {len(points)}")
+    if args["rows"].op == "data":
+        return listed, points
     entries = {entry: None for row in listed for entry in row}
     values = {e: int(evaluator.settled(e, {})) if kind(e) == "condition" else _rational(evaluator, e) for e in entries}
     return [tuple(values[entry] for entry in row) for row in listed], points
@@ -174,7 +185,7 @@ def _combined(evaluator: Evaluator, call: Term) -> Any:
 
 def _finding(call: Term, count: Count) -> Finding:
     if count.lower < count.upper:
-        raise Unsettled(call, count)
+        raise Unsettled(call, Partial(count.lower, count.upper, count.method, count.cites, count.witness))
     return Finding(fmpq(count.lower), count.cites, count.method, count.witness)
 
 
@@ -198,6 +209,8 @@ def _size(evaluator: Evaluator, call: Term) -> Finding:
 
 def _labelings(evaluator: Evaluator, call: Term) -> Finding:
     of, points = _class_and_points(evaluator, call)
+    if seconds_left() is not None:
+        return _finding(call, questions.labelings_so_far(of, points))
     found = of.labelings(points)
     return Finding(fmpq(found.count), method="by enumeration", witness=found)
 
@@ -221,15 +234,18 @@ def _vc(evaluator: Evaluator, call: Term) -> Finding:
 
 
 def _signs(of: HypothesisClass, points: Points) -> list[rademacher.Function]:
-    masks = of.labelings(points).masks or ()
-    Work(f"comparing {len(masks):,} labelings of {len(points):,} points", 4 * len(masks) * len(points))
-    return [tuple(1 if mask >> i & 1 else -1 for i in range(len(points))) for mask in masks]
+    return rademacher.signs(of.labelings(points).masks or (), len(points))
 
 
-def _losses(evaluator: Evaluator, losses: Losses, sample: list[tuple[Term, ...]]) -> list[rademacher.Function]:
+def _labels(evaluator: Evaluator, sample: list[tuple[Term, ...]]) -> list[Rational]:
     labels = [_rational(evaluator, label) for _, label in sample]
     if wrong := [label for label in labels if label not in (1, 0, -1)]:
         raise Misuse(f"a label must be 1, or 0 or -1, not {spell(wrong[0])}")
+    return labels
+
+
+def _losses(evaluator: Evaluator, losses: Losses, sample: list[tuple[Term, ...]]) -> list[rademacher.Function]:
+    labels = _labels(evaluator, sample)
     rows = _signs(losses.of, tuple(_point(evaluator, x) for x, _ in sample))
     return [tuple(int((sign == 1) != (label == 1)) for sign, label in zip(row, labels, strict=True)) for row in rows]
 
@@ -239,24 +255,64 @@ def _fraction(value: Fraction, method: str) -> Finding:
 
 
 def _rademacher(evaluator: Evaluator, call: Term) -> Finding:
+    """The losses of a class have half of its complexity, whatever the labels."""
     args = given(call)
-    of = evaluator.value(args["C"], {})
-    if isinstance(of, Losses) and "points" not in args:
+    of, share = evaluator.value(args["C"], {}), Fraction(1)
+    if not isinstance(of, Losses):
+        points = _class_and_points(evaluator, call)[1]
+    elif "points" not in args:
         raise Misuse("losses need a list of labelled points (x, y)")
-    draws = _items(args["points"], "a list of points") if "points" in args else ()
-    points = draws if isinstance(of, Losses) else _class_and_points(evaluator, call)[1]
+    else:
+        of, share, points = of.of, Fraction(1, 2), _unlabelled(evaluator, args["points"])
     if not points:
         raise Misuse("it needs at least one point")
-    if isinstance(of, HypothesisClass) and len(points) <= rademacher.MAX_CUBE:
-        value = rademacher.of_labelings(of.labelings(points).masks or (), len(points))
-    elif isinstance(of, RealValued):
-        value = rademacher.of_functions(of.on(points))
-    elif isinstance(of, Losses):
-        sample = [_items(draw, "a labelled point (x, y)", (2,)) for draw in draws]
-        value = rademacher.of_functions(_losses(evaluator, of, sample))
-    else:
-        value = rademacher.of_functions(_signs(of, points))
-    return _fraction(value, f"over all 2^{len(points)} sign vectors")
+    if "trials" in args:
+        _sample_unless_few(evaluator, call, of, points, share)
+    elif "delta" in args or "seed" in args:
+        raise Misuse("delta and seed go with trials")
+    try:
+        if isinstance(of, RealValued):
+            value = rademacher.of_functions(of.on(points))
+        else:
+            for point in points:
+                of.check(point)
+            points = tuple(sorted(points)) if of.ordered else points
+            value = rademacher.of_labelings(of.labelings(points).masks or (), len(points))
+    except TooLarge as error:
+        why = f"{error}; trials=10000 gives an interval by sampling"
+        if seconds_left() is None:
+            raise TooLarge(why) from None
+        most = as_rational(max(max(map(abs, row)) for row in of.rows)) if isinstance(of, RealValued) else share
+        raise Unsettled(call, Partial(0, most, why)) from None
+    return _fraction(share * value, f"over all 2^{len(points)} sign vectors")
+
+
+def _unlabelled(evaluator: Evaluator, sample: Term) -> Points:
+    pairs = [_items(draw, "a labelled point (x, y)", (2,)) for draw in _items(sample, "a list of points")]
+    _labels(evaluator, pairs)
+    return tuple(_point(evaluator, x) for x, _ in pairs)
+
+
+def _sample_unless_few(evaluator: Evaluator, call: Term, of: Any, points: Points, share: Fraction) -> None:
+    """Raises `Unsettled` with the interval. It returns where there are so few sign vectors that all can be tried."""
+    args = given(call)
+    trials = _integer(evaluator, "trials", args["trials"], 1)
+    seed = _integer(evaluator, "seed", args["seed"], 0) if "seed" in args else 0
+    delta = _rational(evaluator, args["delta"]) if "delta" in args else _USUAL_DELTA
+    if not 0 < delta < 1:
+        raise Misuse(f"delta={_brief(args['delta'])} must be between 0 and 1 (both excluded)")
+    if len(points) < min(trials.bit_length(), _MAX_ALL_SIGNS):
+        return
+    if trials > _MAX_TRIALS and seconds_left() is None:
+        raise TooLarge(f"trials={amount(trials)} is past the limit of {_MAX_TRIALS:,}")
+    from pacsym.counting import sampled
+
+    suprema = sampled.of_functions(of.values_on(points)) if isinstance(of, RealValued) else sampled.of_class(of, points)
+    mean, lower, upper, done = sampled.estimate(suprema, trials, delta, seed)
+    chance = _brief(args["delta"]) if "delta" in args else "1e-6"
+    method = f"from {done:,} random sign vectors; the interval misses with probability at most {chance}"
+    upper = upper if isinstance(of, RealValued) else min(upper, Fraction(1))
+    raise Unsettled(call, Partial(share * lower, share * upper, method, estimate=share * mean))
 
 
 def _expected_rademacher(evaluator: Evaluator, call: Term) -> Finding:
@@ -293,7 +349,7 @@ def _spread(evaluator: Evaluator, call: Term) -> Finding:
     return _finding(call, _searched(call.op, of, points, int(radius)))
 
 
-@lru_cache(maxsize=64)
+@remembered(64)
 def _searched(question: str, of: HypothesisClass, points: Points, radius: int) -> Count:
     return (covering.covering if question == "covering" else covering.packing)(of.labelings(points), radius)
 
@@ -307,6 +363,8 @@ def _placed(meaning: Meaning) -> Meaning:
         except Misuse as error:
             raise Undefined(call, str(error)) from None
         except TooLarge as error:
+            if seconds_left() is not None and call.op in _AT_LEAST:
+                raise Unsettled(call, Partial(_AT_LEAST[call.op], None, str(error))) from None
             raise OutOfReach(f"{_brief(call)} is out of reach: {error}") from None
 
     return placed

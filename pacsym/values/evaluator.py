@@ -12,8 +12,10 @@ from typing import Any, TypeAlias, TypeVar
 from flint import arb, ctx, fmpq
 
 from pacsym.algebra.closed import rational_value
+from pacsym.counting.work import is_late
 from pacsym.terms.definedness import own_domain
 from pacsym.terms.functions import EXACT_BITS, FUNCTIONS
+from pacsym.terms.lock import TURN
 from pacsym.terms.printing import show
 from pacsym.terms.term import BINDERS, NEGATED, TRUE, Term, number, substitute, subterms
 from pacsym.terms.vocabulary import kind
@@ -89,7 +91,7 @@ class Evaluator:
         for bits in PRECISIONS:
             self.terms_left = self.max_terms
             try:
-                with ctx.workprec(start + bits):
+                with TURN, ctx.workprec(start + bits):
                     return attempt()
             except OutOfReach:
                 raise
@@ -210,6 +212,8 @@ class Evaluator:
         self.terms_left -= max(0, int((high - low).p) + 1)
         outer = {name: point[name] for name in body.free if name in point}
         for index in range(int(low.p), int(high.p) + 1):
+            if is_late():
+                raise OutOfReach(f"the time ran out in {show(binder)}")
             yield {**outer, variable: fmpq(index)}
 
     def _fold(self, binder: Term, point: Point) -> Number:

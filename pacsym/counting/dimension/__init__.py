@@ -24,8 +24,9 @@ def largest_shattered(
     jobs: int | None = None,
     timeout: float | None = None,
     progress: Callable[[Progress], None] | None = None,
+    enough: int = 64,
 ) -> Bounds:
-    """Bit `p` of a row says whether that hypothesis holds point `p`."""
+    """Bit `p` of a row says whether that hypothesis holds point `p`. A long search ends at a set of `enough` points."""
     clock, distinct = Clock(timeout, progress), set(rows)
     if not distinct:
         return Bounds(-1, -1, ())
@@ -36,11 +37,11 @@ def largest_shattered(
     upper = min(points, len(distinct).bit_length() - 1)
     if len(distinct) * points <= _SMALL_MASKS:
         witness, upper = plain.search(distinct, points, clock)
-    if len(witness) < upper and clock.left():
+    if len(witness) < min(upper, enough) and clock.left():
         with clock.interruptible():
             with clock.paused():
                 from pacsym.counting.dimension import threads
-            found, upper = threads.search(*threads.listed(distinct, points), points, jobs, clock)
+            found, upper = threads.search(*threads.listed(distinct, points), points, jobs, clock, enough)
             witness = max(found, witness, key=len)
     seconds, mask = clock.elapsed(), sum(1 << point for point in witness)
     return _checked(witness, len({row & mask for row in distinct}), upper, seconds, clock)

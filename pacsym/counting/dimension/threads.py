@@ -37,7 +37,12 @@ def traces(starts: Sequence[int] | Offsets, members: Sequence[int] | Items, poin
 
 
 def search(
-    starts: Sequence[int] | Offsets, members: Sequence[int] | Items, points: int, jobs: int | None, clock: Clock
+    starts: Sequence[int] | Offsets,
+    members: Sequence[int] | Items,
+    points: int,
+    jobs: int | None,
+    clock: Clock,
+    enough: int = 64,
 ) -> tuple[list[int], int]:
     """The largest shattered set found before the clock stops, and an upper bound."""
     with clock.paused():
@@ -56,6 +61,8 @@ def search(
             workers = [pool.submit(_work, family, parts, board, done) for _ in range(threads)]
             with clock.interruptible():
                 while wait(workers, min(_POLL_SECONDS, clock.left())).not_done and clock.left():
+                    if board[BEST] >= enough:
+                        break
                     clock.report(_progress(family, board, done))
         finally:
             board[STOP] = 1

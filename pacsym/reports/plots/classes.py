@@ -12,8 +12,8 @@ from pacsym.reports.plots.style import ALERT, MUTED, NEGATIVE, PALETTE, POSITIVE
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, call
-from pacsym.values.classes import Unsettled
 from pacsym.values.evaluator import Evaluator
+from pacsym.values.partial import Unsettled
 
 MAX_UP_TO, MAX_POINTS = 200, 7
 
@@ -26,7 +26,8 @@ def _between(evaluator: Evaluator, question: Term) -> tuple[int, int]:
     try:
         value = int(evaluator.value(question, {}))
     except Unsettled as bounds:
-        return bounds.count.lower, bounds.count.upper
+        assert isinstance(bounds.partial.lower, int) and isinstance(bounds.partial.upper, int)
+        return bounds.partial.lower, bounds.partial.upper
     return value, value
 
 

@@ -25,6 +25,7 @@ _INFINITE = (
     ("rectangles", "", "Closed axis-aligned rectangles: boxes(2)."),
     ("balls", "d", "Closed Euclidean balls in d dimensions."),
     ("discs", "", "Closed discs: balls(2)."),
+    ("real_stumps", "d", "Decision stumps on d real features: one feature at or above a threshold, or below it."),
     ("polygons", "k", "Closed, bounded, convex polygons with at most k corners."),
     ("triangles", "", "Closed triangles: polygons(3)."),
 )
@@ -104,7 +105,9 @@ def _vc(question: Term) -> Term | None:
 
 def _rademacher(question: Term) -> Term | None:
     of, *points = given(question).values()
-    return TRUE if of.op == "var" and points and points[0].op == "var" else None
+    return (
+        TRUE if of.op == "var" and len(points) == 1 and "points" in given(question) and points[0].op == "var" else None
+    )
 
 
 def _combined(term: Term) -> Term | None:
@@ -153,8 +156,9 @@ SIGNATURES: tuple[Signature, ...] = (
     Signature("growth", "C: class, m", "number", "The most labelings of m points, which may repeat.", _growth),
     Signature("vc", _SAMPLE, "number", "The size of a largest shattered set, among the points if given.", _vc),
     Signature(
-        "rademacher", "C: class|functions, points?: list|sample", "number",
-        "The empirical Rademacher complexity E sup (1/m) sum sigma_i h(x_i); a classifier takes the values -1 and +1.",
+        "rademacher", "C: class|functions, points?: list|sample, trials?, delta?, seed?", "number",
+        "The empirical Rademacher complexity E sup (1/m) sum sigma_i h(x_i); a classifier takes the values -1 and +1. "
+        "With trials, an interval from so many random sign vectors, which misses with probability at most delta.",
         _rademacher,
     ),
     Signature(
@@ -219,6 +223,13 @@ CITATIONS = (
         "convex_polygons",
         "Convex polygons with at most k corners have VC dimension 2*k + 1.",
         "Elementary: on a circle k sides cut off any k arcs, and no k sides cut off every other of 2*k + 2 corners",
+    ),
+    Citation(
+        "stump_chains",
+        "Stumps on d real features label m points in at most 2 + sum(min(2*d, binomial(m, k)) for k in 1..m - 1) ways, "
+        "with equality for m >= 2*d. Their VC dimension is the largest m with binomial(m, floor(m/2)) <= 2*d.",
+        "Elementary: a feature orders the points, and a stump takes a start or an end of that order. Zigzags around a "
+        "circle, and pairs of symmetric chains, give orders that meet the bound",
     ),
     Citation(
         "sign_changes",

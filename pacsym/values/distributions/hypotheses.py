@@ -16,6 +16,7 @@ from pacsym.terms.term import Term, as_rational, call, number, subterms
 from pacsym.terms.vocabulary import arguments, kind
 from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, operands
 from pacsym.values.digits import rounded, text
+from pacsym.values.distributions.calling import called
 from pacsym.values.distributions.comparisons import exactly, order
 from pacsym.values.distributions.laws import Named
 from pacsym.values.evaluator import Evaluator, OutOfReach, Undecided, Undefined
@@ -73,6 +74,10 @@ class Hypothesis(Named):
             return self.holds(inside, point)
 
         return [at(point) for point in points]
+
+    def __call__(self, x: Any) -> Any:
+        """+1 or -1 for one point, and an array of these for a list or an array of points."""
+        return called(self.labels, self.dimension, x)
 
     def __repr__(self) -> str:
         """A boundary that has no closed form is shown by certified digits."""

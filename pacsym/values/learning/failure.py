@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cmp_to_key, partial
 from itertools import accumulate
 from math import comb, factorial
@@ -10,6 +11,7 @@ from typing import Any, NamedTuple
 
 from flint import arb, arb_poly, fmpq, fmpq_poly, fmpz
 
+from pacsym.counting.work import is_late
 from pacsym.terms.functions import log, sqrt
 from pacsym.terms.printing import show
 from pacsym.terms.term import ONE, ZERO, Term, call, number
@@ -21,6 +23,7 @@ from pacsym.values.distributions.laws import closed_oracle
 from pacsym.values.distributions.mixtures import mass
 from pacsym.values.distributions.questions import Cell, Labelled, Table, cells
 from pacsym.values.evaluator import Evaluator, Finding, Number, OutOfReach, Undecided, Undefined, compare
+from pacsym.values.partial import Partial, Unsettled
 
 EVENTS = ("risk > eps", "risk >= eps", "excess > eps", "excess >= eps")
 MAX_UNIONS = 100_000
@@ -157,6 +160,8 @@ class _Outcomes:
                 for union, weight in list(unions.items()):
                     unions[union | region] -= weight
                 unions = Counter({union: weight for union, weight in unions.items() if weight})
+                if is_late():
+                    raise OutOfReach("the time ran out in inclusion and exclusion")
                 if len(unions) > MAX_UNIONS:
                     raise OutOfReach(f"inclusion and exclusion needs more than {MAX_UNIONS:,} terms, the limit")
         powers: Counter[Term] = Counter()
@@ -217,20 +222,35 @@ def _contenders(scores: list[int], rivals: list[list[int]], out: int) -> list[in
 def _afford(work: int, m: int) -> int:
     if work > MAX_WORK:
         raise OutOfReach(f"counting the outcomes of {m:,} draws is past the limit of work")
+    if is_late():
+        raise OutOfReach(f"the time ran out in counting the outcomes of {m:,} draws")
     return work
+
+
+@contextmanager
+def _at_worst(term: Term, lower: int, upper: int | None) -> Iterator[None]:
+    """The bounds that are left if the caller's time runs out."""
+    try:
+        yield
+    except OutOfReach as error:
+        if not is_late():
+            raise
+        raise Unsettled(term, Partial(lower, upper, str(error))) from None
 
 
 def failure_probability(evaluator: Evaluator, term: Term) -> Finding:
     m = integer(evaluator, term, "m", arguments(term)["m"], 0)
-    curve = _curve(evaluator, term)
-    return Finding(curve.at(m), method=curve.method)
+    with _at_worst(term, 0, 1):
+        curve = _curve(evaluator, term)
+        return Finding(curve.at(m), method=curve.method)
 
 
 def true_sample_size(evaluator: Evaluator, term: Term) -> Finding:
     delta = arguments(term)["delta"]
     if sign(evaluator, delta) <= 0 or order(evaluator, delta, ONE) >= 0:
         raise Undefined(term, f"delta={show(delta)} must be between 0 and 1")
-    curve = _curve(evaluator, term)
+    with _at_worst(term, 1, None):
+        curve = _curve(evaluator, term)
 
     def enough(chance: Term | Number) -> bool:
         if not isinstance(chance, arb):
@@ -251,6 +271,7 @@ def true_sample_size(evaluator: Evaluator, term: Term) -> Finding:
         centre = (low + high) // 2
         low, high = (low, centre) if enough(falling(centre)) else (centre, high)
     if curve.upto is not None:
-        chances = curve.upto(high - 1)
+        with _at_worst(term, 1, high):
+            chances = curve.upto(high - 1)
         high = next((m + 1 for m in reversed(range(1, high)) if not enough(chances[m])), 1)
     return Finding(fmpq(high), method=curve.method)

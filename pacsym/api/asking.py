@@ -1,0 +1,171 @@
+"""From the arguments of a Python call to a question of the language: arrays, frames and SymPy symbols too."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from pacsym.api.arrays import elementwise, is_array
+from pacsym.api.frames import by_label
+from pacsym.readers.formula import read_terms
+from pacsym.readers.kinds import CONDITION, NUMBER, checked_call
+from pacsym.readers.python import is_sympy, to_term
+from pacsym.readers.scope import Scope, usable_name
+from pacsym.reference.computing import read_at
+from pacsym.reference.evaluation import evaluate, symbolic
+from pacsym.reference.value import Formula, Value
+from pacsym.terms.errors import InputError
+from pacsym.terms.printing import show
+from pacsym.terms.term import ONE, Term, substitute, var
+from pacsym.terms.vocabulary import SIGNATURES, kind
+from pacsym.terms.vocabulary.signature import Parameter
+
+_MAX_ARRAYS = 8  # among which lists are told from arrays of numbers
+
+
+@dataclass(frozen=True, repr=False)
+class Open:
+    """A law, a distribution or a hypothesis with SymPy symbols in it."""
+
+    term: Term
+    _symbols: Mapping[str, Any] = field(compare=False)
+
+    def __repr__(self) -> str:
+        return show(self.term)
+
+
+class Names:
+    """The variables of one call: the SymPy symbols in its arguments, and the names in `assume`."""
+
+    def __init__(self, values: Any, assume: Any = ()) -> None:
+        self.scope, self.symbols, self.assumptions = Scope(), dict[str, Any](), list[Term]()
+        listed = list(assume) if isinstance(assume, list | tuple) else [] if assume is None else [assume]
+        if "sympy" in sys.modules and (found := _free_symbols([values, listed])):
+            from pacsym.readers.sympy_terms import declare_symbols, read_sympy
+
+            together = sys.modules["sympy"].Tuple(*sorted(found, key=str))
+            self.assumptions += declare_symbols(together, self.scope.opened())
+            read_sympy(together, self.scope)  # refuses two symbols of one name
+            self.symbols = symbols_in(list(found))
+        for given in listed:
+            if isinstance(given, str):
+                self.assumptions += read_terms(given, self.scope.opened(), want=CONDITION)
+            else:
+                self.assumptions.append(to_term(given, self.scope, want=CONDITION, name="assume"))
+
+    def term(self, key: int | str, value: Any) -> Term:
+        return to_term(value, self.scope, name=key if isinstance(key, str) else "")
+
+    def call(self, op: str, args: Mapping[int | str, Any]) -> Term:
+        """Arguments by position, and then by name."""
+        terms = {key: self.term(key, value) for key, value in args.items()}
+        return checked_call(
+            op, *(Term("keyword", (x,), key) if isinstance(key, str) else x for key, x in terms.items())
+        )
+
+    def answer(self, term: Term, digits: int, timeout: float | None) -> Value:
+        if not term.free or not self.scope.variables:
+            return evaluate(term, digits, timeout)
+        value = symbolic(term, tuple(self.assumptions))
+        value._symbols = self.symbols
+        return value
+
+
+def symbols_in(value: Any) -> dict[str, Any]:
+    return {usable_name(symbol.name): symbol for symbol in _free_symbols(value)}
+
+
+def _free_symbols(value: Any) -> set[Any]:
+    found, stack, seen = set(), [value], set()
+    while stack:
+        item = stack.pop()
+        if isinstance(item, list | tuple) and id(item) not in seen:
+            seen.add(id(item))
+            stack += item
+        elif isinstance(item, Open | Formula):
+            found.update(item._symbols.values())
+        elif is_sympy(item):
+            found |= item.free_symbols
+    return found
+
+
+def _slot(op: str, key: int | str) -> Parameter | None:
+    slots = SIGNATURES[op].slots
+    if isinstance(key, int):
+        return slots[key] if key < len(slots) else None
+    return next((slot for slot in slots if slot.name == key or slot.name.startswith("**")), None)
+
+
+def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> dict[int | str, Any]:
+    given: dict[int | str, Any] = {**dict(enumerate(args)), **keywords}  # type: ignore[dict-item]
+    for key, value in given.items():
+        if (slot := _slot(op, key)) is not None and "list" in slot.kinds:
+            # A strategy's list may stand for an object too, but here the list is wanted.
+            given[key] = list(value) if isinstance(value, list) else by_label(slot.name, value)
+    return given
+
+
+def question(
+    name: str, /, *args: Any, digits: int = 15, timeout: float | None = None, assume: Any = (), **keywords: Any
+) -> Any:
+    """A `Value`. With an array where the language takes one number, an array of answers."""
+    given = _arguments(name, args, keywords)
+    names = Names(list(given.values()), assume)
+    arrays = {}
+    for key, value in given.items():
+        if is_array(value) and (slot := _slot(name, key)) is not None and slot.kinds == ("number",):
+            arrays[key if isinstance(key, str) else slot.name] = key
+    if not arrays:
+        return names.answer(names.call(name, given), digits, timeout)
+    columns = {label: given[key] for label, key in arrays.items()}
+    fixed = {key: value if key in arrays.values() else names.term(key, value) for key, value in given.items()}
+
+    def ask(at: dict[str, Any], digits: int) -> Value:
+        return names.answer(names.call(name, fixed | {arrays[label]: x for label, x in at.items()}), digits, timeout)
+
+    return elementwise(ask, columns, digits, name)
+
+
+def expression_at(expression: Any, values: Mapping[str, Any], digits: int, timeout: float | None, assume: Any) -> Any:
+    names = Names([expression, *values.values()], assume)
+    arrays = _taken_as_numbers(expression, values, names)
+    terms = {name: names.term(name, value) for name, value in values.items() if name not in arrays}
+    term = read_at(expression, terms | {name: var(usable_name(name)) for name in arrays}, names.scope)
+    if not arrays:
+        return names.answer(term, digits, timeout)
+
+    def ask(at: dict[str, Any], digits: int) -> Value:
+        entries = {var(usable_name(name)): to_term(x, names.scope, want=NUMBER, name=name) for name, x in at.items()}
+        return names.answer(substitute(term, entries), digits, timeout)
+
+    return elementwise(ask, {name: values[name] for name in arrays}, digits, term.op)
+
+
+def _taken_as_numbers(expression: Any, values: Mapping[str, Any], names: Names) -> tuple[str, ...]:
+    """The fewest arrays that must stand for numbers for the expression to be one. The others stay lists."""
+    arrays = [name for name, value in values.items() if is_array(value)]
+    if not arrays or len(arrays) > _MAX_ARRAYS:
+        return tuple(arrays)
+    whole = {name: names.term(name, value) for name, value in values.items() if name not in arrays}
+    for name in arrays:
+        with suppress(InputError):
+            whole[name] = names.term(name, values[name])
+    for count in range(len(arrays) + 1):
+        for chosen in combinations(arrays, count):
+            with suppress(InputError):
+                term = read_at(expression, whole | dict.fromkeys(chosen, ONE), names.scope)
+                if kind(term) in ("number", "condition") and term is not ONE and {*whole, *chosen} == {*values}:
+                    return chosen
+    return ()
+
+
+def built(name: str, /, *args: Any, **keywords: Any) -> Any:
+    """The object that a call stands for. It has a `term`, so it can be passed on."""
+    given = _arguments(name, args, keywords)
+    names = Names(list(given.values()))
+    term = names.call(name, given)
+    return Open(term, names.symbols) if term.free and names.symbols else evaluate(term).object
