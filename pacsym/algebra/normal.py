@@ -78,7 +78,7 @@ class Normaliser:
         return poly
 
     def gap(self, relation: Term) -> Poly:
-        return self(relation.args[0]) - self(relation.args[1])
+        return self(relation.args[0] - relation.args[1])
 
     def has(self, poly: Poly, sign: int) -> bool:
         """Is the sign known to be among these? If that is open, note the doubt."""

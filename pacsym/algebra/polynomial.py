@@ -43,24 +43,35 @@ class Poly:
         return len(self.items)
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Poly) and self.items == other.items
+        return self is other or (isinstance(other, Poly) and self.items == other.items)
 
     def __hash__(self) -> int:
         self._hash = self._hash or hash(frozenset([(m, int(c.p), int(c.q)) for m, c in self.items.items()]))
         return self._hash
 
     def __add__(self, other: Poly) -> Poly:
-        return total((self, other))
+        items = dict(self.items)
+        for monomial, c in other.items.items():
+            if monomial not in items:
+                items[monomial] = c
+            elif both := items[monomial] + c:
+                items[monomial] = both
+            else:
+                del items[monomial]
+        return Poly(items)
 
     def __sub__(self, other: Poly) -> Poly:
-        return total((self, -other))
+        return self + -other
 
     def __neg__(self) -> Poly:
-        return self.scaled(-1)
+        return Poly({monomial: -c for monomial, c in self.items.items()})
 
     def __mul__(self, other: Poly) -> Poly:
         if len(self) * len(other) > MAX_PRODUCT:
             raise TooLarge
+        for scalar, rest in ((self, other), (other, self)):
+            if len(scalar.items) == 1 and () in scalar.items:
+                return rest.scaled(scalar.items[()])
         return total(product((*left, *right), a * b) for left, a in self for right, b in other)
 
     def scaled(self, by: fmpq | int) -> Poly:

@@ -70,7 +70,9 @@ class Boxes(HypothesisClass):
             raise TooLarge(f"{m:,} points have ({m}!)^{d - 1} orders")
         orders = factorial(m) ** (d - 1)
         if orders * d <= _MAX_PLAIN_ORDERS:
-            cases = (zip(range(m), *rest, strict=True) for rest in product(permutations(range(m)), repeat=d - 1))
+            # Turning an axis over keeps the count, so the first point may lie in the lower half of each.
+            upright = [order for order in permutations(range(m) if d > 1 else ()) if not order or 2 * order[0] < m]
+            cases = (zip(range(m), *rest, strict=True) for rest in product(upright, repeat=d - 1))
             best = max((tuple(map(point_at, case)) for case in cases), key=lambda points: len(self.dichotomies(points)))
             most = len(self.dichotomies(best))
         elif d == 2 and m <= MAX_IN_THE_PLANE:

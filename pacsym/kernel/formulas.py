@@ -91,7 +91,7 @@ def cleared(normal: Normaliser, poly: Poly, sign: int) -> tuple[Poly, int]:
             kept.append((base, power if power > 0 else 1))  # an odd power, so as negative as its base
         elif own == NEG:
             sign = mirrored(sign)
-    return rest * product(kept), sign
+    return rest * product(kept) if kept else rest, sign
 
 
 def log_form(normal: Normaliser, poly: Poly) -> Poly | None:

@@ -78,9 +78,9 @@ class Strategy:
         yield self._in_areas(hard=False)
         yield self._undefined()
         yield self._from_models()
-        yield refuter.broadly()
         with self.budget.at_most((12 if refuter.possible else 30) * share):
-            yield self._proved(3)
+            yield self._proved(3)  # soon given up if the step is false at a sample point
+        yield refuter.broadly()
         yield refuter.far_out()
         with self.budget.at_most(20 * share):
             yield refuter.thoroughly()

@@ -29,7 +29,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
 from threading import RLock
 from typing import Any, TypeAlias
-from weakref import WeakValueDictionary
+from weakref import ref
 from zlib import crc32
 
 from flint import fmpq
@@ -44,12 +44,32 @@ CONNECTIVES = ("not", "and", "or", "=>", "<=>")
 BINDERS = {name: binder.spelling for name, binder in BINDER_TABLE.items()}
 
 Operand: TypeAlias = "Term | int | fmpq"
-_INTERNED: WeakValueDictionary[tuple[Any, ...], Term] = WeakValueDictionary()
+_NO_VARIABLES: frozenset[Term] = frozenset()
+
+
+class _Entry(ref["Term"]):
+    __slots__ = ("parts",)
+    parts: tuple[Any, ...]
+
+
+# What a WeakValueDictionary is, without its calls in Python: building terms is the commonest thing that pacsym does.
+_INTERNED: dict[tuple[Any, ...], _Entry] = {}
 _INTERNING = RLock()
 
 
+def _forget(entry: _Entry, interned: dict[tuple[Any, ...], _Entry] = _INTERNED, lock: Any = _INTERNING) -> None:
+    """The table and the lock come as arguments, since terms also die while Python tears this module down."""
+    with lock:
+        if interned.get(entry.parts) is entry:
+            del interned[entry.parts]
+
+
 def _operator(op: str, reflected: bool = False) -> Callable[[Term, Operand], Term]:
-    return lambda self, other: call(op, other, self) if reflected else call(op, self, other)
+    def method(self: Term, other: Operand) -> Term:
+        operand = other if isinstance(other, Term) else number(other)
+        return Term(op, (operand, self) if reflected else (self, operand))
+
+    return method
 
 
 class Term:
@@ -66,16 +86,25 @@ class Term:
 
     def __new__(cls, op: str, args: tuple[Term, ...] = (), value: Any = None) -> Term:
         label = (int(value.p), int(value.q)) if op == "num" else value
-        self = _INTERNED.get((op, args, label))
-        if self is None:
-            self = object.__new__(cls)
-            self.op, self.args, self.value = op, args, value
-            self.key = hash((crc32(op.encode()), _digest(label), *[arg.key for arg in args]))
-            self.size = 1 + sum([arg.size for arg in args])
-            self.depth = 1 + max([arg.depth for arg in args], default=0)
-            self.free = _free_variables(self)
-            with _INTERNING:  # another thread may have made the same term meanwhile
-                self = _INTERNED.setdefault((op, args, label), self)
+        parts = (op, args, label)
+        if (entry := _INTERNED.get(parts)) is not None and (self := entry()) is not None:
+            return self
+        self = object.__new__(cls)
+        keys, size, depth = [crc32(op.encode()), 0 if label is None else _digest(label)], 1, 0
+        for arg in args:
+            keys.append(arg.key)
+            size += arg.size
+            if arg.depth > depth:
+                depth = arg.depth
+        self.op, self.args, self.value = op, args, value
+        self.key, self.size, self.depth = hash(tuple(keys)), size, depth + 1
+        self.free = _free_variables(self)
+        entry = _Entry(self, _forget)
+        entry.parts = parts
+        with _INTERNING:  # another thread may have made the same term meanwhile
+            if (first := _INTERNED.setdefault(parts, entry)()) is not None:
+                return first
+            _INTERNED[parts] = entry
         return self
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -140,7 +169,11 @@ def _free_variables(term: Term) -> frozenset[Term]:
         return frozenset()
     if term.op == "family":
         return term.args[2].free - term.args[0].free - term.args[1].free
-    return term.args[0].free if len(term.args) == 1 else frozenset().union(*[arg.free for arg in term.args])
+    free = _NO_VARIABLES
+    for arg in term.args:
+        if not arg.free <= free:
+            free = free | arg.free if free else arg.free
+    return free
 
 
 def call(op: str, *args: Operand) -> Term:
@@ -154,7 +187,10 @@ def literal(value: fmpq) -> Term:
 
 def number(value: int | fmpq) -> Term:
     """Any rational, in the shape that reading its printed form gives: `-1/2` is `(-1)/2`."""
-    return _number(*((value, 1) if isinstance(value, int) else (int(fmpq(value).p), int(fmpq(value).q))))
+    if isinstance(value, int):
+        return _number(value, 1)
+    value = value if isinstance(value, fmpq) else fmpq(value)
+    return _number(int(value.p), int(value.q))
 
 
 @lru_cache(maxsize=1 << 10)
@@ -303,6 +339,7 @@ def body_at(binder: Term, member: Term) -> Term:
     return substitute(binder.args[2], {binder.args[0]: member})
 
 
+@lru_cache(maxsize=1 << 14)
 def canonical(term: Term) -> Term:
     """Name bound variables by their height, so that terms which differ only in those names become one."""
     if not term.args:

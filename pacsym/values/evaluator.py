@@ -81,6 +81,7 @@ class Evaluator:
         self.exact_bits, self.max_terms, self.ties = exact_bits, max_terms, ties
         self.findings: dict[Term, Finding] = {}
         self.terms_left = max_terms
+        self._calls: dict[tuple[Term, int], Finding] = {}  # by precision, so that each is computed once
 
     @property
     def cites(self) -> frozenset[str]:
@@ -196,8 +197,11 @@ class Evaluator:
         closed = _closed(term, point)
         if op == "var" or op in BINDERS or closed is None:
             raise OutOfReach(f"{show(term)} has no exact value here")
-        result = meaning(op)(self, closed)
-        self.findings[closed] = finding = result if isinstance(result, Finding) else Finding(result)
+        if (finding := self._calls.get((closed, ctx.prec))) is None:
+            result = meaning(op)(self, closed)
+            finding = result if isinstance(result, Finding) else Finding(result)
+            self._calls[closed, ctx.prec] = finding
+        self.findings[closed] = finding
         return self.value(finding.value, {}) if isinstance(finding.value, Term) else finding.value
 
     def _members(self, binder: Term, point: Point) -> Iterator[Point]:

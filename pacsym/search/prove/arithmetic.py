@@ -55,9 +55,12 @@ class Question:
     def __init__(self, prover: Prover, context: Context, goal: Term, *, logs: bool, patience: int = 1) -> None:
         self.prover, self.context, self.goal, self.logs, self.patience = prover, context, goal, logs, patience
         self.first = "nlsat"
+        self._denials: dict[tuple[Term, ...], list[Formula]] = {}
 
     def formulas(self, lemmas: Sequence[Term]) -> list[Formula]:
-        return denial(self.context, self.goal, lemmas, logs=self.logs)
+        if (key := tuple(lemmas)) not in self._denials:
+            self._denials[key] = denial(self.context, self.goal, lemmas, logs=self.logs)
+        return self._denials[key]
 
     def ask(self, lemmas: Sequence[Term], methods: Sequence[str] = ()) -> Answer:
         if (formulas := self.formulas(lemmas)) == [NO]:

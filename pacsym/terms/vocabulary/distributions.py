@@ -17,6 +17,8 @@ LAWS = ("Normal", "Beta", "Uniform", "Exponential", "Laplace")
 
 def operands(call: Term) -> list[Term]:
     """The arguments of a call of this area in the order of its parameters, with or without keywords."""
+    if all(arg.op != "keyword" for arg in call.args):
+        return list(call.args)
     signature = _BY_NAME[call.op]
     order = [slot.name for slot in signature.slots]
     return [arg for _, arg in sorted(signature.bind(call), key=lambda pair: order.index(pair[0].name))]
