@@ -13,10 +13,10 @@ _PUBLIC = {
     "proving": ("InputError", "check", "prove", "solve"),
     "numbers": (
         "Phi", "Value", "agnostic_bound", "bernstein_bound", "binomial_cdf", "binomial_lower", "binomial_upper",
-        "bound", "consistent_bound", "consistent_exact_bound", "delta_for", "eps_for", "evaluate", "growth_bound",
-        "hoeffding_bentkus_upper", "hoeffding_bound", "kl", "kl_upper", "massart_bound", "occam_bound",
-        "pac_bayes_kl_bound", "rademacher_bound", "rectangle_bound", "sample_size", "vc_bound", "vc_lfd_bound",
-        "vc_loose_bound",
+        "bound", "conformal_rank", "consistent_bound", "consistent_exact_bound", "delta_for", "eps_for", "evaluate",
+        "growth_bound", "hoeffding_bentkus_lower", "hoeffding_bentkus_p", "hoeffding_bentkus_upper", "hoeffding_bound",
+        "kl", "kl_lower", "kl_upper", "massart_bound", "occam_bound", "pac_bayes_kl_bound", "rademacher_bound",
+        "rectangle_bound", "risk_for", "sample_size", "vc_bound", "vc_lfd_bound", "vc_loose_bound",
     ),
     "classes": (
         "balls", "boxes", "complement", "conjunctions", "covering", "decision_lists", "decision_trees", "discs",
@@ -27,9 +27,10 @@ _PUBLIC = {
         "triangles", "union", "unions_of_intervals", "vc",
     ),
     "distributions": (
-        "Beta", "Exponential", "Laplace", "Normal", "Uniform", "bayes_boundary", "bayes_classifier", "bayes_error",
-        "cdf", "finite", "interval", "labelled", "mixture", "noise", "plot_densities", "positive_on", "posterior",
-        "predict", "rectangle", "risk", "threshold",
+        "Beta", "Exponential", "Gamma", "Laplace", "MultiNormal", "Normal", "Uniform", "bayes_boundary",
+        "bayes_classifier", "bayes_error", "cdf", "conformal_coverage", "finite", "halfspace", "interval", "labelled",
+        "mixture", "multiclass", "noise", "noisy", "plot_densities", "positive_on", "posterior", "predict", "quadric",
+        "quantile", "rectangle", "risk", "threshold",
     ),
     "learning": (
         "draw", "empirical_risk", "erm_by_bisection", "erm_by_search", "erm_set", "failure_probability",

@@ -7,9 +7,10 @@ from pacsym.readers.python import to_term
 from pacsym.reference.value import Value
 
 __all__ = [
-    "Beta", "Exponential", "Laplace", "Normal", "Uniform", "bayes_boundary", "bayes_classifier", "bayes_error", "cdf",
-    "finite", "interval", "labelled", "mixture", "noise", "plot_densities", "positive_on", "posterior", "predict",
-    "rectangle", "risk", "threshold",
+    "Beta", "Exponential", "Gamma", "Laplace", "MultiNormal", "Normal", "Uniform", "bayes_boundary", "bayes_classifier",
+    "bayes_error", "cdf", "conformal_coverage", "finite", "halfspace", "interval", "labelled", "mixture", "multiclass",
+    "noise", "noisy", "plot_densities", "positive_on", "posterior", "predict", "quadric", "quantile", "rectangle",
+    "risk", "threshold",
 ]  # fmt: skip
 
 
@@ -38,19 +39,57 @@ def Laplace(loc: Any, scale: Any) -> Any:
     return built("Laplace", loc, scale)
 
 
-def mixture(pos: Any, neg: Any, prior: Any) -> Any:
-    """The label is +1 with probability `prior`. Each class has a law, or a list of (weight, law) pairs."""
-    return built("mixture", pos=pos, neg=neg, prior=prior)
+def Gamma(shape: Any, rate: Any) -> Any:
+    """The law on x > 0 with density proportional to x^(shape - 1)*exp(-rate*x). SciPy's scale is 1/rate."""
+    return built("Gamma", shape, rate)
 
 
-def labelled(law: Any, target: Any) -> Any:
+def MultiNormal(mean: Any, covariance: Any) -> Any:
+    """The normal law of a point in space. The covariance must be exactly symmetric, and positive definite."""
+    return built("MultiNormal", mean=mean, covariance=covariance)
+
+
+def conformal_coverage(n: Any, alpha: Any) -> Any:
+    """The law of the coverage of a split conformal set, over its n calibration scores."""
+    return built("conformal_coverage", n, alpha)
+
+
+def _normalized(normalize: bool) -> dict[str, Any]:
+    return {"normalize": True} if normalize else {}
+
+
+def _costs(false_positive: Any, false_negative: Any) -> dict[str, Any]:
+    """Those that are not the usual 1."""
+    costs = {"false_positive": false_positive, "false_negative": false_negative}
+    return {name: cost for name, cost in costs.items() if not (isinstance(cost, int) and cost == 1)}
+
+
+def mixture(pos: Any, neg: Any, prior: Any, *, normalize: bool = False) -> Any:
+    """The label is +1 with probability `prior`. Each class has a law, or a list of (weight, law) pairs.
+
+    Weights must sum to exactly 1, unless `normalize` divides them by their sum.
+    """
+    return built("mixture", pos=pos, neg=neg, prior=prior, **_normalized(normalize))
+
+
+def labelled(law: Any, target: Any, *, normalize: bool = False) -> Any:
     """x follows `law`, or a tuple of laws for independent coordinates, and the hypothesis `target` labels it."""
-    return built("labelled", law, target)
+    return built("labelled", law, target, **_normalized(normalize))
 
 
-def finite(table: Any) -> Any:
-    """A distribution as a list of (x, y, probability). The probabilities must sum to exactly 1."""
-    return built("finite", table)
+def finite(table: Any, *, normalize: bool = False) -> Any:
+    """A list of (x, y, probability). These must sum to exactly 1, unless `normalize` divides them by their sum."""
+    return built("finite", table, **_normalized(normalize))
+
+
+def multiclass(classes: Any, *, normalize: bool = False) -> Any:
+    """A pair (prior, law) for each label from 0 on, or a table of (x, y, probability) with any integers as labels."""
+    return built("multiclass", classes, **_normalized(normalize))
+
+
+def noisy(D: Any, rate: Any) -> Any:
+    """D, with each label changed with probability `rate` to another, all others being equally likely."""
+    return built("noisy", D, rate)
 
 
 def threshold(b: Any) -> Any:
@@ -68,13 +107,23 @@ def rectangle(*sides: Any) -> Any:
     return built("rectangle", *map(tuple, sides))
 
 
+def halfspace(w: Any, b: Any) -> Any:
+    """The linear classifier that is positive where w.x + b >= 0."""
+    return built("halfspace", w, b)
+
+
+def quadric(A: Any, w: Any, b: Any) -> Any:
+    """The quadratic classifier that is positive where x.A.x + w.x + b >= 0."""
+    return built("quadric", A, w, b)
+
+
 def positive_on(points: Any) -> Any:
     """Positive on the listed points and nowhere else."""
     return built("positive_on", points)
 
 
 def predict(h: Any, x: Any) -> Value:
-    """The label that h gives a point: +1 or -1."""
+    """The label that h gives a point: +1 or -1, unless h is the Bayes classifier of a `multiclass`."""
     return question("predict", h, x)
 
 
@@ -83,37 +132,48 @@ def cdf(law: Any, x: Any, *, digits: int = 15) -> Value:
     return question("cdf", law, x, digits=digits)
 
 
-def risk(h: Any, D: Any, *, digits: int = 15) -> Value:
-    """The probability that h errs."""
-    return question("risk", h, D, digits=digits)
+def quantile(law: Any, p: Any, *, digits: int = 15) -> Value:
+    """The least x in the law's support with cdf(law, x) >= p."""
+    return question("quantile", law, p, digits=digits)
 
 
-def bayes_error(D: Any, *, digits: int = 15) -> Value:
-    """The least risk of any classifier.
+def risk(h: Any, D: Any, *, false_positive: Any = 1, false_negative: Any = 1, digits: int = 15) -> Value:
+    """The probability that h errs; with costs, the mean cost of its errors.
+
+    h may be a fitted scikit-learn classifier whose boundary is linear or quadratic.
+    """
+    return question("risk", h, D, digits=digits, **_costs(false_positive, false_negative))
+
+
+def bayes_error(D: Any, *, false_positive: Any = 1, false_negative: Any = 1, digits: int = 15) -> Value:
+    """The least risk of any classifier; with costs, the least mean cost.
 
     >>> bayes_error(mixture(pos=Beta(4, 1), neg=Beta(1, 4), prior=0.5))
     1/16 = 0.0625
     """
-    return question("bayes_error", D, digits=digits)
+    return question("bayes_error", D, digits=digits, **_costs(false_positive, false_negative))
 
 
-def bayes_classifier(D: Any) -> Any:
-    """The hypothesis that is positive where the posterior is at least 1/2."""
-    return built("bayes_classifier", D)
+def bayes_classifier(D: Any, false_positive: Any = 1, false_negative: Any = 1) -> Any:
+    """The hypothesis that is positive where the posterior is at least 1/2; with costs, where that is no dearer."""
+    return built("bayes_classifier", D, **_costs(false_positive, false_negative))
 
 
-def bayes_boundary(D: Any, index: Any = None, *, digits: int = 15) -> Value:
+def bayes_boundary(
+    D: Any, index: Any = None, false_positive: Any = 1, false_negative: Any = 1, *, digits: int = 15
+) -> Value:
     """The point where the Bayes classifier changes its label; of several, the one at `index`, from 1 on the left."""
-    return question("bayes_boundary", D, *([] if index is None else [index]), digits=digits)
+    given = [] if index is None else [index]
+    return question("bayes_boundary", D, *given, digits=digits, **_costs(false_positive, false_negative))
 
 
-def posterior(D: Any, x: Any, *, digits: int = 15) -> Value:
-    """P(y = +1) given x."""
-    return question("posterior", D, x, digits=digits)
+def posterior(D: Any, x: Any, label: Any = None, *, digits: int = 15) -> Value:
+    """P(y = +1) given x; under `multiclass`, P(y = label)."""
+    return question("posterior", D, x, *([] if label is None else [label]), digits=digits)
 
 
 def noise(D: Any, x: Any, *, digits: int = 15) -> Value:
-    """The lesser of the two posteriors at x: the chance that the Bayes classifier errs there."""
+    """1 less the largest posterior at x: the chance that the Bayes classifier errs there."""
     return question("noise", D, x, digits=digits)
 
 

@@ -15,10 +15,10 @@ from pacsym.terms.vocabulary.bounds import CATALOGUE
 
 __all__ = [
     "Phi", "Value", "agnostic_bound", "bernstein_bound", "binomial_cdf", "binomial_lower", "binomial_upper", "bound",
-    "consistent_bound", "consistent_exact_bound", "delta_for", "eps_for", "evaluate", "growth_bound",
-    "hoeffding_bentkus_upper", "hoeffding_bound", "kl", "kl_upper", "massart_bound", "occam_bound",
-    "pac_bayes_kl_bound", "rademacher_bound", "rectangle_bound", "sample_size", "vc_bound", "vc_lfd_bound",
-    "vc_loose_bound",
+    "conformal_rank", "consistent_bound", "consistent_exact_bound", "delta_for", "eps_for", "evaluate", "growth_bound",
+    "hoeffding_bentkus_lower", "hoeffding_bentkus_p", "hoeffding_bentkus_upper", "hoeffding_bound", "kl", "kl_lower",
+    "kl_upper", "massart_bound", "occam_bound", "pac_bayes_kl_bound", "rademacher_bound", "rectangle_bound", "risk_for",
+    "sample_size", "vc_bound", "vc_lfd_bound", "vc_loose_bound",
 ]  # fmt: skip
 
 
@@ -94,6 +94,14 @@ def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value
     return question("delta_for", bound_term(bound), digits=digits, **given)
 
 
+def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value:
+    """The total risk that the bound certifies from the empirical risk `emp`, given its parameters, `m` and `delta`.
+
+    Parameters that only other bounds of the catalogue take are passed over, so that one call serves them all.
+    """
+    return question("risk_for", bound_term(bound), digits=digits, **given)
+
+
 def binomial_cdf(k: Any, n: Any, p: Any, *, digits: int = 15) -> Value:
     """P(X <= k) for X ~ Binomial(n, p)."""
     return question("binomial_cdf", k=k, n=n, p=p, digits=digits)
@@ -110,8 +118,23 @@ def binomial_lower(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
 
 
 def hoeffding_bentkus_upper(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
-    """The largest p with min(exp(-n*kl(min(k/n, p), p)), e*binomial_cdf(k, n, p)) >= delta."""
+    """The largest p with hoeffding_bentkus_p(k/n, n, p) >= delta. k is a sum of losses, and need not be whole."""
     return question("hoeffding_bentkus_upper", k=k, n=n, delta=delta, digits=digits)
+
+
+def hoeffding_bentkus_lower(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
+    """1 - hoeffding_bentkus_upper(n - k, n, delta)."""
+    return question("hoeffding_bentkus_lower", k=k, n=n, delta=delta, digits=digits)
+
+
+def hoeffding_bentkus_p(risk: Any, n: Any, alpha: Any, *, digits: int = 15) -> Value:
+    """The p-value, from the mean `risk` of n losses in [0, 1], of the claim that the true risk is above alpha."""
+    return question("hoeffding_bentkus_p", risk=risk, n=n, alpha=alpha, digits=digits)
+
+
+def conformal_rank(n: Any, alpha: Any) -> Value:
+    """ceil((n + 1)*(1 - alpha)): which of n rising scores is the threshold. The result is also an `int`."""
+    return question("conformal_rank", n=n, alpha=alpha)
 
 
 def kl(q: Any, p: Any, *, digits: int = 15) -> Value:
@@ -122,6 +145,11 @@ def kl(q: Any, p: Any, *, digits: int = 15) -> Value:
 def kl_upper(q: Any, c: Any, *, digits: int = 15) -> Value:
     """The largest p with kl(q, p) <= c."""
     return question("kl_upper", q=q, c=c, digits=digits)
+
+
+def kl_lower(q: Any, c: Any, *, digits: int = 15) -> Value:
+    """The least p with kl(q, p) <= c."""
+    return question("kl_lower", q=q, c=c, digits=digits)
 
 
 def Phi(x: Any, *, digits: int = 15) -> Value:

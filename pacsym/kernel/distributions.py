@@ -1,11 +1,15 @@
 """What the kernel knows of labelled distributions whose parameters, or hypotheses, have variables.
 
-formula(call)        a risk, a distribution function, a posterior or the noise equals its formula
-range(call)          it is a probability; the Bayes error and the noise are at most 1/2
-optimal(risk(h, D))  the Bayes error is no larger
+formula(call)        a risk, its cost, a distribution function, a posterior or the noise equals its formula
+range(call)          it is a probability; with two labels, the Bayes error and the noise are at most 1/2
+optimal(risk(h, D))  the Bayes error is no larger; and so for costs
 sides(posterior)     for a closed mixture: the posterior is on one side of 1/2 between the certified crossings
 bayes(D, h, x)       rule: at any x, h picks the larger weighted density; then the goal, if h has the Bayes error
+
+A formula is given only for the shapes that `terms/vocabulary/distributions.py` names: laws with a density on the line.
 """
+
+from functools import partial
 
 from flint import fmpq
 
@@ -13,10 +17,10 @@ from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.rules import Goal, plainly
 from pacsym.terms.definedness import defined
 from pacsym.terms.term import REAL, Term, all_of, call, equal, implies
-from pacsym.terms.vocabulary.distributions import on_line, operands
+from pacsym.terms.vocabulary import arguments
+from pacsym.terms.vocabulary.distributions import LAWS, bayes_cost, costs, is_binary, on_line, weighted_classes
 from pacsym.terms.vocabulary.probability import is_random
-from pacsym.values.distributions.closed_forms import total
-from pacsym.values.distributions.formulas import density_cases, error_masses, strictly
+from pacsym.values.distributions.formulas import density_cases, error_masses, priced, strictly
 from pacsym.values.distributions.laws import Oracle, cdf
 
 
@@ -24,21 +28,24 @@ def oracle(context: Context) -> Oracle:
     return lambda condition: plainly(context, condition) or None
 
 
-def _operands(term: Term, *names: str) -> list[Term]:
+def _arguments(term: Term, *names: str) -> dict[str, Term]:
     require(term.op in names and (term.op != "risk" or len(term.args) == 2), f"not a call of {' or '.join(names)}")
-    return operands(term)
+    return arguments(term)
 
 
 def _formula(context: Context, term: Term) -> Term:
-    first, second = _operands(term, "risk", "cdf", "posterior", "noise")
-    known = oracle(context)
+    named, known = _arguments(term, "risk", "expected_cost", "cdf", "posterior", "noise"), oracle(context)
     if term.op == "cdf":
-        says = equal(term, cdf(first, second, known))
-    elif term.op == "noise":
-        says = equal(term, call("min", call("posterior", first, second), 1 - call("posterior", first, second)))
-    elif term.op == "risk" and (masses := error_masses(first, second, known, lambda law, x: cdf(law, x, known))):
-        says = equal(term, total(masses))
-    elif term.op == "posterior" and second.op != "tuple" and (cases := density_cases(first, second, known)):
+        require(named["law"].op in LAWS, "not a law with a density on the line")
+        return implies(defined(term), equal(term, cdf(named["law"], named["x"], known)))
+    distribution = named["D"]
+    require(is_binary(distribution) and "label" not in named, "not about the labels +1 and -1")
+    if term.op == "noise":
+        posterior = call("posterior", distribution, named["x"])
+        says = equal(term, call("min", posterior, 1 - posterior))
+    elif "h" in named and (masses := error_masses(named["h"], distribution, known, partial(cdf, known=known))):
+        says = equal(term, priced(masses, costs(term)))
+    elif "x" in named and named["x"].op != "tuple" and (cases := density_cases(distribution, named["x"], known)):
         says = all_of(*(implies(guard, equal(term * (pos + neg), pos)) for guard, pos, neg in cases))
     else:
         raise Rejected("it has no formula")
@@ -46,19 +53,25 @@ def _formula(context: Context, term: Term) -> Term:
 
 
 def _range(_: Context, term: Term) -> Term:
-    _operands(term, "risk", "cdf", "posterior", "noise", "bayes_error")
-    return implies(defined(term), all_of(term >= 0, term <= (fmpq(1, 2) if term.op in ("noise", "bayes_error") else 1)))
+    named = _arguments(term, "risk", "cdf", "posterior", "noise", "bayes_error", "expected_cost", "bayes_cost")
+    if term.op in ("expected_cost", "bayes_cost"):
+        return implies(defined(term), term >= 0)
+    lesser_of_two = term.op in ("noise", "bayes_error") and is_binary(named["D"])
+    return implies(defined(term), all_of(term >= 0, term <= (fmpq(1, 2) if lesser_of_two else 1)))
 
 
 def _optimal(context: Context, term: Term) -> Term:
-    _, distribution = _operands(term, "risk")
+    distribution = _arguments(term, "risk", "expected_cost")["D"]
     context.cite(["bayes_optimal"])
-    return implies(defined(term), call("bayes_error", distribution) <= term)
+    least = call("bayes_error", distribution) if term.op == "risk" else bayes_cost(distribution, costs(term))
+    return implies(defined(term), least <= term)
 
 
 def _sides(context: Context, term: Term) -> Term:
-    distribution, x = _operands(term, "posterior")
-    require(distribution.op == "mixture" and not distribution.free and x.op != "tuple", "not a closed mixture")
+    named = _arguments(term, "posterior")
+    distribution, x = named["D"], named["x"]
+    require(weighted_classes(distribution) is not None and not distribution.free, "not a closed mixture")
+    require(x.op != "tuple" and "label" not in named, "not the posterior of +1 at a number")
     evaluator = context.ledger.evaluator
     segments = evaluator.refine(lambda: evaluator.value(distribution, {}).spans())
     says = (

@@ -10,6 +10,7 @@ from pacsym.terms.term import Term, is_numeric_variable, literal
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_wide, kind_of, type_of
 from pacsym.terms.vocabulary import SIGNATURES
+from pacsym.terms.vocabulary.options import spelt_out
 from pacsym.terms.vocabulary.signature import Signature
 
 MAX_DEPTH = 150
@@ -64,6 +65,7 @@ def checked_arguments(signature: Signature, args: tuple[Term, ...]) -> tuple[Ter
 
 def checked_call(op: str, *args: Term) -> Term:
     """A call of a name of the vocabulary, with the number, names and kinds of its arguments checked."""
+    op, args = spelt_out(op, args)
     return within_limits(Term(op, checked_arguments(SIGNATURES[op], args)))
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from flint import fmpq, fmpz
 
+from pacsym.readers.estimators import as_hypothesis, is_estimator
 from pacsym.readers.formula import read_term
 from pacsym.readers.kinds import ANY, MAX_DEPTH, checked_call, decimal, expect, within_limits
 from pacsym.readers.scope import Scope
@@ -75,6 +76,8 @@ def _converted(value: Any, scope: Scope, depth: int) -> Term:
         return value.term
     if isinstance(value, Real | Decimal):
         return signed_decimal(str(value))
+    if is_estimator(value):
+        return as_hypothesis(value)
     if isinstance(value, PathLike):
         return Term("text", (), fspath(value))
     if isinstance(value, list | tuple | range) or getattr(value, "ndim", 0) > 0:

@@ -21,7 +21,7 @@ from pacsym.terms.term import Term
 from pacsym.testing.comparison import unboxed
 from pacsym.testing.problems import labelings_by, require_count
 from pacsym.testing.searching import survey
-from pacsym.values.distributions.questions import Table
+from pacsym.values.distributions.joint import Table
 
 FEW_SEQUENCES = 256  # up to here every order is tried at once
 MAX_SAMPLES = 200_000

@@ -17,6 +17,7 @@ from pacsym.terms.definedness import own_domain
 from pacsym.terms.functions import EXACT_BITS, FUNCTIONS
 from pacsym.terms.lock import TURN
 from pacsym.terms.printing import show
+from pacsym.terms.shortening import brief
 from pacsym.terms.term import BINDERS, NEGATED, TRUE, Term, number, substitute, subterms
 from pacsym.terms.vocabulary import kind
 
@@ -41,7 +42,7 @@ class Undefined(ValueError):
         self.term, self.why = term, why
 
     def __str__(self) -> str:
-        return f"{show(self.term)} is undefined: {self.why}"
+        return f"{brief(self.term, 200)} is undefined: {self.why}"
 
 
 class Undecided(ArithmeticError):
@@ -268,6 +269,8 @@ class Evaluator:
             self.findings |= inner.findings
 
     def _equal_term(self, term: Term) -> Term | None:
+        if term in self.findings and isinstance(self.findings[term].value, arb):
+            return None  # It has just been enclosed, which may have taken long.
         try:
             value = self.value(term, {})
         except (Undecided, Undefined):

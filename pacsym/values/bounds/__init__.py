@@ -3,7 +3,7 @@
 binomial   the binomial distribution function and its confidence limits
 ranges     shows that a condition holds nowhere in a range
 least      the least value at which a condition holds
-solving    `sample_size`, `eps_for` and `delta_for`
+solving    `sample_size`, `eps_for`, `delta_for` and `risk_for`
 """
 
 from pacsym.values.bounds.solving import MEANINGS

@@ -1,14 +1,13 @@
 """The binomial distribution function, and the confidence limits that invert it."""
 
-from collections.abc import Callable
-
 from flint import arb, ctx, fmpq, fmpz
 
 from pacsym.algebra.tidy import tidy
 from pacsym.terms.functions import exp, log, sqrt
-from pacsym.terms.term import E, Term, call, equal, number
+from pacsym.terms.term import ONE, ZERO, E, Term, call, equal, number
 from pacsym.values.digits import bits_for
 from pacsym.values.evaluator import MAX_TERMS, PRECISIONS, Evaluator, Number, OutOfReach, Undecided
+from pacsym.values.roots import fraction_or_ball, logistic, zero_of
 
 _EXACT_BITS = bits_for(100_000) + 10_000
 
@@ -69,32 +68,6 @@ def cdf(k: int, n: int, p: Number, exact_bits: int) -> Number:
     return tail
 
 
-def _logistic(x: arb) -> tuple[arb, arb]:
-    return 1 / (1 + (-x).exp()), 1 / (1 + x.exp())
-
-
-def _zero(function: Callable[[arb], tuple[arb, arb]], x: arb, bits: int) -> arb:
-    """A ball around the zero of a monotone function, which also gives its slope.
-
-    Newton's method converges from any start, as the functions here are convex or concave. It only guesses: the change
-    of sign across the ball is what certifies.
-    """
-    for _ in range(2000):
-        x = x.mid()
-        value, slope = function(x)
-        if not (step := value / slope).is_finite():
-            break
-        radius = (abs(x) + 1).mid() * arb(2) ** -bits
-        x -= step
-        if abs(step.mid()) < radius + 4 * step.rad():
-            radius = (radius + 8 * step.rad()).mid()
-            low, high = (x.mid() - radius).mid(), (x.mid() + radius).mid()
-            if function(low)[0] * function(high)[0] < 0:
-                return low.union(high)
-            break
-    raise Undecided("cannot enclose the confidence limit")
-
-
 def _logit_of_upper(k: int, n: int, delta: Number, bits: int) -> arb:
     """Where P(X <= k) = delta, for k < n. On this scale both p and 1 - p keep their relative accuracy."""
     if 2 * delta > 1:
@@ -102,42 +75,20 @@ def _logit_of_upper(k: int, n: int, delta: Number, bits: int) -> arb:
     target = arb(delta).log()
 
     def gap(x: arb) -> tuple[arb, arb]:
-        p, q = _logistic(x)
+        p, q = logistic(x)
         tail, mass = _tail(k, n, p, q)
         return tail.log() - target, -(n - k) * p * mass / tail
 
     spread = (arb(fmpq(1, k + 1)) + fmpq(1, n - k)).sqrt()
-    return _zero(gap, arb(fmpq(k + 1, n - k)).log() + (-2 * target).sqrt().min(4) * spread, bits)
-
-
-def _simple_fraction(ball: arb) -> fmpq | None:
-    """A fraction in the ball whose denominator is far smaller than chance would give."""
-    if not ball > arb(2) ** -ctx.prec:
-        return None
-    rest, before, last = ball.mid().fmpq(), (0, 1), (1, 0)
-    while last[1] < 1 << min(ctx.prec // 3, 256):
-        whole = rest.floor()
-        before, last = last, (whole * last[0] + before[0], whole * last[1] + before[1])
-        if ball.overlaps(arb(guess := fmpq(*last))) or rest == whole:
-            return guess if 0 < guess < 1 else None
-        rest = 1 / (rest - whole)
-    return None
-
-
-def _settled(ball: arb, equation: Callable[[Term], Term]) -> Number:
-    """The zero itself, if it is a simple fraction."""
-    guess = _simple_fraction(ball)
-    if guess is not None and Evaluator().truth(equation(number(guess)), {}) is True:
-        return guess
-    return ball
+    return zero_of(gap, arb(fmpq(k + 1, n - k)).log() + (-2 * target).sqrt().min(4) * spread, bits)
 
 
 def _limit(evaluator: Evaluator, k: int, n: int, delta: Term, side: int) -> Number:
     """The p with P(X <= k) = delta, or with side -1 its complement."""
     bits = ctx.prec
     with ctx.workprec(bits + 2 * n.bit_length() + 32):
-        ball = _logistic(side * _logit_of_upper(k, n, evaluator.value(delta, {}), bits))[0]
-    return _settled(ball, lambda p: equal(call("binomial_cdf", k, n, p if side > 0 else 1 - p), delta))
+        ball = logistic(side * _logit_of_upper(k, n, evaluator.value(delta, {}), bits))[0]
+    return fraction_or_ball(ball, lambda p: equal(call("binomial_cdf", k, n, p if side > 0 else 1 - p), delta))
 
 
 def _root(base: Term, n: int) -> Term:
@@ -167,27 +118,65 @@ def kl_upper(evaluator: Evaluator, q: Term, c: Term) -> Number | Term:
         return 1 - exp(tidy(-c))
     if evaluator.settled(equal(2 * q, 1), {}):
         return (1 + sqrt(1 - exp(tidy(-2 * c)))) / 2
+    return _kl_limit(evaluator, q, c, 1)
+
+
+def kl_lower(evaluator: Evaluator, q: Term, c: Term) -> Number | Term:
+    if evaluator.settled(equal(c, 0), {}) or evaluator.settled(equal(q, 0), {}):
+        return q
+    if evaluator.settled(equal(q, 1), {}):
+        return exp(tidy(-c))
+    if evaluator.settled(equal(2 * q, 1), {}) and evaluator.truth(c < 1000, {}):  # beyond that, it cancels too far
+        return (1 - sqrt(1 - exp(tidy(-2 * c)))) / 2
+    return _kl_limit(evaluator, q, c, -1)
+
+
+def _kl_limit(evaluator: Evaluator, q: Term, c: Term, side: int) -> Number:
+    """The p above q with kl(q, p) = c, or with side -1 the one below, which is 1 less that above 1 - q."""
     bits = ctx.prec
     # Near q the divergence is of the order of c, and its two terms cancel down to that.
     with ctx.workprec(2 * bits + 32):
-        mean, rest, budget = (arb(evaluator.value(term, {})) for term in (q, 1 - q, c))
+        mean, rest, budget = (arb(evaluator.value(term, {})) for term in (*(q, 1 - q)[::side], c))
         entropy = -mean * mean.log() - rest * rest.log()
 
         def gap(x: arb) -> tuple[arb, arb]:
-            p, other = _logistic(x)
+            p, other = logistic(x)
             return -mean * p.log() - rest * other.log() - entropy - budget, p * rest - other * mean
 
         # Both starts lie above the zero, on the side where kl rises.
         above = mean + (2 * mean * budget).sqrt() + 2 * budget
-        x = _zero(gap, (above / (1 - above)).log() if above < 1 else (budget + entropy) / rest + 1, bits)
+        x = zero_of(gap, (above / (1 - above)).log() if above < 1 else (budget + entropy) / rest + 1, bits)
         if not x > (mean / rest).log():
             raise Undecided("cannot tell the limit from q")
-        ball = _logistic(x)[0]
-    return _settled(ball, lambda p: equal(call("kl", q, p), c))
+        ball = logistic(side * x)[0]
+    return fraction_or_ball(ball, lambda p: equal(call("kl", q, p), c))
 
 
-def hoeffding_bentkus_upper(evaluator: Evaluator, k: int, n: int, delta: Term) -> Term:
+def _extreme(evaluator: Evaluator, op: str, first: Term, second: Term) -> Term:
+    """The "min" or "max", as one of the two where that can be told."""
+    chosen = evaluator.truth(first <= second if op == "min" else first >= second, {})
+    return call(op, first, second) if chosen is None else first if chosen else second
+
+
+def hoeffding_bentkus_p(evaluator: Evaluator, risk: Term, n: int, alpha: Term) -> Term:
+    if evaluator.settled(risk >= alpha, {}):  # then the binomial tail holds the median, and e/2 is above 1
+        return ONE
+    if evaluator.settled(equal(alpha, 1), {}):
+        return ZERO
+    if evaluator.settled(equal(risk, 0), {}):
+        return (1 - alpha) ** n
+    count = evaluator.rational(call("ceil", n * risk))
+    if count is None:
+        raise Undecided("cannot tell n*risk from an integer")
+    return _extreme(evaluator, "min", exp(-n * call("kl", risk, alpha)), E * call("binomial_cdf", count, n, alpha))
+
+
+def hoeffding_bentkus_upper(evaluator: Evaluator, k: Term, n: int, delta: Term) -> Term:
     """Both tails fall as p grows, so the limit is the lesser of their own limits."""
-    limits = call("kl_upper", fmpq(k, n), log(1 / delta) / n), call("binomial_upper", k, n, delta / E)
-    first = evaluator.truth(limits[0] <= limits[1], {})
-    return call("min", *limits) if first is None else limits[0] if first else limits[1]
+    hoeffding = call("kl_upper", tidy(k / n), log(1 / delta) / n)
+    return _extreme(evaluator, "min", hoeffding, call("binomial_upper", call("ceil", k), n, delta / E))
+
+
+def hoeffding_bentkus_lower(evaluator: Evaluator, k: Term, n: int, delta: Term) -> Term:
+    hoeffding = call("kl_lower", tidy(k / n), log(1 / delta) / n)
+    return _extreme(evaluator, "max", hoeffding, call("binomial_lower", call("floor", k), n, delta / E))

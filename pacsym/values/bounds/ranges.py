@@ -27,7 +27,8 @@ _LINE = (-INFINITY, INFINITY)
 _MONOTONE = {
     "binomial": {"n": 2}, "factorial": {"n": 2}, "growth": {"m": 2}, "kl_upper": {"q": 1, "c": 1},
     "binomial_cdf": {"k": 2, "n": -2, "p": -1}, "binomial_upper": {"k": 2, "n": -2, "delta": -1},
-    "binomial_lower": {"k": 2, "n": -2, "delta": 1},
+    "binomial_lower": {"k": 2, "n": -2, "delta": 1}, "kl_lower": {"q": 1, "c": -1},
+    "hoeffding_bentkus_p": {"risk": 1, "alpha": -1},
 }  # fmt: skip
 
 

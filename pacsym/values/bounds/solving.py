@@ -1,4 +1,4 @@
-"""`sample_size`, `eps_for` and `delta_for`, derived from the one statement of each bound."""
+"""`sample_size`, `eps_for`, `delta_for` and `risk_for`, derived from the one statement of each bound."""
 
 from collections.abc import Callable, Iterable
 from typing import Any
@@ -9,10 +9,13 @@ from pacsym.algebra.isolation import Stuck, oriented, peel
 from pacsym.terms.printing import show
 from pacsym.terms.term import (
     FALSE,
+    ONE,
     RELATIONS,
     TRUE,
     ZERO,
     Term,
+    call,
+    equal,
     is_numeric_variable,
     negate,
     number,
@@ -22,6 +25,7 @@ from pacsym.terms.term import (
 )
 from pacsym.terms.vocabulary.bounds import (
     CATALOGUE,
+    EMPIRICAL_RISK,
     EVERY_BOUND,
     OWN_BOUND,
     REQUIREMENTS,
@@ -43,6 +47,12 @@ def _require(evaluator: Evaluator, term: Term, args: dict[str, Term], needs: Ite
             raise Undefined(term, f"{name}={show(args[name])} must be {wording}")
 
 
+def _require_names(term: Term, names: list[str], takes: list[str]) -> None:
+    faults = [f"there is no argument named {name}" for name in names if name not in takes]
+    if faults := faults or [f"{name} is missing" for name in takes if name not in names]:
+        raise Undefined(term, f"{faults[0]}; with this bound, {term.op} takes {', '.join(takes) or 'nothing more'}")
+
+
 def _own_bound(evaluator: Evaluator, term: Term) -> Bound:
     args = given(term)
     names, source = variables(args["condition"]), args["source"].value if "source" in args else ""
@@ -61,9 +71,7 @@ def _posed(evaluator: Evaluator, term: Term) -> tuple[Bound, dict[str, Term], Te
     if sought not in names:
         raise Undefined(term, f"the bound has no {sought} to solve for")
     takes = [name for name in (*bound.parameters, *UNKNOWNS.values()) if name in names and name != sought]
-    faults = [f"there is no argument named {name}" for name in args if name not in takes]
-    if faults := faults or [f"{name} is missing" for name in takes if name not in args]:
-        raise Undefined(term, f"{faults[0]}; with this bound, {term.op} takes {', '.join(takes) or 'nothing more'}")
+    _require_names(term, list(args), takes)
     _require(evaluator, term, args, (*bound.requirements, *EVERY_BOUND))
     return bound, args, without_closed_parts(bound.at(args), evaluator), names[sought]
 
@@ -140,6 +148,11 @@ def _holds_above(evaluator: Evaluator, condition: Term, unknown: Term, end: Term
         return False
 
 
+def _broken_guards(evaluator: Evaluator, bound: Bound, args: dict[str, Term], unknown: Term) -> list[str]:
+    guards = [part for part in bound.condition.args if bound.condition.op == "and" and unknown not in part.free]
+    return [show(part) for part in guards if not evaluator.settled(Bound("", part).at(args), {})]
+
+
 def _least_real(evaluator: Evaluator, term: Term) -> Finding:
     bound, args, condition, unknown = _posed(evaluator, term)
     solved = condition if condition in (TRUE, FALSE) else _isolated(evaluator, condition, unknown)
@@ -150,20 +163,62 @@ def _least_real(evaluator: Evaluator, term: Term) -> Finding:
         why = f"the bound is vacuous here: it holds for no {unknown.name}"
         if solved is None:
             raise OutOfReach(f"{why} below 2^{MAX_BITS}, the limit")
-        guards = [part for part in bound.condition.args if bound.condition.op == "and" and unknown not in part.free]
-        broken = [show(part) for part in guards if not evaluator.settled(Bound("", part).at(args), {})]
+        broken = _broken_guards(evaluator, bound, args, unknown)
         raise Undefined(term, f"the bound needs {broken[0]}" if broken else why)
     answer = value if isinstance(value, Term) else number(value.upper().fmpq())
     return Finding(value, notes=_vacuous(evaluator, bound, args | {unknown.name: answer}))
 
 
-def _binomial(function: Callable[..., Any]) -> Callable[[Evaluator, Term], Any]:
-    """Checks the arguments, and passes k and n as integers and the others as terms."""
+def _total_risk(evaluator: Evaluator, term: Term) -> Finding:
+    """One call serves a table of bounds, so a parameter that only other bounds of the catalogue take is passed over."""
+    args = given(term)
+    stated = args.pop("bound")
+    bound = evaluator.value(stated, {})
+    names = {variable.name: variable for variable in variables(bound.condition)}
+    if "eps" not in names:
+        raise Undefined(term, "the bound has no eps to add to the empirical risk")
+    takes = list(dict.fromkeys(name for name in (*bound.parameters, "emp", "m", "delta") if name in (*names, "emp")))
+    spare = {"m", "delta"}.union(*(other.parameters for other in CATALOGUE.values()))
+    _require_names(term, [name for name in args if name in takes or name not in spare], takes)
+    own = {name: args[name] for name in takes if name in names}
+    question = call("eps_for", stated, *(Term("keyword", (value,), name) for name, value in own.items()))
+    emp = args["emp"]
+    if bound.name not in CATALOGUE:
+        _require(evaluator, term, own, EVERY_BOUND)
+        return Finding(emp + question)
+    needs = [need for need in bound.requirements if need.argument != "emp"]
+    _require(evaluator, term, own | {"emp": emp}, (EMPIRICAL_RISK, *needs, *EVERY_BOUND))
+    if bound.consistent and evaluator.settled(emp > 0, {}):
+        return Finding(ONE, notes=("vacuous: the bound speaks only of hypotheses with empirical risk 0",))
+    if broken := _broken_guards(evaluator, bound, own, names["eps"]):
+        return Finding(ONE, notes=(f"vacuous: the bound needs {broken[0]}",))
+    if evaluator.settled(emp < 1, {}):
+        eps = _least_real(evaluator, question).value
+        if isinstance(eps, Term):
+            share = eps if bound.divisor == 1 else eps / bound.divisor
+            risk = share if evaluator.settled(equal(emp, 0), {}) else emp + share
+            below = evaluator.settled(risk < 1, {})
+        else:
+            risk = evaluator.value(emp, {}) + eps / bound.divisor
+            below = not risk >= 1
+        if below:
+            return Finding(risk if isinstance(risk, Term) else risk.min(1))
+    return Finding(ONE, notes=("vacuous: the bound allows every risk up to 1",))
+
+
+def _conformal_rank(evaluator: Evaluator, n: int, alpha: Term) -> Finding:
+    rank = call("ceil", (n + 1) * (1 - alpha))
+    few = evaluator.settled(rank > n, {})
+    return Finding(rank, notes=("the rank is above n: with so few scores, the set must hold everything",) * few)
+
+
+def _checked(function: Callable[..., Any], *whole: str) -> Callable[[Evaluator, Term], Any]:
+    """Checks the arguments, and passes those named as integers and the others as terms."""
 
     def meaning(evaluator: Evaluator, term: Term) -> Any:
         args = given(term)
         _require(evaluator, term, args, REQUIREMENTS[term.op])
-        counts = {name: evaluator.rational(args[name]) for name in ("k", "n") if name in args}
+        counts = {name: evaluator.rational(args[name]) for name in whole}
         if None in counts.values():
             raise Undecided(f"cannot pin down the integers in {show(term)}")
         return function(evaluator, **args | {name: int(count) for name, count in counts.items() if count is not None})
@@ -182,9 +237,14 @@ MEANINGS: dict[str, Callable[[Evaluator, Term], Any]] = {
     "sample_size": _sample_size,
     "eps_for": _least_real,
     "delta_for": _least_real,
-    "binomial_cdf": _binomial(_cdf),
-    "binomial_upper": _binomial(binomial.upper),
-    "binomial_lower": _binomial(binomial.lower),
-    "kl_upper": _binomial(binomial.kl_upper),
-    "hoeffding_bentkus_upper": _binomial(binomial.hoeffding_bentkus_upper),
+    "risk_for": _total_risk,
+    "binomial_cdf": _checked(_cdf, "k", "n"),
+    "binomial_upper": _checked(binomial.upper, "k", "n"),
+    "binomial_lower": _checked(binomial.lower, "k", "n"),
+    "kl_upper": _checked(binomial.kl_upper),
+    "kl_lower": _checked(binomial.kl_lower),
+    "hoeffding_bentkus_p": _checked(binomial.hoeffding_bentkus_p, "n"),
+    "hoeffding_bentkus_upper": _checked(binomial.hoeffding_bentkus_upper, "n"),
+    "hoeffding_bentkus_lower": _checked(binomial.hoeffding_bentkus_lower, "n"),
+    "conformal_rank": _checked(_conformal_rank, "n"),
 }

@@ -9,7 +9,7 @@ from pacsym.counting.points import as_point, coordinates
 from pacsym.terms.errors import InputError
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 
-Labels = Callable[[Evaluator, list[tuple[fmpq, ...]]], list[bool]]
+Labels = Callable[[Evaluator, list[tuple[fmpq, ...]]], list[int]]
 
 
 def called(labels: Labels, dimension: int | None, x: Any) -> Any:
@@ -30,7 +30,7 @@ def called(labels: Labels, dimension: int | None, x: Any) -> Any:
             )
     evaluator, exact = Evaluator(), [tuple(fmpq(t.numerator, t.denominator) for t in point) for point in points]
     try:
-        signs = [1 if label else -1 for label in evaluator.refine(lambda: labels(evaluator, exact))]
+        signs = evaluator.refine(lambda: labels(evaluator, exact))
     except (Undecided, Undefined) as error:
         raise InputError(f"no certified label: {error}") from None
     if not many:

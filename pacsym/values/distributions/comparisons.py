@@ -1,12 +1,13 @@
-"""Exact comparisons between closed forms, and rationals that stand for a ball."""
+"""Exact comparisons between closed forms, checks of arguments, and rationals that stand for a ball."""
 
 from flint import arb, fmpq
 
 from pacsym.terms.printing import show
-from pacsym.terms.term import Term, as_rational, number
+from pacsym.terms.shortening import brief
+from pacsym.terms.term import ONE, Term, as_rational, literal, number
 from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
 from pacsym.values.distributions.closed_forms import simplify
-from pacsym.values.evaluator import Evaluator, Number, Undecided, compare
+from pacsym.values.evaluator import Evaluator, Number, Undecided, Undefined, compare
 
 MAX_EXPONENT = 1 << 17  # of a ball that is turned into a rational
 
@@ -42,6 +43,28 @@ def exactly(evaluator: Evaluator, term: Term) -> Term:
     """The term, or its value if that is rational."""
     value = evaluator.rational(term)
     return term if value is None else number(value)
+
+
+def integer(evaluator: Evaluator, term: Term, name: str, argument: Term, least: int) -> int:
+    value = evaluator.rational(argument)
+    if value is None and evaluator.value(argument, {}).contains_integer():
+        raise Undecided(f"cannot tell whether {name}={show(argument)} is an integer")
+    if value is None or value.q != 1 or value < least:
+        raise Undefined(term, f"{name}={show(argument)} must be an integer, at least {least}")
+    return int(value.p)
+
+
+def require_unit(evaluator: Evaluator, term: Term, name: str, argument: Term) -> None:
+    if sign(evaluator, argument) < 0 or order(evaluator, argument, ONE) > 0:
+        raise Undefined(term, f"{name}={show(argument)} must be between 0 and 1")
+
+
+def require_total(evaluator: Evaluator, term: Term, what: str, whole: Term) -> None:
+    if order(evaluator, whole, ONE):
+        exact = as_rational(whole)
+        long_decimal = exact is not None and exact.q > 1000 and 10 ** exact.q.bit_length() % exact.q == 0
+        shown = show(literal(exact)) if long_decimal and exact > 0 else brief(whole)
+        raise Undefined(term, f"{what} sum to {shown}, and must sum to 1; normalize=True divides them by their sum")
 
 
 def middle(value: Number) -> fmpq:

@@ -158,7 +158,7 @@ def _inverted(evaluator: Evaluator, ratio: Bump) -> list[Zero] | None:
     """Every point where the ratio of two bumps is 1, if a formula gives them."""
     c0, c1, c2, alpha, beta = ratio.shape
     if not sign(evaluator, alpha) and not sign(evaluator, beta):
-        return _quadratic(evaluator, c2, c1, simplify(c0 + log(ratio.scale)))
+        return quadratic_zeros(evaluator, c2, c1, simplify(c0 + log(ratio.scale)))
     if sign(evaluator, c1) or sign(evaluator, c2):
         return None
     # What is left is x^alpha*(1 - x)^beta = level.
@@ -170,11 +170,11 @@ def _inverted(evaluator: Evaluator, ratio: Bump) -> list[Zero] | None:
     elif not sign(evaluator, alpha + beta):
         root = 1 / (1 + level ** (1 / beta))
     else:
-        return None if sign(evaluator, alpha - beta) else _quadratic(evaluator, ONE, -ONE, level ** (1 / alpha))
+        return None if sign(evaluator, alpha - beta) else quadratic_zeros(evaluator, ONE, -ONE, level ** (1 / alpha))
     return [(simplify(root), simplify(root))]
 
 
-def _quadratic(evaluator: Evaluator, a: Term, b: Term, c: Term) -> list[Zero]:
+def quadratic_zeros(evaluator: Evaluator, a: Term, b: Term, c: Term) -> list[Zero]:
     if not sign(evaluator, a):
         roots = [-c / b] if sign(evaluator, b) else []
     else:
@@ -187,7 +187,7 @@ def _algebraic(polynomial: fmpq_poly) -> list[Zero]:
     zeros: list[Zero] = []
     for factor, _ in polynomial.factor()[1]:
         if factor.degree() <= 2:
-            zeros += _quadratic(Evaluator(), number(factor[2]), number(factor[1]), number(factor[0]))
+            zeros += quadratic_zeros(Evaluator(), number(factor[2]), number(factor[1]), number(factor[0]))
         else:  # Arb isolates every root, and gives a real one an imaginary part of exactly 0
             real = [bounds(root.real) for root, _ in factor.complex_roots() if root.imag.is_zero()]
             zeros += [(number(low), number(high)) for low, high in real]
@@ -225,7 +225,7 @@ def _clipped(chart: SignChart, low: Term, high: Term) -> list[Stretch]:
     """The chart needs rational ends, so it is drawn on a slightly wider interval."""
     evaluator = chart.evaluator
     a, b = _hull(evaluator, low)[0], _hull(evaluator, high)[1]
-    if chart.poles and not (a is not None and b is not None and 0 <= a < b <= 1):
+    if (0 in chart.poles and (a is None or a < 0)) or (1 in chart.poles and (b is None or b > 1)):
         raise Undecided("the end of a support is too near 0 or 1")
     stretches = []
     for stretch in joined(chart.stretches(a, b)):

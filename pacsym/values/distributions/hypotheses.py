@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from operator import mul
 from typing import Any, TypeAlias
 
 from flint import arb, fmpq
@@ -14,32 +15,62 @@ from pacsym.counting.work import Misuse, TooLarge
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, as_rational, call, number, subterms
 from pacsym.terms.vocabulary import arguments, kind
-from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, operands
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, NOWHERE, operands
 from pacsym.values.digits import rounded, text
 from pacsym.values.distributions.calling import called
-from pacsym.values.distributions.comparisons import exactly, order
+from pacsym.values.distributions.closed_forms import simplify
+from pacsym.values.distributions.comparisons import exactly, order, sign
+from pacsym.values.distributions.crossings import quadratic_zeros
 from pacsym.values.distributions.laws import Named
-from pacsym.values.evaluator import Evaluator, OutOfReach, Undecided, Undefined
+from pacsym.values.distributions.matrices import Matrix, Vector, dot, read_square, read_vector
+from pacsym.values.evaluator import Evaluator, OutOfReach, Undefined, compare
 
 Coordinates: TypeAlias = tuple[fmpq, ...]
 Box: TypeAlias = tuple[tuple[Term, Term], ...]  # the low and high end in each coordinate
 
 MAX_LISTED = 1_000_000
+EVERYWHERE = call("complement", NOWHERE)
+
+
+@dataclass(frozen=True)
+class Surface:
+    """Positive where x'Ax + w'x + b >= 0, which is not constant. `A` is symmetric, and empty in place of 0."""
+
+    A: Matrix
+    w: Vector
+    b: Term
+
+    @property
+    def opposite(self) -> Surface:
+        A = tuple(tuple(simplify(-entry) for entry in row) for row in self.A)
+        return Surface(A, tuple(simplify(-entry) for entry in self.w), simplify(-self.b))
+
+    def test(self, evaluator: Evaluator) -> Callable[[Coordinates], bool]:
+        terms = [self.b, *self.w, *(entry for row in self.A for entry in row)]
+        values = [evaluator.value(term, {}) for term in terms]
+
+        def holds(point: Coordinates) -> bool:
+            factors = [fmpq(1), *point, *(x * y for x in point[: len(self.A)] for y in point)]
+            found = compare(">=", sum(map(mul, values, factors)), fmpq(0))
+            return sign(evaluator, dot(terms, list(map(number, factors)))) >= 0 if found is None else found
+
+        return holds
 
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Hypothesis(Named):
-    """A closed box, a finite set of points, or the union, intersection or complement of `parts`, as `term` says."""
+    """A closed box, a finite set of points, one side of a surface, or else as `term` says of its `parts`."""
 
     dimension: int | None  # None if it is constant by its shape
     box: Box = ()
     points: frozenset[Coordinates] = frozenset()
     parts: tuple[Hypothesis, ...] = ()
+    surface: Surface | None = None  # only in two or more dimensions
 
     @property
     def _shape(self) -> tuple[Any, ...]:
         """Without the spelling of its numbers, so that `threshold(0.5)` equals `threshold(1/2)`."""
-        return self.term.op, self.box, self.points, self.parts
+        return self.term.op, self.box, self.points, self.parts, self.surface
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Hypothesis) and self._shape == other._shape
@@ -53,23 +84,35 @@ class Hypothesis(Named):
         for part in self.parts:
             yield from part.boxes()
 
-    def holds(self, inside: Callable[[Box], bool], point: Coordinates | None = None) -> bool:
-        """The label where `inside` tells the boxes apart: at a point, or else almost everywhere in a cell."""
+    def surfaces(self) -> Iterator[Surface]:
+        if self.surface is not None:
+            yield self.surface
+        for part in self.parts:
+            yield from part.surfaces()
+
+    def holds(self, inside: Callable[[Any], bool], point: Coordinates | None = None) -> bool:
+        """The label where `inside` tells of each box and surface: at a point, or else almost everywhere in a cell."""
         if not self.parts:
-            return inside(self.box) if self.box else point in self.points
+            return inside(self.box or self.surface) if self.box or self.surface else point in self.points
         labels = (part.holds(inside, point) for part in self.parts)
         return all(labels) if self.term.op == "intersection" else any(labels) != (self.term.op == "complement")
 
+    def predictions(self, evaluator: Evaluator, points: Iterable[Coordinates]) -> list[int]:
+        return [1 if label else -1 for label in self.labels(evaluator, points)]
+
     def labels(self, evaluator: Evaluator, points: Iterable[Coordinates]) -> list[bool]:
         exact = {end: as_rational(end) for box in self.boxes() for side in box for end in side}
+        tests = {id(surface): surface.test(evaluator) for surface in self.surfaces()}
 
         def side_of(x: fmpq, end: Term) -> int:
             value = exact[end]
             return order(evaluator, number(x), end) if value is None else (x > value) - (x < value)
 
         def at(point: Coordinates) -> bool:
-            def inside(box: Box) -> bool:
-                return all(side_of(x, a) >= 0 >= side_of(x, b) for x, (a, b) in zip(point, box, strict=True))
+            def inside(shape: Box | Surface) -> bool:
+                if isinstance(shape, Surface):
+                    return tests[id(shape)](point)
+                return all(side_of(x, a) >= 0 >= side_of(x, b) for x, (a, b) in zip(point, shape, strict=True))
 
             return self.holds(inside, point)
 
@@ -77,7 +120,7 @@ class Hypothesis(Named):
 
     def __call__(self, x: Any) -> Any:
         """+1 or -1 for one point, and an array of these for a list or an array of points."""
-        return called(self.labels, self.dimension, x)
+        return called(self.predictions, self.dimension, x)
 
     def __repr__(self) -> str:
         """A boundary that has no closed form is shown by certified digits."""
@@ -111,6 +154,32 @@ def rectangle(evaluator: Evaluator, term: Term) -> Hypothesis:
         if len(side.args) != 2 or any(kind(end) != "number" for end in side.args):
             raise Undefined(term, f"the side {show(side)} must be a pair of numbers, (low, high)")
     return Hypothesis(term, len(sides), tuple(_side(evaluator, term, *side.args) for side in sides))
+
+
+def sided(evaluator: Evaluator, term: Term) -> Hypothesis | Term:
+    """The meaning of `halfspace` and `quadric`. On the line they are thresholds and intervals."""
+    named = arguments(term)
+    w, b = read_vector(evaluator, term, "w", named["w"]), exactly(evaluator, named["b"])
+    A = read_square(evaluator, term, "A", named["A"], "w", len(w)) if "A" in named else ()
+    A = tuple(
+        tuple(x if x is y else exactly(evaluator, simplify((x + y) / 2)) for x, y in zip(*pair, strict=True))
+        for pair in zip(A, zip(*A, strict=True), strict=True)
+    )
+    if not any(sign(evaluator, entry) for row in A for entry in row):
+        A = ()
+    if not A and not any(sign(evaluator, entry) for entry in w):
+        return EVERYWHERE if sign(evaluator, b) >= 0 else NOWHERE
+    if len(w) > 1:
+        return Hypothesis(term, len(w), surface=Surface(A, w, b))
+    if not A:
+        end = simplify(-b / w[0])
+        return call("threshold", end) if sign(evaluator, w[0]) > 0 else call("interval", MINUS_INF, end)
+    roots = [root for root, _ in quadratic_zeros(evaluator, A[0][0], w[0], b)]
+    if sign(evaluator, A[0][0]) < 0:
+        return call("interval", roots[0], roots[-1]) if roots else NOWHERE
+    if len(roots) < 2:
+        return EVERYWHERE
+    return call("union", call("interval", MINUS_INF, roots[0]), call("threshold", roots[1]))
 
 
 def positive_on(evaluator: Evaluator, term: Term) -> Hypothesis:
@@ -149,18 +218,15 @@ def rational(term: Term, name: str, value: Any) -> fmpq:
     return value
 
 
-def integer(evaluator: Evaluator, term: Term, name: str, argument: Term, least: int) -> int:
-    value = evaluator.rational(argument)
-    if value is None and evaluator.value(argument, {}).contains_integer():
-        raise Undecided(f"cannot tell whether {name}={show(argument)} is an integer")
-    if value is None or value.q != 1 or value < least:
-        raise Undefined(term, f"{name}={show(argument)} must be an integer, at least {least}")
-    return int(value.p)
-
-
 def coordinates(term: Term, x: Any) -> Coordinates:
     parts = x if isinstance(x, list | tuple) and x else [x]
     return tuple(rational(term, "x", part) for part in parts)
+
+
+def point_in(evaluator: Evaluator, term: Term, x: Term, dimension: int | None) -> Coordinates:
+    point = coordinates(term, evaluator.value(x, {}))
+    common_dimension(term, (len(point), dimension))
+    return point
 
 
 def written(point: Coordinates) -> Term:
@@ -177,7 +243,8 @@ def labelled_points(term: Term, rows: Sequence[Any], *fields: str) -> tuple[list
         if not isinstance(row, list | tuple) or len(row) != 2 + len(fields):
             raise Undefined(term, f"the entry {spelt(row)} must be {spelt(('x', 'y', *fields))}")
         if not isinstance(row[1], bool) and rational(term, "y", row[1]) not in (1, 0, -1):
-            raise Undefined(term, f"y={row[1]} must be 1 for positive, and 0 or -1 for negative")
+            hint = "; multiclass takes other labels" if fields else ""
+            raise Undefined(term, f"y={row[1]} must be 1 for positive, and 0 or -1 for negative{hint}")
     labels = [int(row[1]) for row in rows]
     if {0, -1} <= set(labels):
         raise Undefined(term, "it has both y=0 and y=-1; write the negative label in one way")

@@ -1,25 +1,28 @@
-"""The five laws: their densities and distribution functions as formulas, for closed and symbolic parameters alike."""
+"""The laws on the line: densities and distribution functions as formulas, for closed and symbolic parameters alike."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from math import factorial
 from typing import TypeAlias
 
 from flint import arb, fmpq, fmpq_poly
 
 from pacsym.terms.functions import exp, sqrt
 from pacsym.terms.printing import show
+from pacsym.terms.shortening import brief
 from pacsym.terms.term import ONE, PI, ZERO, Term, as_rational, call, conjuncts, number, substitute, var, variables
 from pacsym.terms.vocabulary import SIGNATURES
-from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, operands
+from pacsym.terms.vocabulary.distributions import INF, LAWS, MINUS_INF, operands
 from pacsym.values.distributions.closed_forms import product, simplify, total
-from pacsym.values.distributions.comparisons import exactly
-from pacsym.values.evaluator import Evaluator, Number, Undecided, Undefined
+from pacsym.values.distributions.comparisons import exactly, sign
+from pacsym.values.evaluator import Evaluator, Number, OutOfReach, Undecided, Undefined
 
 Oracle: TypeAlias = Callable[[Term], bool | None]  # the truth of a condition, or None where it is not known
 
 HALF = fmpq(1, 2)
-MAX_WRITTEN = 40  # terms of a Beta distribution function that are written out
+MAX_WRITTEN = 40  # terms of a Beta or Gamma distribution function that are written out
 MAX_STEPS = 5000  # of the recurrences that give exact values
+_NEAR_ZERO = fmpq(1, 10**20)
 # The arcsine law's distribution function, at the rational points where it is rational (Niven's theorem).
 _ARCSINE = {fmpq(1, 4): fmpq(1, 3), fmpq(3, 4): fmpq(2, 3)}
 
@@ -55,11 +58,15 @@ def pieces(law: Term, weight: Term = ONE) -> list[Piece]:
             return [Piece(a, b, weight / (b - a))]
         case "Exponential", [rate]:
             return [Piece(ZERO, INF, weight * rate, slope=-rate)]
-    loc, scale = operands(law)
-    return [
-        Piece(MINUS_INF, loc, weight / (2 * scale), loc, 1 / scale),
-        Piece(loc, INF, weight / (2 * scale), loc, -1 / scale),
-    ]
+        case "Gamma", [shape, rate]:
+            scale = weight * rate**shape / gamma_function(shape)
+            return [Piece(ZERO, INF, scale, slope=-rate, alpha=simplify(shape - 1))]
+        case "Laplace", [loc, scale]:
+            return [
+                Piece(MINUS_INF, loc, weight / (2 * scale), loc, 1 / scale),
+                Piece(loc, INF, weight / (2 * scale), loc, -1 / scale),
+            ]
+    raise OutOfReach(f"{brief(law)} has no density on the line")
 
 
 def _sorted(a: Term, b: Term, known: Oracle) -> tuple[Term, Term]:
@@ -96,8 +103,12 @@ def cdf(law: Term, x: Term, known: Oracle) -> Term:
             return simplify((least(most(x, a, known), b, known) - a) / (b - a))
         case "Exponential", [rate]:
             return simplify(1 - exp(-rate * most(x, ZERO, known)))
-    loc, scale = operands(law)
-    return simplify((1 + exp((least(x, loc, known) - loc) / scale) - exp((loc - most(x, loc, known)) / scale)) / 2)
+        case "Gamma", [shape, rate]:
+            return simplify(_gamma_cdf(shape, simplify(rate * most(x, ZERO, known))))
+        case "Laplace", [loc, scale]:
+            below, above = (least(x, loc, known) - loc) / scale, (loc - most(x, loc, known)) / scale
+            return simplify((1 + exp(below) - exp(above)) / 2)
+    raise OutOfReach(f"{brief(law)} has no distribution function on the line")
 
 
 def closed_oracle(evaluator: Evaluator) -> Oracle:
@@ -141,6 +152,17 @@ def _beta_cdf(a: Term, b: Term, x: Term) -> Term:
     return call("cdf", call("Beta", a, b), x)
 
 
+def _gamma_cdf(shape: Term, x: Term) -> Term:
+    """At rate 1, for x >= 0."""
+    if x is ZERO:
+        return x
+    if _whole(shape) and not _long(x):
+        return 1 - exp(-x) * total(x**k / factorial(k) for k in range(_whole(shape)))
+    if as_rational(shape) == HALF:
+        return 1 - 2 * call("Phi", -sqrt(2 * x))
+    return call("cdf", call("Gamma", shape, ONE), x)
+
+
 def _climbed(base: fmpq, a: fmpq, b: fmpq, x: fmpq, start: fmpq) -> Term:
     """From I(base, base) = start up to I(a, b): a step in a takes away, and one in b adds, x^a*(1 - x)^b/B(a, b)."""
 
@@ -168,6 +190,17 @@ def beta_function(a: Term, b: Term) -> Term:
     )
 
 
+def gamma_function(a: Term) -> Term:
+    """Brought down to an argument in (0, 1], as `beta_function` is."""
+    p = as_rational(a)
+    if p is None or not 0 < p <= 20 * MAX_STEPS:
+        return call("gamma_function", a)
+    steps = int(p.ceil()) - 1
+    base = p - steps
+    rest = ONE if base == 1 else sqrt(PI) if base == HALF else call("gamma_function", base)
+    return simplify(_rising(base, steps) * rest)
+
+
 def _rising(x: fmpq, count: int) -> fmpq:
     if count < 2:
         return x**count
@@ -182,9 +215,35 @@ def beta_function_value(evaluator: Evaluator, term: Term) -> Term | Number:
     return _finite((p.lgamma() + q.lgamma() - (p + q).lgamma()).exp(), term)
 
 
+def gamma_function_value(evaluator: Evaluator, term: Term) -> Term | Number:
+    [a] = parameters(evaluator, term)
+    if (reduced := gamma_function(a)).op != "gamma_function" or reduced.args[0] is not a:
+        return reduced
+    return _finite(arb(evaluator.value(a, {})).lgamma().exp(), term)
+
+
+def on_the_line(evaluator: Evaluator, term: Term, law: Term) -> Term | None:
+    """The law as one of `LAWS`, or None for the coverage that is 1 for certain."""
+    found = as_line_law(evaluator.value(law, {}).term)
+    if found.op == "MultiNormal":
+        raise Undefined(term, f"law={brief(law)} must be a law on the line")
+    return found if found.op in LAWS else None
+
+
+def as_line_law(law: Term) -> Term:
+    """A `MultiNormal` of one coordinate is a `Normal`."""
+    if law.op == "MultiNormal" and len(law.args[0].args) == 1:
+        return call("Normal", law.args[0].args[0], simplify(sqrt(law.args[1].args[0].args[0])))
+    return law
+
+
 def cdf_value(evaluator: Evaluator, term: Term) -> Term | Number:
-    law, x = operands(term)
-    law, x = evaluator.value(law, {}).term, exactly(evaluator, x)
+    given, x = operands(term)
+    law, x = on_the_line(evaluator, term, given), exactly(evaluator, x)
+    if law is None:
+        return fmpq(int(evaluator.settled(x >= 1, {})))
+    if law.op == "Gamma":
+        return _gamma_cdf_value(evaluator, term, law, x)
     if law.op != "Beta":
         return cdf(law, x, closed_oracle(evaluator))
     at, (a, b) = evaluator.value(x, {}), law.args
@@ -201,6 +260,31 @@ def cdf_value(evaluator: Evaluator, term: Term) -> Term | Number:
     ends = [at] if isinstance(at, fmpq) else [at.lower(), at.upper()]
     low, high = (beta_ball(p, q, end) for end in (ends[0], ends[-1]))
     return _finite(low.union(high), term)
+
+
+def _gamma_cdf_value(evaluator: Evaluator, term: Term, law: Term, x: Term) -> Term | Number:
+    shape, rate = law.args
+    if sign(evaluator, x) <= 0:
+        return fmpq(0)
+    y = simplify(rate * x)
+    at = evaluator.value(y, {})
+    # Far to the left, the written sum is 1 less nearly 1.
+    if at > _NEAR_ZERO and (formula := _gamma_cdf(shape, y)).op != "cdf":
+        return simplify(formula)
+    ends = [at] if isinstance(at, fmpq) else [at.lower(), at.upper()]
+    tails = [gamma_tails(evaluator.value(shape, {}), end)[0] for end in ends]
+    return _finite(tails[0].union(tails[-1]), term)
+
+
+def gamma_tails(shape: Number, x: Number) -> tuple[arb, arb]:
+    """P(X <= x) and P(X > x) at rate 1, at an exact point. The smaller one keeps its relative accuracy."""
+    if x <= 0:
+        return arb(0), arb(1)
+    if x > shape:
+        upper = arb(x).gamma_upper(arb(shape), regularized=1)
+        return 1 - upper, upper
+    lower = arb(x).gamma_lower(arb(shape), regularized=1)
+    return lower, 1 - lower
 
 
 def _negative_binomial(a: fmpq, count: int, y: fmpq) -> fmpq:
@@ -227,7 +311,7 @@ def _finite(ball: arb, term: Term) -> arb:
 
 
 def parameters(evaluator: Evaluator, term: Term) -> list[Term]:
-    """The arguments of a closed law or Beta function, checked against its domain."""
+    """The arguments of a closed law, Beta function or Gamma function, checked against its domain."""
     signature = SIGNATURES[term.op]
     given = {var(slot.name): arg for slot, arg in zip(signature.slots, operands(term), strict=True)}
     values = [exactly(evaluator, arg) for arg in given.values()]

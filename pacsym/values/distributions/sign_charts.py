@@ -100,6 +100,8 @@ class _Log:
 
     def ceiling(self, a: End, b: End) -> arb | None:
         """An upper bound on the open cell, if there is one."""
+        if b is None and not is_zero(self.alpha):
+            return self._far_ceiling(a)
         top = self._peak(a, b)
         if top is None or a is None or b is None or (is_zero(self.alpha) and is_zero(self.beta)):
             return top
@@ -113,6 +115,14 @@ class _Log:
         # Large powers that nearly cancel make the sum of the separate maxima useless; Taylor's formula does not.
         slope, bend = self.slopes(a, b - a, 2)[0], self.slopes(a, b - a, 2, spread=True)[1]
         return top.min(self.at(a) + arb(0).max(slope) + arb(0).max(bend.upper()) / 2)
+
+    def _far_ceiling(self, a: End) -> arb | None:
+        """From a on, log(x) lies between its value and its tangent at a. Beyond 1 there is no power of 1 - x."""
+        if a is None or a <= 0 or not is_zero(self.beta):
+            return None
+        slope = arb(self.alpha).max(0).upper() / a
+        c0 = self.c0 + self.alpha * arb(a).log() - slope * a
+        return replace(self, c0=c0, c1=self.c1 + slope if slope > 0 else self.c1)._peak(a, None)
 
     def _peak(self, a: End, b: End) -> arb | None:
         if is_zero(self.c1) and is_zero(self.c2):

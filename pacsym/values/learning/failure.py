@@ -16,12 +16,13 @@ from pacsym.terms.functions import log, sqrt
 from pacsym.terms.printing import show
 from pacsym.terms.term import ONE, ZERO, Term, call, number
 from pacsym.terms.vocabulary import arguments
+from pacsym.values.distributions.cells import Cell, cells
 from pacsym.values.distributions.closed_forms import product, simplify, total, weighted_sum
-from pacsym.values.distributions.comparisons import exactly, order, sign
-from pacsym.values.distributions.hypotheses import integer, members
+from pacsym.values.distributions.comparisons import exactly, integer, order, sign
+from pacsym.values.distributions.hypotheses import members
+from pacsym.values.distributions.joint import Labelled, Table
 from pacsym.values.distributions.laws import closed_oracle
 from pacsym.values.distributions.mixtures import mass
-from pacsym.values.distributions.questions import Cell, Labelled, Table, cells
 from pacsym.values.evaluator import Evaluator, Finding, Number, OutOfReach, Undecided, Undefined, compare
 from pacsym.values.partial import Partial, Unsettled
 
@@ -59,7 +60,7 @@ def _curve(evaluator: Evaluator, term: Term) -> Curve:
         )
         outcomes = _Outcomes(evaluator, cells(evaluator, term, distribution, candidates), len(candidates))
         return outcomes.curve(fails, event.startswith("excess"))
-    if not isinstance(distribution, Labelled) or not distribution.target.box:
+    if not isinstance(distribution, Labelled) or not distribution.target.box or distribution.flip is not ZERO:
         raise Undefined(term, "tightest_fit needs D=labelled(law, target) with a threshold, an interval or a rectangle")
     sides = zip(distribution.axes, distribution.target.box, strict=True)
     inside = product(mass(axis, *side, closed_oracle(evaluator)) for axis, side in sides)

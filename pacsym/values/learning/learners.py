@@ -12,12 +12,11 @@ from pacsym.terms.printing import show
 from pacsym.terms.term import Term, call, number
 from pacsym.terms.vocabulary import arguments
 from pacsym.terms.vocabulary.distributions import INF, NOWHERE
-from pacsym.values.distributions.comparisons import order
+from pacsym.values.distributions.comparisons import integer, order
 from pacsym.values.distributions.hypotheses import (
     Coordinates,
     Hypothesis,
     common_dimension,
-    integer,
     labelled_points,
     members,
     only_on,
