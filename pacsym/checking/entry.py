@@ -9,6 +9,7 @@ from typing import Any
 from pacsym.checking.certificates import Replay
 from pacsym.checking.results import Report, Solution
 from pacsym.checking.run import Run
+from pacsym.checking.scheduler import Steering
 from pacsym.checking.sources import File, Sources, with_loaded_tables
 from pacsym.readers.declarations import Context
 from pacsym.readers.document import Block, Document
@@ -31,6 +32,7 @@ def check_paths(
     strict: bool = False,
     only: Selection = EVERYTHING,
     progress: Progress = lambda total: nullcontext(lambda: None),
+    steering: Steering | None = None,
 ) -> tuple[Report, Run]:
     started = time.perf_counter()
     sources = Sources(paths)
@@ -38,7 +40,7 @@ def check_paths(
         method.follow(sources.files.values())
     run = Run(list(sources.files.values()), method, only=only)
     with progress(run.size) as run.advance:
-        report = run.report(sources.reported, jobs)
+        report = run.report(sources.reported, jobs, steering)
     report.errors = sources.errors + report.errors
     if not report.steps and not report.errors:
         report.errors.append(InputError("there is no step to check", Place(str(only) or ", ".join(paths))))

@@ -37,7 +37,6 @@ class Search:
     seconds: float = USUAL_SECONDS
     certificates: bool = False
     cache: Cache | None = None
-    rank: Callable[[Place], float] = lambda place: 0  # the steps of the lowest rank are decided first
     asked: int = 0  # questions that the cache did not answer
 
     def decide(self, step: Step, question: Question) -> Asking:
@@ -62,7 +61,7 @@ class Search:
 
     def ask(self, place: Place, function: Callable[..., Any], *args: Any) -> Asking:
         """The `Answer` to `function(*args)`, which must depend on nothing else, as it may come from the cache."""
-        job = Job(function, args, self.seconds, load_search, self.rank(place))
+        job = Job(function, args, self.seconds, load_search, place)
         key = self.cache and self.cache.key(job)
         if self.cache and key and (known := self.cache.get(key)):
             return known

@@ -17,7 +17,7 @@ from pacsym.checking.facts import Facts, follows
 from pacsym.checking.jobs import Question
 from pacsym.checking.library import FOLDER, library_blocks, reserved_names
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
-from pacsym.checking.scheduler import Task, Work, run_tasks
+from pacsym.checking.scheduler import Steering, Task, Work, run_tasks
 from pacsym.checking.sources import File
 from pacsym.counting.work import cores
 from pacsym.readers.document import Block, Step
@@ -71,6 +71,7 @@ class Run:
         self.units: dict[File, list[Unit]] = {}
         self.errors: list[InputError] = []
         self.tasks: list[Task] = []
+        self.steering: Steering | None = None
         for file in files:
             self._plan(file)
 
@@ -78,9 +79,10 @@ class Run:
     def size(self) -> int:
         return sum(len(unit.block.steps) for units in self.units.values() for unit in units)
 
-    def report(self, reported: Sequence[File], jobs: int | None = None) -> Report:
+    def report(self, reported: Sequence[File], jobs: int | None = None, steering: Steering | None = None) -> Report:
         started = time.perf_counter()
-        run_tasks(self.tasks, jobs or cores())
+        self.steering = steering
+        run_tasks(self.tasks, jobs or cores(), steering)
         units = [unit for file in reported for unit in self.units[file]]
         return Report(
             [result for unit in units for result in unit.results if result.step.place in self.only],
@@ -139,6 +141,7 @@ class Run:
 
         def work() -> Work[StepResult]:
             result = yield from self._decide(step, (), replace(view, before=()))
+            self._settle(result)
             self.advance()
             return result
 
@@ -160,13 +163,22 @@ class Run:
             else:
                 yield from self._step(unit, view, step, following)
             self.advance()
-        settle_block(block.name, block.kind == "erratum", unit.results)
+        self._settle(*unit.results, name=block.name, erratum=block.kind == "erratum")
+
+    def _settle(self, *results: StepResult, name: str = "", erratum: bool = False) -> None:
+        """These results are final, so an editor can show them."""
+        settle_block(name, erratum, list(results))
+        if self.steering:
+            for result in results:
+                self.steering.found(result)
 
     def _step(self, unit: Unit, view: View, step: Step, following: Step | None = None) -> Work[bool]:
         in_force = set(step.assumptions)
         earlier = tuple(each for each in unit.facts.theorems[-WINDOW:] if in_force.issuperset(each.assumptions))
         result = yield from self._decide(step, earlier, view)
         unit.results.append(result)
+        if unit.block.kind != "erratum":
+            self._settle(result, name=unit.block.name)
         unit.facts.add(step, frozenset(result.cites) if result else None, following)
         return bool(result)
 

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import math
 import time
+from bisect import insort
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from heapq import heappop, heappush
 from multiprocessing.connection import wait
-from typing import Any, TypeAlias, TypeVar
+from typing import Any, Protocol, TypeAlias, TypeVar
 
 from pacsym.checking.serving import Answer, Job
 from pacsym.checking.workers import NoWorker, Worker
@@ -29,23 +29,33 @@ class Interrupted(Exception):
     pass
 
 
-def run_tasks(tasks: Iterable[Task], jobs: int, interrupted: Callable[[], bool] | None = None) -> None:
-    """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run.
+class Steering(Protocol):
+    """How an editor directs a run."""
 
-    `interrupted` is asked many times a second. Once it says yes, `Interrupted` is raised and the tasks are lost.
-    """
-    schedule = _Schedule(jobs)
+    def interrupted(self) -> bool:
+        """Asked many times a second. After a yes, `Interrupted` is raised and the tasks are lost."""
+
+    def rank(self, job: Job) -> float:
+        """Of the jobs that wait, the one of the lowest rank goes next."""
+
+    def found(self, result: Any) -> None:
+        """Told of each step as soon as its result is final."""
+
+
+def run_tasks(tasks: Iterable[Task], jobs: int, steering: Steering | None = None) -> None:
+    """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run."""
+    schedule = _Schedule(jobs, steering)
     for task in tasks:
         schedule.add(task)
     try:
         while schedule.ready or schedule.pending or schedule.busy:
-            if interrupted and interrupted():
+            if steering and steering.interrupted():
                 raise Interrupted
             if schedule.ready:
                 schedule.advance()
             else:
                 schedule.hand_out()
-                schedule.collect(0.03 if interrupted else math.inf)
+                schedule.collect(0.03 if steering else math.inf)
     finally:
         for worker in schedule.busy:
             worker.stop()
@@ -54,10 +64,10 @@ def run_tasks(tasks: Iterable[Task], jobs: int, interrupted: Callable[[], bool] 
 class _Schedule:
     """Every task goes as far as it can before a job is handed out, so that the job of the lowest rank is known."""
 
-    def __init__(self, jobs: int) -> None:
-        self.jobs = jobs
+    def __init__(self, jobs: int, steering: Steering | None) -> None:
+        self.jobs, self.steering = jobs, steering
         self.ready: deque[tuple[Task, Any]] = deque()  # each with what it asked for
-        self.pending: list[tuple[float, int, Job, Task]] = []  # a heap
+        self.pending: list[tuple[int, Job, Task]] = []  # in the order of their tasks
         self.busy: dict[Worker, Task] = {}
         self.order: dict[Task, int] = {}
 
@@ -75,7 +85,7 @@ class _Schedule:
             self.ready.extendleft((other, end.value) for other in reversed(task.waiting))
             return
         if isinstance(request, Job):
-            heappush(self.pending, (request.rank, self.order[task], request, task))
+            insort(self.pending, (self.order[task], request, task))
         elif request.done:
             self.ready.appendleft((task, request.result))
         else:
@@ -84,7 +94,8 @@ class _Schedule:
 
     def hand_out(self) -> None:
         while self.pending and len(self.busy) < self.jobs:
-            _, _, job, task = self.pending[0]
+            ranks = [self.steering.rank(job) for _, job, _ in self.pending] if self.steering else [0]
+            _, job, task = self.pending[position := ranks.index(min(ranks))]
             try:
                 worker = Worker.take(job.setup)
             except NoWorker:
@@ -92,7 +103,7 @@ class _Schedule:
                     raise
                 self.jobs = len(self.busy)  # the machine has room for no more
                 return
-            heappop(self.pending)
+            del self.pending[position]
             self.busy[worker] = task
             worker.start(job)
 

@@ -18,6 +18,8 @@ from multiprocessing.connection import Client, Connection, answer_challenge, del
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pacsym.terms.errors import Place
+
 MEMORY_MB = 900  # on top of what a worker holds when it starts
 GRACE_SECONDS = 1.0  # for the libraries that a call is the first to import
 OUT_OF_MEMORY = f"no answer within the memory limit of {MEMORY_MB} MB"
@@ -31,7 +33,7 @@ class Job(NamedTuple):
     args: tuple[Any, ...]
     seconds: float
     setup: Callable[[], None] | None = None  # run once in each worker, outside the limit
-    rank: float = 0  # of two jobs that wait, the lower goes first
+    place: Place | None = None  # of the step that it is for
 
     @property
     def patience(self) -> float:

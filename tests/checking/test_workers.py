@@ -122,10 +122,11 @@ def test_jobs_go_by_rank_and_tasks_can_be_interrupted(start):
     finished = []
 
     def one(rank, function=abs):
-        finished.append((yield Job(function, (rank,), 100, None, rank)).value)
+        finished.append((yield Job(function, (rank,), 100)).value)
 
+    steering = SimpleNamespace(interrupted=lambda: len(finished) == 3, rank=lambda job: job.args[0])
     with pytest.raises(Interrupted):
-        run_tasks(map(Task, [one(600, time.sleep), one(3), one(1), one(2)]), 1, lambda: len(finished) == 3)
+        run_tasks(map(Task, [one(600, time.sleep), one(3), one(1), one(2)]), 1, steering)
     assert finished == [1, 2, 3]
 
 
