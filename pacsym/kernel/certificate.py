@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib import import_module
 from typing import Any
 
 from flint import fmpq
 
 from pacsym.terms.term import Term, literal, var
+from pacsym.values.models import Model
+from pacsym.values.structures import Structure
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Certificate:
     proof: Proof | None = None
     values: dict[Term, Term] = field(default_factory=dict)
     model: Any = None
+    lemmas: tuple[tuple[Term, Proof], ...] = ()  # scalar conditions that the model needs, each with its proof
 
     def to_data(self) -> dict[str, Any]:
         """Terms stand once each in a table, as [operator, value, positions of the arguments...]."""
@@ -50,13 +52,14 @@ class Certificate:
         def tree(proof: Proof) -> list[Any]:
             return [proof.rule, list(map(place, proof.data)), list(map(tree, proof.parts))]
 
+        lemmas = [[place(condition), tree(proof)] for condition, proof in self.lemmas]
         return {
             "verdict": self.verdict,
             "proof": self.proof and tree(self.proof),
             "values": [[place(name), place(value)] for name, value in self.values.items()],
             "model": self.model and self.model.as_json(),
             "terms": table,
-        }
+        } | ({"lemmas": lemmas} if lemmas else {})
 
     @staticmethod
     def from_data(data: Any) -> Certificate:
@@ -72,9 +75,10 @@ class Certificate:
                     terms.append(var(value[0], terms[value[1]]) if op == "var" else literal(fmpq(value)))
                 else:
                     terms.append(Term(op, tuple(terms[at] for at in args), _frozen(value)))
-            model = data["model"] and import_module("pacsym.values.models").from_json(data["model"])
+            model = data["model"] and (Structure if "symbols" in data["model"] else Model).from_json(data["model"])
             values = {terms[name]: terms[value] for name, value in data["values"]}
-            return Certificate(data["verdict"], data["proof"] and tree(*data["proof"]), values, model)
+            lemmas = tuple((terms[at], tree(*proof)) for at, proof in data.get("lemmas", ()))
+            return Certificate(data["verdict"], data["proof"] and tree(*data["proof"]), values, model, lemmas)
         except (LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
             raise ValueError(f"the certificate is damaged ({error!r})") from None
 

@@ -7,11 +7,13 @@ from pacsym.kernel.certificate import Certificate, Proof
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
 from pacsym.kernel.rules import apply
+from pacsym.kernel.structures import verdict_in
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer
 from pacsym.terms.statements import Problem, is_wide_step, narrowed
 from pacsym.terms.term import FALSE, INT, Term, call, equal, is_numeric_variable, substitute, variables
 from pacsym.values.evaluator import Evaluator, Undefined
+from pacsym.values.structures import Structure, interpreter
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,8 @@ def judge(problem: Problem, certificate: Certificate) -> Judgement:
         Grammar(problem).check(*certificate.values, *certificate.values.values(), want="number")
         for name, value in certificate.values.items():
             require(is_numeric_variable(name) and not value.free, "only a variable takes a value, and a closed one")
+        if isinstance(certificate.model, Structure):
+            return _judge_structure(problem, certificate)
         if certificate.model is not None:
             return import_module("pacsym.kernel.probability").judge_model(problem, certificate)
         return _judge_values(problem, certificate)
@@ -61,6 +65,17 @@ def _judge_proof(problem: Problem, certificate: Certificate) -> Judgement:
     context = Context.of(narrowed(problem))
     replay(context, obligation(problem.claim) if certificate.verdict == "proved" else FALSE, certificate.proof)
     return _resting_on(context.ledger.evaluator, certificate.verdict, frozenset(context.ledger.cited))
+
+
+def _judge_structure(problem: Problem, certificate: Certificate) -> Judgement:
+    proved: dict[Term, frozenset[str]] = {}
+    for condition, proof in certificate.lemmas:
+        require(all(map(is_numeric_variable, condition.free)), "a model needs conditions on numbers only")
+        proved[condition] = _judge_proof(Problem(condition), Certificate("proved", proof)).cites
+    model = interpreter(certificate.model, certificate.values, proved.__contains__)
+    verdict, undefined = verdict_in(model, problem)
+    require(verdict == certificate.verdict, f"the step is {verdict} in the model")
+    return _resting_on(model.scalars.evaluator, verdict, frozenset(model.cites.union(*proved.values())), undefined)
 
 
 def _judge_values(problem: Problem, certificate: Certificate) -> Judgement:

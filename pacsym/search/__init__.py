@@ -17,6 +17,6 @@ from pacsym.terms.term import Term
 
 def provable(condition: Term, problem: Problem, work: int = 500_000) -> bool:
     """Can the condition be proved from the assumptions of the problem, with modest effort?"""
-    from pacsym.search.strategy import proof_of
+    from pacsym.search.prove.plainly import proof_of
 
     return proof_of(condition, problem, Budget(work)) is not None

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-from pacsym.kernel import Certificate, Context, Proof
+from pacsym.kernel import Certificate, Context
 from pacsym.kernel.solver import forget_solver
 from pacsym.kernel.verdicts import obligation
 from pacsym.search.budget import Budget, OutOfWork
@@ -15,7 +15,7 @@ from pacsym.search.prove.tactics import algebra
 from pacsym.search.refute.counterexamples import Refuter
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import FALSE, Term
+from pacsym.terms.term import FALSE
 
 TOP_LEVEL = 7
 
@@ -27,15 +27,6 @@ class Finding:
     inhabited: bool  # a point satisfies the assumptions
     level: int  # the deepest level of proof search that was finished
     remark: str  # what an area has to say about a failure
-
-
-def proof_of(condition: Term, problem: Problem, budget: Budget) -> Proof | None:
-    """The search for a proof alone, for a condition that is expected to hold."""
-    problem = replace(problem, claim=condition)
-    prover, context = Prover(problem, budget, algebra), Context.of(problem)
-    with suppress(OutOfWork):
-        return next(filter(None, (prover.prove(context, obligation(condition), level) for level in (2, 3, 4))), None)
-    return None
 
 
 class Strategy:

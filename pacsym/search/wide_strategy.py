@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from pacsym.kernel import Certificate
 from pacsym.search.budget import Budget, OutOfWork
+from pacsym.search.refute.structures import Hunt
 from pacsym.search.strategy import Finding
 from pacsym.terms.statements import Problem
 
@@ -15,6 +16,7 @@ class WideStrategy:
     def __init__(self, problem: Problem, work: float) -> None:
         self.problem, self.budget = problem, Budget(work)
         self.agreed, self.inhabited, self.level = 0, not problem.assumptions, 0
+        self.hunt = Hunt(problem, self.budget)
 
     def run(self) -> Finding:
         found = None
@@ -32,7 +34,9 @@ class WideStrategy:
         yield self._proved(3)
 
     def _refuted(self, work: float) -> Certificate | None:
-        return None
+        found = self.hunt.counter_model(work)
+        self.agreed, self.inhabited = self.hunt.agreed, self.hunt.inhabited
+        return found
 
     def _proved(self, level: int) -> Certificate | None:
         return None

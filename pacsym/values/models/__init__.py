@@ -2,6 +2,4 @@
 
 from pacsym.values.models.model import Model
 
-from_json = Model.from_json
-
-__all__ = ["Model", "from_json"]
+__all__ = ["Model"]

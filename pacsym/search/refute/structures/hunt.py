@@ -1,0 +1,335 @@
+"""Climbs from random worlds, the small ones first, to one that meets the facts and breaks the claim."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from math import inf
+from random import Random
+
+from pacsym.kernel import Certificate, Proof, Rejected
+from pacsym.kernel.structures import verdict_in
+from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
+from pacsym.search.refute.structures import loops, operations
+from pacsym.search.refute.structures.compiler import Compiler
+from pacsym.search.refute.structures.constraints import Constraint, constraint
+from pacsym.search.refute.structures.exact import Exporter
+from pacsym.search.refute.structures.mending import mutate
+from pacsym.search.refute.structures.numeric import OUTSIDE
+from pacsym.search.refute.structures.plan import plan_for
+from pacsym.search.refute.structures.traced import Traced, exact
+from pacsym.search.refute.structures.working import working
+from pacsym.search.refute.structures.world import Cell, Hopeless, Unsupported, World
+from pacsym.terms.definedness import defined
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import BINDERS, TRUE, Term, all_of, is_numeric_variable, subterms
+from pacsym.values.evaluator import Undecided, Undefined
+from pacsym.values.structures import interpreter
+from pacsym.values.structures.scalars import Scalars
+
+UNMET = 100.0  # a score of at least this says that a fact fails
+UNDEFINED = -1.0  # the score of a world in which the claim is undefined; where it is false, the score is 0
+KEPT = 24  # worlds that meet the facts, for testing other claims
+STEPS_PER_UNIT = 4  # nodes evaluated, for one unit of the budget
+LARGEST = 20_000  # nodes of a step
+_SIMPLEST = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 0.25)
+
+
+class Hunt:
+    """`obstacle` says why no model can be sought, if none can. `agreed` counts the worlds in which the step held."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+        self.inhabited, self.agreed, self.obstacle = not problem.assumptions, 0, ""
+        self.stubborn: dict[Term, int] = {}  # how often each fact was left unmet
+        self._random, self._turn, self._refusals = Random(0), 0, 0
+        self._good: list[World] = []
+        self._bad: list[World] = []
+        self._waiting: list[World] = []  # these break the claim in floats, and have not been made exact
+        self._proofs: dict[Term, Proof | None] = {}
+        try:
+            self._compile()
+        except Unsupported as error:
+            self.obstacle = str(error)
+
+    def _compile(self) -> None:
+        size = sum(term.size for term in (*self.problem.assumptions, self.problem.claim))
+        if size > LARGEST:
+            raise Unsupported("the step is too long to look for a model")
+        self.budget.left -= 200 + 8 * size
+        self.plan = plan = plan_for(self.problem)
+        self.compiler = Compiler(plan, operations.RULES | loops.RULES)
+        self._facts = [constraint(self.compiler, fact, wanted=True) for fact in plan.facts]
+        self._goal = constraint(self.compiler, plan.claim, wanted=False)
+        self._unlisted = sum(1 << at for at, fact in enumerate(plan.facts) if self._ranges_widely(fact))
+        self._need = _explicit(defined(plan.claim))
+        self._outside: Constraint | None = None
+
+    def _ranges_widely(self, fact: Term) -> bool:
+        return any(part.op in BINDERS and not self.plan.is_listed(part.domain) for part in subterms(fact))
+
+    def counter_model(self, work: float) -> Certificate | None:
+        """Goes on from where the last call stopped. The kernel accepts what it returns."""
+        stop = self.budget.left - work
+        while self._refusals < 6 and self._found(stop):
+            world = self._waiting.pop(0)
+            undefined = self._score(world, self._goal) != UNDEFINED and self._undefined()
+            if certificate := (undefined and self._certified(undefined)) or self._certified(world):
+                return certificate
+            self._refusals += 1
+        return None
+
+    def looks_false(self, work: float) -> bool:
+        """By floats alone, and only where they leave little doubt."""
+        return not self.obstacle and not self.compiler.rough and self._found(self.budget.left - work)
+
+    def survives(self, claim: Term) -> bool:
+        """Does another claim about the same names hold in the worlds met so far? True where that cannot be told."""
+        if self.obstacle:
+            return True
+        with suppress(Unsupported):
+            goal = constraint(self.compiler, self.plan.written_out(claim), wanted=False)
+            for world in (*self._bad, *self._good):
+                if self._score(world, goal) <= 0:
+                    return False
+        return True
+
+    def _found(self, stop: float) -> bool:
+        while not self._waiting and not self.obstacle and self.budget.left > stop:
+            self._turn += 1
+            try:
+                aim = self._aim_outside() if self._turn % 8 == 0 else None
+                world = self._world(min(5, self._turn.bit_length() - 1, int(self._random.random() * 8)))
+                if self._climb(world, aim or self._goal, 2 if aim else 3 + 5 * world.level, stop):
+                    self._waiting.append(world)
+                    self._bad = [world, *self._bad[:KEPT]]
+            except Unsupported as error:
+                self.obstacle = str(error)
+        return bool(self._waiting)
+
+    def _world(self, level: int) -> World:
+        world = World(self.plan, level, self._random)
+        world.unlisted = self._unlisted
+        return world
+
+    def _aim_outside(self) -> Constraint | None:
+        if self._outside is None and self._need is not TRUE:
+            try:
+                self._outside = constraint(self.compiler, self._need, wanted=False)
+            except Unsupported:
+                self._need = TRUE
+        return self._outside
+
+    def _undefined(self) -> World | None:
+        """A step that is undefined somewhere is reported as that."""
+        if (aim := self._aim_outside()) is None:
+            return None
+        stop = self.budget.left - 4000
+        for level in (0, 1, 2, 2):
+            if self._climb(world := self._world(level), aim, 2, stop) and self._score(world, self._goal) == UNDEFINED:
+                return world
+        return None
+
+    def _climb(self, world: World, goal: Constraint, patience: int, stop: float) -> bool:
+        best, stale = self._score(world, goal), 0
+        cells = list(dict.fromkeys(world.reads))
+        while best > 0 and stale < patience and self.budget.left > stop:
+            world.log.clear()
+            pending, made = world.pending, len(world.cells)
+            if best < UNMET and world.random() < (0.7 if stale < 2 else 0.25):
+                self._attempt(world, goal)
+            else:
+                for _ in range(world.pick((1, 1, 1, 2, 3))):
+                    mutate(world, cells if cells and world.random() < 0.85 else world.cells)
+            score = self._score(world, goal)
+            stale = 0 if score < best * 0.97 and stale >= 0 and score > 1e-4 else stale + 1
+            if score <= best:
+                best, cells = score, list(dict.fromkeys(world.reads))
+            else:
+                world.undo(0)
+                world.pending = pending | (world.unlisted if len(world.cells) > made else 0)
+        if UNMET <= best < inf:
+            for at, fact in enumerate(self.plan.facts):
+                self.stubborn[fact] = self.stubborn.get(fact, 0) + (world.pending >> at & 1)
+        elif 0 < best < UNMET and len(self._good) < KEPT:
+            self._good.append(world)
+        return best <= 0 and (goal is self._goal or self._score(world, self._goal) <= 0)
+
+    def _allow(self, world: World) -> None:
+        world.work, world.limit = 0, 6000 * (1 + world.level) ** 2 + 60 * self.plan.claim.size
+        world.met.clear()
+
+    def _attempt(self, world: World, goal: Constraint) -> None:
+        self._allow(world)
+        with suppress(Hopeless, OverflowError, *OUTSIDE):
+            goal.mend(world)
+        self.budget.spend(10 + world.work / STEPS_PER_UNIT)
+
+    def _score(self, world: World, goal: Constraint) -> float:
+        """Mends the facts, and says how far the claim then is from failing. `world.reads` are the cells of that."""
+        self._allow(world)
+        try:
+            for _ in range(8):
+                if fault := self._sweep(world):
+                    continue
+                self.inhabited = True
+                world.reads.clear()
+                try:
+                    score = min(goal.fault(world), UNMET / 2)
+                except OUTSIDE:
+                    score = UNDEFINED
+                if not world.pending:
+                    self.agreed += score > 0 and goal is self._goal
+                    return score
+            return UNMET + fault
+        except (Hopeless, OverflowError):
+            return inf
+        finally:
+            self.budget.spend(15 + world.work / STEPS_PER_UNIT)
+
+    def _sweep(self, world: World) -> float:
+        """One pass over the facts that may fail. It is 0 only if none did."""
+        total, troubled = 0.0, []
+        world.pending &= (1 << len(self._facts)) - 1
+        for at, fact in enumerate(self._facts):
+            if not world.pending & (bit := 1 << at):
+                continue
+            world.reads.clear()
+            world.pending ^= bit
+            try:
+                fault = fact.mend(world)
+            except OUTSIDE:
+                fault = 1.0
+                mutate(world, world.reads[-4:])
+            for cell in world.reads:
+                cell.watchers |= bit
+            if fault:
+                world.pending |= bit
+                total += fault
+                troubled += world.reads
+        world.reads = troubled
+        return total or (1e-9 if world.pending & (1 << len(self._facts)) - 1 else 0.0)
+
+    def _used(self, world: World) -> list[Cell]:
+        """The cells that the facts and the claim read. The tables and witnesses are left with what was read, too."""
+        self._allow(world)
+        for table in world.tables:
+            table.used.clear()
+        world.reads.clear()
+        world.kept.clear()
+        world.witnesses.clear()
+        for part in (self._goal, *self._facts, self._goal, *(self._facts if world.unlisted else ())):
+            with suppress(*OUTSIDE):
+                part.fault(world)
+        self.budget.spend(20 + world.work / STEPS_PER_UNIT)
+        return list(dict.fromkeys(world.reads))
+
+    def _shrink(self, world: World) -> None:
+        """Smaller sizes first, and then simpler numbers, where the claim fails with them in the same way."""
+        stop, wanted = self.budget.left - 25_000, self._score(world, self._goal)
+        cells = self._used(world)
+        for cell in sorted(cells, key=lambda cell: not cell.whole):
+            for value in _simpler(cell):
+                if self.budget.left < stop or cell not in cells:
+                    break
+                before = _complexity(cells)
+                world.log.clear()
+                world.assign(cell, value)
+                if self._score(world, self._goal) == wanted:
+                    used = self._used(world) if cell.whole else cells
+                    if _complexity(used) < before:
+                        cells = used
+                        break
+                world.undo(0)
+                world.pending = world.unlisted
+
+    def _trace(self, world: World) -> None:
+        """Give each cell its exact value: a rational, or what the equation that sets it makes of those."""
+        world.scalars = scalars = Scalars(lambda condition: False)
+        cells = [cell for cell in self._used(world) if not cell.whole]
+        for cell in cells:
+            cell.value = Traced.given(scalars, cell.value, exact(cell.value))
+        for _ in range(8 if any(cell.owner for cell in cells) else 0):
+            before = [exact(cell.value) for cell in cells]
+            self._allow(world)
+            world.kept.clear()
+            for part in (*self._facts, self._goal):
+                with suppress(*OUTSIDE):
+                    part.mend(world)
+            self.budget.spend(5 * world.work)
+            if before == [exact(cell.value) for cell in cells]:
+                break
+        self._used(world)
+
+    def _certified(self, world: World) -> Certificate | None:
+        problem = self.problem
+        names = [name for name in dict.fromkeys((*problem.declared, *self.plan.names)) if is_numeric_variable(name)]
+        try:
+            self._shrink(world)
+            self._trace(world)
+            exporter = Exporter(world)
+            structure, numbers = exporter.structure(), exporter.numbers(names)
+            used: dict[Term, Proof] = {}
+            model = interpreter(structure, numbers, lambda condition: self._is_proved(condition, used))
+            try:
+                verdict, _ = verdict_in(model, problem)
+            finally:
+                self.budget.spend(500 + 8 * model.steps)
+            structure = replace(structure, working=working(model, problem.claim, verdict))
+        except (Hopeless, Rejected, Undecided, Undefined, OverflowError, *OUTSIDE):
+            return None
+        finally:
+            _untrace(world)
+        return Certificate(verdict, values=numbers, model=structure, lemmas=tuple(used.items()))
+
+    def _is_proved(self, condition: Term, used: dict[Term, Proof]) -> bool:
+        if condition not in self._proofs:
+            self._proofs[condition] = None
+            with self.budget.at_most(80_000):
+                self._proofs[condition] = proof_of(condition, Problem(condition), self.budget)
+        if (proof := self._proofs[condition]) is not None:
+            used[condition] = proof
+        return proof is not None
+
+
+def _untrace(world: World) -> None:
+    world.scalars = None
+    world.disturb()
+    for cell in world.cells:
+        cell.value = cell.value if cell.whole else float(cell.value)
+
+
+def _explicit(need: Term) -> Term:
+    """A condition for being defined, less the parts that say that something exists, which is taken for granted."""
+    if need.op in ("converges", "inhabited", "defined", "bounded"):
+        return TRUE
+    if need.op == "and":
+        return all_of(*map(_explicit, need.args))
+    if need.op in ("forall", "=>", "surely"):
+        inner = _explicit(need.args[-1])
+        return TRUE if inner is TRUE else need.with_args((*need.args[:-1], inner))
+    return need
+
+
+def _length(value: float) -> float:
+    if value in _SIMPLEST:
+        return _SIMPLEST.index(value) / 4
+    number = exact(float(value))
+    return min(12, 1 + (abs(number.p) + number.q).bit_length() / 2)
+
+
+def _complexity(cells: list[Cell]) -> float:
+    return sum(1 + (abs(cell.value - 0.9) if cell.whole else _length(cell.value)) for cell in cells)
+
+
+def _simpler(cell: Cell) -> Iterator[float]:
+    old = cell.value
+    if cell.whole:
+        options = [value for value in dict.fromkeys((1, 0, 2, old // 2, old - 1)) if abs(value - 0.9) < abs(old - 0.9)]
+    else:
+        rounded = (float(round(old)), float(f"{old:.1g}"), float(f"{old:.2g}"))
+        options = [value for value in dict.fromkeys((*_SIMPLEST[:5], *rounded)) if _length(value) < _length(old)]
+    if cell.owner is None:
+        yield from (value for value in options if cell.low <= value <= cell.high)

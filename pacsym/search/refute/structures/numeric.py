@@ -1,0 +1,69 @@
+"""The numeric functions in floats. One that is undefined raises ValueError or ZeroDivisionError."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from flint import arb
+
+from pacsym.search.refute.points import Gauge
+from pacsym.search.refute.structures.traced import Traced, exact
+from pacsym.search.refute.structures.world import Hopeless
+from pacsym.terms.term import Term, call, number, substitute
+
+OUTSIDE = (ValueError, ZeroDivisionError)
+TOLERANCE = 1e-10
+
+
+def _sqrt(x: float) -> float:
+    return math.sqrt(0.0 if -1e-13 < x < 0 else x)
+
+
+_FAST: dict[str, Callable[..., float]] = {
+    "exp": math.exp, "log": math.log, "log2": math.log2, "sqrt": _sqrt, "^": math.pow, "cosh": math.cosh,
+    "sinh": math.sinh, "tanh": math.tanh, "Phi": lambda x: math.erfc(-x / math.sqrt(2)) / 2,
+}  # fmt: skip
+_EXACT: dict[str, Callable[..., float]] = {
+    "abs": abs, "min": min, "max": max,
+    "floor": lambda x: math.floor(x + 1e-11), "ceil": lambda x: math.ceil(x - 1e-11),
+}  # fmt: skip
+
+
+@lru_cache(maxsize=1 << 12)
+def slow_value(term: Term, names: tuple[Term, ...], values: tuple[float, ...]) -> Any:
+    """By the certified evaluator, which knows every name of the vocabulary."""
+    closed = substitute(term, {name: number(exact(float(x))) for name, x in zip(names, values, strict=True)})
+    gauge = Gauge()
+    if (value := gauge.value(closed, {})) is not None:
+        return value if isinstance(value, bool) else float(arb(value))
+    raise ValueError if gauge.truth(call("=", closed, closed), {}) is False else Hopeless
+
+
+def in_floats(op: str) -> Callable[..., float]:
+    """The function takes the scalars of its world first, and where there are any its value is `Traced`."""
+    if op in _EXACT:
+        exactly = _EXACT[op]
+        return lambda scalars, *args: exactly(*args)
+    plain = _FAST.get(op) or (lambda *args: slow_value(call(op, *(exact(float(x)) for x in args)), (), ()))
+
+    def function(scalars: Any, *args: float) -> float:
+        return plain(*args) if scalars is None else Traced.of(scalars, op, plain(*args), *args)
+
+    return function
+
+
+def tolerance(a: float, b: float) -> float:
+    return TOLERANCE * (abs(float(a)) + abs(float(b))) + 1e-13
+
+
+def holds(op: str, a: float, b: float) -> bool:
+    """Sides that rounding may have parted count as equal."""
+    gap = float(a) - float(b)
+    if gap != gap:
+        raise Hopeless
+    if abs(gap) <= tolerance(a, b):
+        return op in ("<=", "=", ">=")
+    return op == "!=" or (op[0] == "<" if gap < 0 else op[0] == ">")

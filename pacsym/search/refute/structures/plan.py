@@ -1,0 +1,146 @@
+"""What a step asks of its models, read off before the search: formulas, shapes, boxes and independence."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from pacsym.terms import build, types
+from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import BINDERS, INT, REAL, Term, conjuncts, subterms
+from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of
+from pacsym.terms.vocabulary.probability import all_variables, implied
+from pacsym.values.structures.meanings import OUTCOME, PROPERTIES, is_draw, sources, sources_of
+
+
+@dataclass
+class Plan:
+    facts: list[Term]
+    claim: Term
+    names: tuple[Term, ...]
+    formulas: dict[Term, Term] = field(default_factory=dict)  # each as a `lambda`, written out in the facts and claim
+    shaped: dict[Term, set[str]] = field(default_factory=dict)  # with the properties that the facts give each
+    pliable: set[Term] = field(default_factory=set)  # a shape may do where a table does not
+    boxed: set[Term] = field(default_factory=set)
+    separate: set[Term] = field(default_factory=set)  # random values that a fact calls independent
+    coupled: tuple[Term, ...] = ()
+    endless: bool = False  # something runs over all integers, so a sequence is constant past a horizon
+
+    def written_out(self, term: Term) -> Term:
+        return build.instantiate(term, self.formulas) if not term.free.isdisjoint(self.formulas) else term
+
+    def is_listed(self, domain: Term) -> bool:
+        """Can the members of the domain be listed, in every world?"""
+        op, args = domain.op, domain.args
+        if op == "filter":
+            return self.is_listed(args[1])
+        if op in ("set_union", "set_intersection"):
+            return (all if op == "set_union" else any)(map(self.is_listed, args))
+        if op in ("all", "onward", "between", "at", "set_complement"):
+            return member_type(domain).value in ("element", "condition")
+        return root(domain) not in self.boxed
+
+
+def root(term: Term) -> Term:
+    """The `f` of `f(x, y)`."""
+    return root(term.args[0]) if term.op in ("apply", "coordinate") else term
+
+
+def plan_for(problem: Problem) -> Plan:
+    names = all_variables(*problem.assumptions, problem.claim)
+    stated = (*problem.assumptions, *map(implied, names))
+    plan = Plan(list(dict.fromkeys(part for fact in stated for part in conjuncts(fact))), problem.claim, names)
+    _find_formulas(plan)
+    for part in subterms(*plan.facts, plan.claim):
+        if part.op in (*PROPERTIES, "grad"):
+            plan.shaped.setdefault(root(part.args[0]), set()).update({part.op} & {"grad"})
+        elif part.op in ("convex_set", "project"):
+            plan.boxed.add(root(part.args[-1]))
+    for fact in plan.facts:
+        _, body = _opened(fact)
+        for part in conjuncts(body):
+            if part.op in PROPERTIES:
+                plan.shaped[root(part.args[0])].add(part.op)
+        plan.separate.update(name for part in subterms(fact) if part.op == "independent" for name in part.free)
+    draws: list[Term] = []
+    for part in subterms(*plan.facts, plan.claim):
+        if part.op in BINDERS and not plan.is_listed(part.args[1]):
+            _note_unlisted(plan, part)
+        if OUTCOME in (together := sources_of(*part.args)):
+            draws += filter(is_draw, together)
+    plan.coupled = tuple(dict.fromkeys(draws))
+    # A fact that sets a value goes before those that test it.
+    plan.facts.sort(key=lambda fact: (fact.size > 4, _opened(fact)[1].op not in ("=", "same", "or", "contains")))
+    return plan
+
+
+def _opened(fact: Term) -> tuple[list[Term], Term]:
+    """The quantifiers at the head of a fact, and what stands under them and their premises."""
+    binders = []
+    while fact.op in ("forall", "=>"):
+        binders += [fact] if fact.op == "forall" else []
+        fact = fact.args[-1]
+    return binders, fact
+
+
+def _definitions(fact: Term) -> Iterator[tuple[Term, Term]]:
+    binders, body = _opened(fact)
+    bound = [binder.args[0] for binder in binders]
+    for left, right in (body.args, body.args[::-1]) if body.op in ("=", "same") else ():
+        if not binders and left.op == "var" and right.op == "lambda" and left not in right.free:
+            yield left, right
+        name, *parameters = left.args if left.op == "apply" else (left,)
+        if name.op != "var" or name in (*right.free, *bound) or sources(body) or types.is_arrow(type_of(left)):
+            continue
+        endless = any(_is_endless(binder.args[1]) for binder in binders)
+        if endless and len(set(parameters)) == len(parameters) and set(parameters) == set(bound):
+            formula = right
+            for parameter in reversed(parameters):
+                formula = build.function(parameter, formula)
+            wanted = types.arrow(REAL, REAL) if name.sort is types.FUNCTION else name.sort
+            if types.fits(type_of(formula), wanted):
+                yield name, formula
+
+
+def _is_endless(domain: Term) -> bool:
+    while domain.op == "filter":
+        domain = domain.args[1]
+    return domain.op == "all" and domain_kind(domain) == "set" and not is_finite(domain)
+
+
+def _find_formulas(plan: Plan) -> None:
+    for at in range(len(plan.facts)):
+        for name, formula in _definitions(plan.facts[at]):
+            value = {name: formula}
+            plan.formulas = {other: build.instantiate(old, value) for other, old in plan.formulas.items()} | value
+            plan.facts = [build.instantiate(fact, value) for fact in plan.facts]
+            break
+    plan.facts = [fact for fact in plan.facts if not _is_trivial(_opened(fact)[1])]
+    plan.claim = plan.written_out(plan.claim)
+
+
+def _is_trivial(body: Term) -> bool:
+    return body.op in ("=", "same") and body.args[0] is body.args[1]
+
+
+def _note_unlisted(plan: Plan, binder: Term) -> None:
+    variable, domain, body = binder.args
+    if variable.sort is INT:
+        plan.endless |= binder.op != "lambda"
+        return
+    analytic = domain.op in ("at", "between") and BINDER_TABLE[binder.op].improper
+    for part in subterms(domain, body):
+        if part.op == "apply" and variable in part.args[-1].free and type_of(part) is REAL:
+            if part.args[-1] is not variable or analytic or binder.op == "lambda":
+                plan.shaped.setdefault(root(part), set()).update({"grad"} if domain.op == "at" else ())
+            elif not only_looked_up(variable, body):
+                plan.pliable.add(root(part))
+
+
+def only_looked_up(variable: Term, *terms: Term) -> bool:
+    """Does the variable stand only as the argument of a function, or as a member?"""
+    parents = (part for part in subterms(*terms) if variable in part.args and part.op not in BINDERS)
+    return variable not in terms and all(
+        part.op in ("apply", "contains") and part.args[0] is not variable for part in parents
+    )
