@@ -17,6 +17,7 @@ from pathlib import Path
 
 from pacsym.checking.encoding import decode, digest, encode
 from pacsym.checking.serving import Answer, Job
+from pacsym.counting.storage import cache_folder
 
 # An entry lies in one of 256 folders, by its name. Each has its share of the 128 MB, so no run has to list them all.
 FOLDER_BYTES = 500_000
@@ -28,14 +29,8 @@ _PACKAGE = Path(__file__).parent.parent
 
 def user_folder() -> Path | None:
     """None for a user who has no home."""
-    if chosen := os.environ.get("PACSYM_CACHE_DIR"):
-        return Path(chosen, "steps")
-    from platformdirs import user_cache_dir
-
-    with suppress(OSError, RuntimeError, KeyError):
-        if (folder := Path(user_cache_dir("pacsym", appauthor=False), "steps")).is_absolute():
-            return folder
-    return None
+    folder = cache_folder()
+    return None if folder is None else folder / "steps"
 
 
 @cache

@@ -1,4 +1,4 @@
-"""The compiled search against the plain one, and all cores against one, as ratios in one run.
+"""The compiled search against the plain one, all cores against one, and the portable way against `pext`.
 
     python tests/benchmarks/vc_search.py
 
@@ -6,11 +6,13 @@ Exits 1 if the searches disagree, or if the compiled one is not ten times as fas
 """
 
 import math
+import os
 import random
 import sys
 from statistics import geometric_mean
+from unittest import mock
 
-from pacsym.counting.dimension import plain, threads
+from pacsym.counting.dimension import native, plain, threads
 from pacsym.counting.dimension.bounds import Clock
 
 
@@ -53,15 +55,21 @@ def timed(search, *arguments):
 def main():
     plain.WORK_LIMIT = math.inf
     gains = []
+    print("this processor searches", "portably in any case" if native.is_portable() else "with pext")
     for name, (make, *sizes) in INSTANCES.items():
         rows, points = make(random.Random(name), *sizes)
         lists = threads.listed(rows, points)
         slow, expected = timed(plain.search, rows, points)
         one, every = (min(timed(threads.search, *lists, points, jobs) for _ in range(3)) for jobs in (1, None))
-        if not expected == one[1] == every[1]:
-            sys.exit(f"{name}: the searches give the bounds {expected}, {one[1]} and {every[1]}")
+        with mock.patch.dict(os.environ, PACSYM_PORTABLE="1"):
+            portable = min(timed(threads.search, *lists, points, 1) for _ in range(3))
+        if not expected == one[1] == every[1] == portable[1]:
+            sys.exit(f"{name}: the searches give the bounds {expected}, {one[1]}, {every[1]} and {portable[1]}")
         gains.append(slow / one[0])
-        print(f"{name:12} vc {expected[0]}  compiled {gains[-1]:5.0f}x plain  all cores {one[0] / every[0]:4.1f}x one")
+        print(
+            f"{name:12} vc {expected[0]}  compiled {gains[-1]:5.0f}x plain  all cores {one[0] / every[0]:4.1f}x one  "
+            f"portable takes {portable[0] / one[0]:4.2f}x as long"
+        )
     print(f"compiled: {geometric_mean(gains):.0f}x plain")
     return geometric_mean(gains) < 10
 

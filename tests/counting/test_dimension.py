@@ -2,11 +2,14 @@
 
 import _thread
 import multiprocessing
+import os
 import random
 import subprocess
 import sys
 import zlib
 from itertools import combinations
+from pathlib import Path
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -15,6 +18,12 @@ from hypothesis import strategies as st
 from pacsym.counting.dimension import Interrupted, largest_shattered, largest_shattered_in_lists, native, plain, threads
 from pacsym.counting.dimension.bounds import Clock
 from pacsym.counting.dimension.incidence import normalise
+from pacsym.counting.dimension.processor import has_fast_pext
+
+
+@pytest.fixture(autouse=True)
+def cache_folder():
+    """These tests keep the folder of the whole run, so that the search is compiled once."""
 
 
 def shatters(rows, points):
@@ -31,7 +40,13 @@ def brute_force(rows, points):
 
 
 def compiled(rows, points, jobs=1):
-    return threads.search(*threads.listed(rows, points), points, jobs, Clock(None, None))
+    """Both ways of packing bits must find the same. With one thread, that is the very same set."""
+    found = []
+    for setting in "01":
+        with mock.patch.dict(os.environ, PACSYM_PORTABLE=setting):
+            found.append(threads.search(*threads.listed(rows, points), points, jobs, Clock(None, None)))
+    assert found[0] == found[1] if jobs == 1 else found[0][1] == found[1][1]
+    return found[1]
 
 
 def interpreted(rows, points):
@@ -212,23 +227,56 @@ print([name for name in ("numpy", "numba") if name in sys.modules])
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.strip() == loaded
 
 
-def test_a_damaged_object_file_is_passed_over(monkeypatch, tmp_path):
-    places = tmp_path / "absent", tmp_path / "cut", tmp_path / "whole"
-    monkeypatch.setattr(native, "_places", lambda: places)
-    places[1].write_bytes(zlib.compress(b"machine code")[:-2])
+def test_the_object_file_is_kept_in_the_cache_folder_and_a_damaged_one_is_passed_over(monkeypatch, tmp_path):
+    monkeypatch.setenv("PACSYM_CACHE_DIR", str(tmp_path))
+    place = native._place()
+    assert place.parent == tmp_path
     assert native._stored() is None
-    places[2].write_bytes(zlib.compress(b"machine code"))
+    place.write_bytes(zlib.compress(b"machine code")[:-2])
+    assert native._stored() is None
+    place.write_bytes(zlib.compress(b"machine code"))
     assert native._stored() == b"machine code"
 
 
-def test_bits_are_extracted_without_the_x86_instruction():
-    from pacsym.counting.dimension.compiled.machine import extract_portably
+def test_compiling_leaves_nothing_in_the_package():
+    native.library()
+    assert list(Path(native.__file__).parent.rglob(native._place().name)) == []
 
-    def signed(word):
-        return word - (word >> 63 << 64)
 
-    rng = random.Random(0)
-    for mask in [0, 2**64 - 1, 2**63, *(rng.getrandbits(64) for _ in range(300))]:
-        word = rng.getrandbits(64)
-        bits = [word >> place & 1 for place in range(64) if mask >> place & 1]
-        assert extract_portably(signed(word), signed(mask)) == signed(sum(bit << i for i, bit in enumerate(bits)))
+@pytest.mark.parametrize(
+    ("name", "features", "fast"),
+    [
+        ("haswell", "+bmi2,-sse4a", True),
+        ("sapphirerapids", "+bmi2,-sse4a", True),
+        ("ivybridge", "-bmi2,-sse4a", False),
+        ("bdver4", "+bmi2,+sse4a", False),
+        ("znver1", "+bmi2,+sse4a", False),
+        ("znver2", "+bmi2,-sse4a", False),  # a virtual machine may hide a feature
+        ("znver3", "+bmi2,+sse4a", True),
+        ("znver5", "+bmi2,+sse4a", True),
+        ("znver4", "-bmi2,+sse4a", False),
+        ("generic", "+bmi2,+sse4a", False),  # Hygon
+        ("c86-4g-m7", "+bmi2,+sse4a,+vaes", False),
+        ("apple-m1", "+neon", False),
+    ],
+)
+def test_pext_is_used_only_where_it_is_fast(name, features, fast):
+    assert has_fast_pext(name, features) is fast
+
+
+def test_the_switch_forces_the_portable_way(monkeypatch):
+    monkeypatch.setattr(native, "_processor", lambda: ("haswell", "+bmi2"))
+    for setting, portable in (("1", True), ("true", True), ("0", False), ("", False)):
+        monkeypatch.setenv("PACSYM_PORTABLE", setting)
+        assert native.is_portable() is portable
+
+
+@pytest.mark.parametrize(("count", "points"), [(100, 41), (200, 33), (300, 26), (1100, 19), (3000, 15)])
+def test_wide_tables_agree_with_the_plain_search(count, points):
+    # Every remainder of the columns by four, and cells from two words to many.
+    for seed in range(3):
+        rng = random.Random(seed)
+        rows = set(random_rows(rng, count, [rng.choice([0.1, 0.3, 0.5]) for _ in range(points)]))
+        witness, upper = interpreted(rows, points)
+        assert len(witness) == upper
+        assert_dimension(compiled(rows, points), rows, upper)

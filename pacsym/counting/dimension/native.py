@@ -19,6 +19,9 @@ import llvmlite
 import llvmlite.binding as llvm
 import numpy as np
 
+from pacsym.counting.dimension.processor import has_fast_pext, is_portable_forced
+from pacsym.counting.storage import cache_folder
+
 _WIDE, _NARROW = np.dtype(np.int64), np.dtype(np.int32)
 # The functions of `compiled/` that Python calls. A dtype stands for an array, and each returns an integer.
 ENTRIES: dict[str, tuple[Any, ...]] = {
@@ -27,7 +30,7 @@ ENTRIES: dict[str, tuple[Any, ...]] = {
     "minorities": (_WIDE, _NARROW, int, int, _WIDE, _NARROW),
     "search_roots": (
         *(_WIDE, _WIDE, _NARROW, _WIDE, _NARROW, int, int, int, int),
-        *(int, _WIDE, _WIDE),
+        *(int, int, _WIDE, _WIDE),
         *(_WIDE, _WIDE, _WIDE, _NARROW, _WIDE, int),
     ),
 }
@@ -48,29 +51,34 @@ def library() -> Any:
     return engine
 
 
+def is_portable() -> bool:
+    """Whether to search without `pext`. The object file holds both ways."""
+    return is_portable_forced() or not has_fast_pext(*_processor())
+
+
 def _machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(*_processor(), opt=3, jit=True)
 
 
+@cache
 def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def _places() -> tuple[Path, ...]:
-    """Where the object file may be kept, under a name that changes with everything that it depends on."""
+def _place() -> Path | None:
+    """Where the object file is kept, under a name that changes with everything that it depends on."""
     here = Path(__file__)
     sources = [here, here.with_name("incidence.py"), *sorted(here.parent.glob("compiled/*.py"))]
     key = repr((llvmlite.__version__, llvm.get_process_triple(), _processor(), [path.read_bytes() for path in sources]))
-    name = f"search-{hashlib.sha256(key.encode()).hexdigest()[:20]}.o.z"
-    user = Path(os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))
-    return here.parent / "__pycache__" / name, user / "pacsym" / name
+    folder = cache_folder()
+    return None if folder is None else folder / f"search-{hashlib.sha256(key.encode()).hexdigest()[:20]}.o.z"
 
 
 def _stored() -> bytes | None:
-    for place in _places():
-        # Compression is for its checksum: a damaged file must not be run.
+    if (place := _place()) is not None:
+        # Compression is for its checksum: a damaged or half-written file must not be run.
         with suppress(OSError, zlib.error):
             return zlib.decompress(place.read_bytes())
     return None
@@ -89,12 +97,11 @@ def _compile_in_child() -> bytes:
 def _compile() -> bytes:
     from pacsym.counting.dimension.compiled import object_code
 
-    places, code = _places(), object_code(_machine())
-    for place in places:
+    place, code = _place(), object_code(_machine())
+    if place is not None:
         with suppress(OSError):
             place.parent.mkdir(parents=True, exist_ok=True)
             place.write_bytes(zlib.compress(code))
-            break
     return code
 
 

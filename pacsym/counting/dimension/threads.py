@@ -7,7 +7,7 @@ import numpy as np
 
 from pacsym.counting.dimension.bounds import Clock, Progress
 from pacsym.counting.dimension.incidence import Incidence, Items, Offsets, normalise
-from pacsym.counting.dimension.native import BEST, NEXT_TASK, SORT_SCRATCH, STOP, library
+from pacsym.counting.dimension.native import BEST, NEXT_TASK, SORT_SCRATCH, STOP, is_portable, library
 from pacsym.counting.work import cores
 
 _CELLS_AT_ONCE = 1 << 22
@@ -79,7 +79,9 @@ def _work(family: Incidence, parts: int, board: Offsets, done: Offsets) -> list[
     try:
         while capacity:
             own = task, witness, slots, zeros
-            capacity = library().search_roots(*family, parts, board, done, *own, np.empty(capacity, np.int64), capacity)
+            capacity = library().search_roots(
+                *family, is_portable(), parts, board, done, *own, np.empty(capacity, np.int64), capacity
+            )
     except MemoryError:
         board[STOP] = 1
         raise

@@ -11,8 +11,8 @@ from numba import njit, types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-_WORD = ir.IntType(64)
-_Typed = tuple[Any, Callable[..., Any]]
+WORD = ir.IntType(64)
+Typed = tuple[Any, Callable[..., Any]]
 Pointer = Any
 
 # For functions that only compiled code calls. Without wrappers they compile sooner, and may take pointers.
@@ -20,46 +20,46 @@ compiled = njit(no_cpython_wrapper=True, no_cfunc_wrapper=True, error_model="num
 
 
 @intrinsic
-def at(typing: Any, memory: Any, offset: Any) -> _Typed:
+def at(typing: Any, memory: Any, offset: Any) -> Typed:
     """A pointer `offset` elements on."""
 
     return memory(memory, types.int64), lambda context, builder, signature, args: builder.gep(args[0], args[1:])
 
 
 @intrinsic
-def popcount(typing: Any, word: Any) -> _Typed:
+def popcount(typing: Any, word: Any) -> Typed:
     return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(args[0])
 
 
 @intrinsic
-def common_bits(typing: Any, a: Any, b: Any, words: Any) -> _Typed:
+def common_bits(typing: Any, a: Any, b: Any, words: Any) -> Typed:
     """How many bits two bitsets share. Their length is a multiple of four words, which are counted side by side."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        block = ir.VectorType(_WORD, 4)
+        block = ir.VectorType(WORD, 4)
 
         def call(name: str, result: Any, argument: Any) -> Any:
             function = cgutils.get_or_insert_function(builder.module, ir.FunctionType(result, [block]), name)
             return builder.call(function, [argument])
 
         total = cgutils.alloca_once_value(builder, ir.Constant(block, None))
-        with cgutils.for_range_slice(builder, _WORD(0), args[2], _WORD(4)) as (word, _):
+        with cgutils.for_range_slice(builder, WORD(0), args[2], WORD(4)) as (word, _):
             pointers = (builder.bitcast(builder.gep(start, [word]), block.as_pointer()) for start in args[:2])
             both = builder.and_(*(builder.load(pointer, align=8) for pointer in pointers))
             builder.store(builder.add(builder.load(total), call("llvm.ctpop.v4i64", block, both)), total)
-        return call("llvm.vector.reduce.add.v4i64", _WORD, builder.load(total))
+        return call("llvm.vector.reduce.add.v4i64", WORD, builder.load(total))
 
     return types.int64(a, b, types.int64), emit
 
 
 @intrinsic
-def shift_down(typing: Any, word: Any, places: Any) -> _Typed:
+def shift_down(typing: Any, word: Any, places: Any) -> Typed:
     """`word >> places`, filled with zeros."""
     return types.int64(types.int64, types.int64), lambda context, builder, signature, args: builder.lshr(*args)
 
 
 @intrinsic
-def fetch_add(typing: Any, pointer: Any, amount: Any) -> _Typed:
+def fetch_add(typing: Any, pointer: Any, amount: Any) -> Typed:
     """Add atomically, and return the value before."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -69,7 +69,7 @@ def fetch_add(typing: Any, pointer: Any, amount: Any) -> _Typed:
 
 
 @intrinsic
-def raise_to(typing: Any, pointer: Any, value: Any) -> _Typed:
+def raise_to(typing: Any, pointer: Any, value: Any) -> Typed:
     """Take the maximum atomically, and return the value before."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -79,7 +79,7 @@ def raise_to(typing: Any, pointer: Any, value: Any) -> _Typed:
 
 
 @intrinsic
-def peek(typing: Any, pointer: Any) -> _Typed:
+def peek(typing: Any, pointer: Any) -> Typed:
     """Read a word that another thread may write."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -89,7 +89,7 @@ def peek(typing: Any, pointer: Any) -> _Typed:
 
 
 @intrinsic
-def prefetch(typing: Any, pointer: Any) -> _Typed:
+def prefetch(typing: Any, pointer: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         byte, flag = ir.IntType(8).as_pointer(), ir.IntType(32)
         kind = ir.FunctionType(ir.VoidType(), [byte, flag, flag, flag])
@@ -98,33 +98,3 @@ def prefetch(typing: Any, pointer: Any) -> _Typed:
         return context.get_dummy_value()
 
     return types.void(pointer), emit
-
-
-@njit
-def extract_portably(word: int, mask: int) -> int:
-    """Each bit moves down by the number of zeros of `mask` below it, one binary digit of that number at a time."""
-    word &= mask
-    zeros = ~mask << 1
-    for digit in range(6):
-        odd = zeros
-        for step in range(6):
-            odd ^= odd << (1 << step)
-        moving = odd & mask
-        mask = (mask ^ moving) | shift_down(moving, 1 << digit)
-        word = (word & ~moving) | shift_down(word & moving, 1 << digit)
-        zeros &= ~odd
-    return word
-
-
-@intrinsic
-def extract(typing: Any, word: Any, mask: Any) -> _Typed:
-    """The bits of `word` that `mask` selects, packed at the low end."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        _, _, features = context.codegen().magic_tuple()
-        if "+bmi2" not in features.split(","):
-            return context.compile_internal(builder, extract_portably.py_func, signature, args)
-        kind = ir.FunctionType(_WORD, [_WORD, _WORD])
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, "llvm.x86.bmi.pext.64"), args)
-
-    return types.int64(types.int64, types.int64), emit

@@ -12,10 +12,11 @@ Nodes are stacked in one array of words:
 Until a cell is built, its offset's place holds `rows << 32 | parent's cell << 1 | side`.
 """
 
-from pacsym.counting.dimension.compiled.machine import Pointer, at, common_bits, compiled, extract, popcount, shift_down
+from pacsym.counting.dimension.compiled.machine import Pointer, at, common_bits, compiled, popcount, shift_down
+from pacsym.counting.dimension.compiled.packing import LANES, PLAN_WORDS, make_plans, pack_four, pext
 from pacsym.counting.dimension.native import SORT_SCRATCH
 
-COUNT, CELLS, BUILT, LENGTH, PICK, PARENT, PARENT_PICK, POINTS = range(8)
+COUNT, CELLS, BUILT, LENGTH, PICK, PARENT, PARENT_PICK, PORTABLE, POINTS = range(9)
 _LOW = (1 << 32) - 1
 _RANKING_CELLS = 8
 
@@ -32,7 +33,7 @@ def room_for(count: int, rows: int, levels: int) -> int:
 
     A column takes at most `1 + rows/32` words, and the stack holds fewer than `2^(levels - 1)` cells.
     """
-    return (count + 4) * (levels * ((rows >> 5) + 8) + (1 << levels)) + SORT_SCRATCH
+    return (count + 4) * (levels * ((rows >> 5) + 8) + (1 << levels)) + SORT_SCRATCH + PLAN_WORDS
 
 
 @compiled
@@ -69,11 +70,11 @@ def sort(keys: Pointer, count: int) -> None:
 
 
 @compiled
-def start_node(node: Pointer, count: int, rows: int) -> tuple[Pointer, Pointer]:
+def start_node(node: Pointer, count: int, rows: int, portable: int) -> tuple[Pointer, Pointer]:
     """Make a node with one cell of zeros. The caller fills in the candidates, and the degrees and columns returned."""
     offset = POINTS + 2 * count + 1
     node[COUNT], node[CELLS], node[BUILT], node[LENGTH] = count, 1, 1, offset + 1 + count * (1 + words_for(rows))
-    node[offset - 1], node[offset] = offset, rows
+    node[offset - 1], node[offset], node[PORTABLE] = offset, rows, portable
     for i in range(offset + 1, node[LENGTH]):
         node[i] = 0
     return at(node, offset + 1), at(node, offset + 1 + count)
@@ -82,6 +83,41 @@ def start_node(node: Pointer, count: int, rows: int) -> tuple[Pointer, Pointer]:
 @compiled
 def _cell(node: Pointer, index: int) -> Pointer:
     return at(node, node[POINTS + 2 * node[COUNT] + index])
+
+
+@compiled
+def _append_portably(
+    source: Pointer,
+    old_words: int,
+    slots: Pointer,
+    count: int,
+    mask: int,
+    plans: Pointer,
+    target: Pointer,
+    words: int,
+    shift: int,
+    spills: bool,
+) -> None:
+    """Add one word of each column. The last column fills any spare lanes, and comes to no harm by being done twice."""
+    plan = plans[0], plans[LANES], plans[2 * LANES], plans[3 * LANES], plans[4 * LANES], plans[5 * LANES]
+    for a in range(0, count, LANES):
+        b, c, d = min(a + 1, count - 1), min(a + 2, count - 1), min(a + 3, count - 1)
+        four = (
+            source[slots[a] * old_words],
+            source[slots[b] * old_words],
+            source[slots[c] * old_words],
+            source[slots[d] * old_words],
+        )
+        bits = pack_four(four, mask, plan)
+        target[a * words] |= bits[0] << shift
+        target[b * words] |= bits[1] << shift
+        target[c * words] |= bits[2] << shift
+        target[d * words] |= bits[3] << shift
+        if spills:
+            target[a * words + 1] = shift_down(bits[0], 64 - shift)
+            target[b * words + 1] = shift_down(bits[1], 64 - shift)
+            target[c * words + 1] = shift_down(bits[2], 64 - shift)
+            target[d * words + 1] = shift_down(bits[3], 64 - shift)
 
 
 @compiled
@@ -94,29 +130,36 @@ def _build_next_cell(node: Pointer) -> None:
     entry[0], node[start] = start, rows
     node[LENGTH] += 1 + count * (1 + words)
     node[BUILT] += 1
-    # Past the end of a cell every column is zero, so a flipped mask may select those places too.
+    # Outside a cell every column is zero, so a flipped mask may select those places too.
     if old_words == 1:
         mask = old[pick] ^ flip
         for i in range(count):
-            new[i] = bits = extract(old[slots[i]], mask)
+            new[i] = bits = old[slots[i]] & mask  # packing would gain nothing
             degrees[i] = popcount(bits)
         return
     for i in range(count * words):
         new[i] = 0
-    filled = 0
+    filled, plans = 0, at(node, node[LENGTH])
     for w in range(old_words):
+        if filled >= rows:
+            break
+        if node[PORTABLE] and w % LANES == 0:
+            make_plans(at(old, pick * old_words + w), flip, plans)
         mask, shift, source, target = old[pick * old_words + w] ^ flip, filled & 63, at(old, w), at(new, filled >> 6)
-        if not mask or filled >= rows:
+        if not mask:
             continue
         filled += popcount(mask)
-        if shift + popcount(mask) <= 64 or rows <= filled & -64:
+        spills = shift + popcount(mask) > 64 and rows > filled & -64
+        if node[PORTABLE]:
+            _append_portably(source, old_words, slots, count, mask, at(plans, w % LANES), target, words, shift, spills)
+        elif spills:
             for i in range(count):
-                target[i * words] |= extract(source[slots[i] * old_words], mask) << shift
-        else:
-            for i in range(count):
-                bits = extract(source[slots[i] * old_words], mask)
+                bits = pext(source[slots[i] * old_words], mask)
                 target[i * words] |= bits << shift
                 target[i * words + 1] = shift_down(bits, 64 - shift)
+        else:
+            for i in range(count):
+                target[i * words] |= pext(source[slots[i] * old_words], mask) << shift
     for i in range(count):
         degrees[i] = overlap(at(new, i * words), at(new, i * words), words)
 
@@ -206,5 +249,5 @@ def split(node: Pointer, pick: int, slots: Pointer, kept: int, spread: int, side
     while halves[cells - 1] >> 32 > spread * (halves[0] >> 32):
         cells -= 1
     child[COUNT], child[CELLS], child[BUILT], child[LENGTH] = kept, cells, 0, POINTS + 2 * kept + cells
-    child[PARENT], child[PARENT_PICK] = node[LENGTH], pick
+    child[PARENT], child[PARENT_PICK], child[PORTABLE] = node[LENGTH], pick, node[PORTABLE]
     return child

@@ -162,8 +162,8 @@ def _companions(family: Incidence, root: int, need: int, counts: Pointer, found:
 
 
 @compiled
-def _load_all_rows(family: Incidence, node: Pointer, points: Pointer, count: int) -> None:
-    degrees, columns = start_node(node, count, family.size)
+def _load_all_rows(family: Incidence, node: Pointer, points: Pointer, count: int, portable: int) -> None:
+    degrees, columns = start_node(node, count, family.size, portable)
     for j in range(count):
         node[POINTS + j] = points[j]
         rows, degrees[j] = _rows_of(family, points[j])
@@ -173,10 +173,12 @@ def _load_all_rows(family: Incidence, node: Pointer, points: Pointer, count: int
 
 
 @compiled
-def _load_rows_of(family: Incidence, root: int, node: Pointer, points: Pointer, count: int, places: Pointer) -> None:
+def _load_rows_of(
+    family: Incidence, root: int, node: Pointer, points: Pointer, count: int, places: Pointer, portable: int
+) -> None:
     """Make the node that has chosen `root`, with only the rows that hold it. `places` is left all zeros."""
     rows, degree = _rows_of(family, root)
-    degrees, columns = start_node(node, count, degree)
+    degrees, columns = start_node(node, count, degree, portable)
     words, nowhere = words_for(degree), at(node, node[LENGTH])
     for j in range(count):
         node[POINTS + j], places[points[j]] = points[j], j + 1
@@ -202,6 +204,7 @@ def search_roots(
     row_count: int,
     dense: bool,
     symmetric: bool,
+    portable: int,
     parts: int,
     board: Pointer,
     done: Pointer,
@@ -225,7 +228,7 @@ def search_roots(
             return bottom
         for j in range(point_count):
             slots[j] = j
-        _load_all_rows(family, arena, slots, point_count)
+        _load_all_rows(family, arena, slots, point_count, portable)
     if task[0] < 0:
         task[0] = fetch_add(at(board, NEXT_TASK), 1)
     while task[0] < point_count * parts:
@@ -246,11 +249,11 @@ def search_roots(
 
             node, chosen = arena, at(arena, capacity - size)
             if inside_only:
-                _load_rows_of(family, root, node, slots, count, zeros)
+                _load_rows_of(family, root, node, slots, count, zeros, portable)
             else:
                 if not dense:
                     slots[count] = root
-                    _load_all_rows(family, node, slots, count + 1)
+                    _load_all_rows(family, node, slots, count + 1, portable)
                 kept = partners(node, count, size, slots)
                 if kept < size - 1:
                     break
