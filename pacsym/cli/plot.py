@@ -6,9 +6,9 @@ from typing import Any
 
 from pacsym.checking.loading import with_tables
 from pacsym.cli.options import count
-from pacsym.cli.table import assignments
 from pacsym.readers.formula import read_term
 from pacsym.readers.scope import Scope
+from pacsym.reference.grids import assignments, listed
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.term import INT, Term, substitute
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
@@ -69,7 +69,8 @@ def _read(text: str, wanted: str, scope: Scope | None = None) -> Term:
 def _bounds(args: argparse.Namespace) -> Any:
     from pacsym.reports.plots.bounds import draw
 
-    bounds, values = [_read(text, "bound") for text in args.bounds], assignments("--set", args.set)
+    bounds = [_read(text, "bound") for text in args.bounds]
+    values = {name: listed("--set", name, text) for name, text in assignments("--set", args.set).items()}
     scope = Scope()
     scope.declare("m", INT)
     if "eps" not in values and "delta" not in values:

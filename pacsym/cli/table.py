@@ -1,73 +1,72 @@
 """`pacsym table`."""
 
 import argparse
-import math
-import re
 import sys
-from collections.abc import Sequence
-from itertools import product
+from collections.abc import Mapping
 
 from pacsym.cli.options import add_value_options
-from pacsym.readers.formula import read_terms
-from pacsym.readers.scope import usable_name
-from pacsym.readers.syntax import NAME
 from pacsym.reference.computing import Computed, in_workers, value_at
+from pacsym.reference.grids import MAX_VALUES, grid, named_column
 from pacsym.reference.value import Value
 from pacsym.reports.tables import FIELDS, FORMATS
 from pacsym.reports.text import error_text
-from pacsym.terms.errors import InputError, Place
+from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
-from pacsym.terms.term import Term, number
+from pacsym.terms.term import Term
+from pacsym.values.digits import text
 
-MAX_VALUES = 100_000
+ROUNDINGS = ("up", "down", "nearest")
+
+
+def _roundings(given: str) -> list[str]:
+    ways = [way.strip() for way in given.split(",")]
+    if wrong := [way for way in ways if way not in ROUNDINGS]:
+        raise argparse.ArgumentTypeError(f"{wrong[0]!r} must be up, down or nearest")
+    return ways
 
 
 def configure(parser: argparse.ArgumentParser) -> None:
     add_value_options(parser, "csv", "markdown", "latex")
+    parser.epilog = "Write NAME=EXPR to name a column."
     parser.add_argument(
         "--vary", action="append", required=True, metavar="NAME=V,V,...",
-        help="the values of a name, or integers as in m=1..20; with several, every combination",
+        help="the values of a name, or integers as in m=1..20 or k=0..n; with several, every combination",
+    )  # fmt: skip
+    parser.add_argument(
+        "--round", type=_roundings, default=["nearest"], metavar="up|down",
+        help="so that a printed bound is still a bound; or one way for each column, as in down,nearest,up",
     )  # fmt: skip
 
 
-def assignments(option: str, texts: Sequence[str]) -> dict[str, list[Term]]:
-    """What `NAME=V,V,...` and `NAME=A..B` say."""
-    values: dict[str, list[Term]] = {}
-    for text in texts:
-        if not (parts := re.fullmatch(rf"\s*({NAME})\s*=(.*\S.*)", text, re.DOTALL)):
-            raise InputError(f"{option} {text[:60]}: expected a name, = and its values, as in eps=0.1")
-        if (name := usable_name(parts[1])) in values:
-            raise InputError(f"{option} gives {name} twice")
-        if ends := re.fullmatch(r"\s*(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})\s*", parts[2]):
-            span = range(int(ends[1]), int(ends[2]) + 1)
-            if not 0 < len(span) <= MAX_VALUES:
-                raise InputError(f"{option} {text}: the range must hold from 1 to {MAX_VALUES:,} integers")
-            values[name] = [number(value) for value in span]
-        else:
-            values[name] = read_terms(parts[2], place=Place(f"<{option} {name}>", 1, 1))
-    return values
-
-
 def run(args: argparse.Namespace) -> int:
-    grid = assignments("--vary", args.vary)
-    if (size := math.prod(map(len, grid.values())) * len(args.expressions)) > MAX_VALUES:
-        raise InputError(f"the table would hold {size:,} values; the limit is {MAX_VALUES:,}")
-    if args.output_format == "csv" and (clash := [name for name in grid if name in FIELDS]):
+    count = len(args.expressions)
+    if len(args.round) not in (1, count):
+        raise InputError(f"--round gives {len(args.round)} ways for {count} column{'s' * (count > 1)}")
+    ways = args.round * (count // len(args.round))
+    points = grid(args.vary, MAX_VALUES // count, args.timeout)
+    columns = [named_column(expression, points[0]) for expression in args.expressions]
+    fields = (*FIELDS, "name") if any(name for name, _ in columns) else FIELDS
+    if args.output_format == "csv" and (clash := [name for name in points[0] if name in fields]):
         raise InputError(f"--vary {clash[0]}: the CSV has a column of its own with that name")
-    points = [dict(zip(grid, values, strict=True)) for values in product(*grid.values())]
-    calls = [(expression, point, args.digits) for point in points for expression in args.expressions]
+    calls = [(expression, point, args.digits) for point in points for _, expression in columns]
     results = iter(in_workers(args.timeout, value_at, calls))
-    rows = [[_computed(expression, point, next(results)) for expression in args.expressions] for point in points]
+    rows = [
+        [_computed(*column, way, point, next(results)) for column, way in zip(columns, ways, strict=True)]
+        for point in points
+    ]
     print(FORMATS[args.output_format](rows))
     errors = dict.fromkeys(_complaint(cell, cell.error) for row in rows for cell in row if cell.error)
     print(*errors, sep="\n", end="\n" * bool(errors), file=sys.stderr)
     return 2 if errors else 0
 
 
-def _computed(expression: str, point: dict[str, Term], result: Value | InputError) -> Computed:
+def _computed(name: str, expression: str, way: str, point: Mapping[str, Term], result: Value | InputError) -> Computed:
     if isinstance(result, InputError):
-        return Computed(expression, error=result, at=point)
-    return Computed(expression, result, at=point)
+        return Computed(expression, error=result, at=point, name=name)
+    end = {"up": result.upper, "down": result.lower}.get(way)
+    if end is not None:
+        result.decimal = text(end)
+    return Computed(expression, result, at=point, name=name)
 
 
 def _complaint(cell: Computed, error: InputError) -> str:

@@ -26,6 +26,7 @@ class Computed:
     error: InputError | None = None
     at: Mapping[str, Term] = field(default_factory=dict)
     steps: list[tuple[str, StepResult]] | None = None
+    name: str = ""  # of its column in a table
 
 
 def read_at(expression: Any, values: Mapping[str, Term], symbols: Scope | None = None) -> Term:

@@ -1,101 +1,139 @@
-"""The weighted densities of a mixture, with a classifier's boundaries and the mass that it gets wrong."""
+"""The weighted densities of a distribution, with a classifier's boundaries and the mass that it gets wrong."""
 
-import textwrap
-from collections.abc import Callable
 from itertools import pairwise
 
 import numpy as np
 from flint import arb
 from matplotlib.figure import Figure
 
-from pacsym.reports.plots.style import ALERT, MUTED, NEGATIVE, POSITIVE, figure
+from pacsym.reports.plots import plane
+from pacsym.reports.plots.floats import blends, log_densities, margin, place, window
+from pacsym.reports.plots.scenes import Scene
+from pacsym.reports.plots.style import ALERT, MUTED, figure
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, call
-from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
 from pacsym.values.digits import rounded, text
-from pacsym.values.distributions.crossings import Blend
-from pacsym.values.distributions.laws import pieces
-from pacsym.values.distributions.mixtures import Mixture
-from pacsym.values.evaluator import Evaluator
+from pacsym.values.distributions.costs import read_costs
+from pacsym.values.distributions.gaussians import Gaussians
+from pacsym.values.distributions.hypotheses import written
+from pacsym.values.distributions.joint import Labelled, Table
+from pacsym.values.distributions.multiclass import Multiclass, MulticlassTable
+from pacsym.values.evaluator import Evaluator, OutOfReach
 
 POINTS = 400  # for each component, so that a narrow one is not missed
+MAX_BARS = 200
+MAX_LABELS = 20
 
 
-def draw(distribution: Term, classifier: Term | None = None) -> Figure:
-    """By default, the Bayes classifier. The curves are drawn from floats; the risk in the legend is certified."""
+def draw(distribution: Term, classifier: Term | None = None, costs: tuple[Term, ...] = ()) -> Figure:
+    """By default, the Bayes classifier. The curves are drawn from floats; the risk in the legend is certified.
+
+    `costs` are keyword arguments.
+    """
     evaluator = Evaluator()
-    mixture = evaluator.refine(lambda: evaluator.value(distribution, {}))
-    if not isinstance(mixture, Mixture):
-        raise InputError(f"densities are drawn for a mixture(...), not for {distribution.op}(...)")
-    rule = call("bayes_classifier", distribution) if classifier is None else classifier
-    risk = evaluator.refine(lambda: rounded(evaluator.value(call("risk", rule, distribution), {}), 4))
-    hypothesis = evaluator.refine(lambda: evaluator.value(rule, {}))
+    found = evaluator.refine(lambda: evaluator.value(distribution, {}))
+    if found.dimension > 2:
+        raise InputError(f"D has {found.dimension} dimensions, and a picture takes at most 2")
+    rule = call("bayes_classifier", distribution, *costs) if classifier is None else classifier
+    question = call("expected_cost" if costs else "risk", rule, distribution, *costs)
+    name = f"{'Bayes ' * (classifier is None)}{'cost' if costs else 'error' if classifier is None else 'risk'}"
+    try:
+        risk = evaluator.refine(lambda: rounded(evaluator.value(question, {}), 4))
+        error = f"{name} {'=' if risk.lower == risk.upper else '≈'} {text(risk.nearest)}"
+    except OutOfReach:
+        error = f"{name} (no certified value)"
+    by_floats = classifier is None and isinstance(found, Gaussians | Multiclass)
+    hypothesis = None if by_floats else evaluator.refine(lambda: evaluator.value(rule, {}))
+    scene = Scene(found, hypothesis, classifier is None, evaluator.refine(lambda: read_costs(evaluator, question)), error)
+    if len(scene.labels) > MAX_LABELS:
+        raise InputError(f"D has {len(scene.labels)} labels, and a picture takes at most {MAX_LABELS}")
+    if isinstance(found, Table | MulticlassTable):
+        return _bars(scene)
+    return _line(scene) if found.dimension == 1 else plane.draw(scene)
 
-    def place(term: Term) -> float:
-        if term in (INF, MINUS_INF):
-            return np.inf if term is INF else -np.inf
-        return float(arb(evaluator.refine(lambda: evaluator.value(term, {}))))
 
-    windows = [_window(law.op, *map(place, law.args)) for _, law in mixture.pos + mixture.neg]
+def _prices(scene: Scene) -> np.ndarray:
+    """Of missing each label."""
+    both = [place(scene.costs.false_negative), place(scene.costs.false_positive)]
+    return np.array(both if len(scene.labels) == 2 else [1.0] * len(scene.labels))[:, None]
+
+
+def _regions(scene: Scene, low: float, high: float) -> tuple[list[float], list[int]]:
+    """The edges from low to high, and the place among the labels of what is predicted between each two."""
+    if scene.hypothesis is None:
+        evaluator = Evaluator()
+        labels, changes = evaluator.refine(lambda: scene.distribution.decisions(evaluator))
+        cuts = [place(cut) for cut, _ in changes]
+    else:
+        cuts = [place(end) for box in scene.hypothesis.boxes() for end in box[0]]
+    edges = sorted({low, high, *(x for x in cuts if low < x < high)})
+    centres = np.array([(a + b) / 2 for a, b in pairwise(edges)])
+    if scene.hypothesis is None:
+        return edges, [labels[k] for k in np.searchsorted(cuts, centres)]
+    return edges, [int(side < 0) for side in margin(scene.hypothesis, [centres])]
+
+
+def _line(scene: Scene) -> Figure:
+    laws = [law for blend in blends(scene.distribution) for _, law in blend]
+    windows = [window(law) for law in laws]
     low, high = min(a for a, _ in windows), max(b for _, b in windows)
     low, high = low - (high - low) / 25, high + (high - low) / 25
-    ends = {end: place(end) for box in hypothesis.boxes() for end in box[0]}
-    edges = sorted({low, high, *(x for x in ends.values() if low < x < high)})
+    edges, chosen = _regions(scene, low, high)
     # Points just to each side of an edge make a jump upright.
-    marks = np.array([*edges, *(end for window in windows for end in window)])
-    steps = [marks + shift * (high - low) for shift in (-1e-7, 1e-7)]
+    jumps = [end for ends in windows for end in ends]
+    if isinstance(scene.distribution, Labelled):
+        jumps += [x for box in scene.distribution.target.boxes() for x in map(place, box[0]) if low < x < high]
+    steps = [np.array([*edges, *jumps]) + shift * (high - low) for shift in (-1e-7, 1e-7)]
     xs = np.unique(np.concatenate([*(np.linspace(a, b, POINTS)[1:-1] for a, b in [*windows, (low, high)]), *steps]))
-
-    def curve(blend: Blend) -> np.ndarray:
-        ys = np.zeros_like(xs)
-        for piece in (piece for weight, law in blend for piece in pieces(law, weight)):
-            inside = (place(piece.low) <= xs) & (xs < place(piece.high))
-            x, (centre, slope, bend) = xs[inside], map(place, (piece.centre, piece.slope, piece.bend))
-            logs = place(call("log", piece.scale)) + slope * (x - centre) + bend * (x - centre) ** 2
-            for power, base in ((place(piece.alpha), x), (place(piece.beta), 1 - x)):
-                logs = logs + power * np.log(base) if power else logs
-            ys[inside] += np.exp(logs)
-        return ys
-
-    pos, neg = curve(mixture.pos), curve(mixture.neg)
-    centres = [(a + b) / 2 for a, b in pairwise(edges)]
-    labels = [hypothesis.holds(lambda box: ends[box[0][0]] < x < ends[box[0][1]]) for x in centres]  # noqa: B023
+    curves = np.exp(log_densities(scene.distribution, [xs])) * _prices(scene)
     picture = figure()
     axes = picture.subplots()
-    axes.plot(xs, pos, color=POSITIVE, label="y = +1")
-    axes.plot(xs, neg, color=NEGATIVE, linestyle="--", label="y = −1")
-    wrong = np.where(np.array(labels)[np.searchsorted(edges[1:-1], xs)], neg, pos)
-    name = "Bayes error" if classifier is None else "risk"
-    shown = f"{name} {'=' if risk.lower == risk.upper else '≈'} {text(risk.nearest)}"
-    axes.fill_between(xs, wrong, color=ALERT, alpha=0.35, linewidth=0, label=shown)
-    cuts = [x for x, (left, right) in zip(edges[1:], pairwise(labels), strict=False) if left != right]
+    for index, ys in enumerate(curves):
+        axes.plot(xs, ys, color=scene.colour(index), linestyle=scene.dashes(index), label=f"y = {scene.name(index)}")
+    right = np.arange(len(curves))[:, None] == np.array(chosen)[np.searchsorted(edges[1:-1], xs)]
+    axes.fill_between(xs, np.where(right, 0, curves).sum(axis=0), color=ALERT, alpha=0.35, lw=0, label=scene.error)
+    cuts = [x for x, (before, after) in zip(edges[1:], pairwise(chosen), strict=False) if before != after]
     if cuts:
         where = ", ".join(f"{x:.4g}" for x in cuts) if len(cuts) <= 4 else f"{len(cuts)} points"
-        title = f"{'Bayes boundary' if classifier is None else 'boundary'}: {where}"
+        title = f"{scene.boundary}: {where}"
         axes.vlines(cuts, 0, 1, transform=axes.get_xaxis_transform(), color=MUTED, linestyle=":", label=title)
-    for (a, b), label in zip(pairwise(edges), labels, strict=True):
-        axes.axvspan(a, b, 0.975, 1, color=POSITIVE if label else NEGATIVE, linewidth=0)
+    for (a, b), index in zip(pairwise(edges), chosen, strict=True):
+        axes.axvspan(a, b, 0.975, 1, color=scene.colour(index), linewidth=0)
         if b - a > (high - low) / 8:
-            words = "predicts +1" if label else "predicts −1"
+            words = f"predicts {scene.name(index)}"
             note = axes.text((a + b) / 2, 0.96, words, transform=axes.get_xaxis_transform(), ha="center", va="top")
             note.set(size=9, bbox={"facecolor": "white", "linewidth": 0, "pad": 1.5})
     # An unbounded density must not flatten the rest.
-    away = np.minimum(abs(xs), abs(1 - xs)) > 0.01 if _unbounded(mixture, place) else np.full(len(xs), True)
-    axes.set(xlim=(low, high), ylim=(0, 1.2 * np.maximum(pos, neg)[away].max()), xlabel="x", ylabel="prior × density")
-    axes.set_title(textwrap.fill(textwrap.shorten(show(distribution), 180), 90), size=10)
-    picture.legend(loc="outside lower center", ncols=4, frameon=False, fontsize=9, columnspacing=1.2)
+    away = np.full(len(xs), True)
+    for law, (a, b) in zip(laws, windows, strict=True):
+        if (law.op == "Beta" and min(map(place, law.args)) < 1) or (law.op == "Gamma" and place(law.args[0]) < 1):
+            away &= np.minimum(abs(xs - a), abs(xs - b)) > (b - a) / 100
+    top = max(curves[:, away].max(), np.where(right, 0, curves).sum(axis=0)[away].max())
+    axes.set(xlim=(low, high), ylim=(0, 1.2 * top or 1), xlabel="x", ylabel=f"{scene.weighting}prior × density")
+    scene.caption(picture, axes)
     return picture
 
 
-def _unbounded(mixture: Mixture, place: Callable[[Term], float]) -> bool:
-    return any(law.op == "Beta" and min(map(place, law.args)) < 1 for _, law in mixture.pos + mixture.neg)
-
-
-def _window(law: str, *parameters: float) -> tuple[float, float]:
-    """Where nearly all the mass lies."""
-    first, last = parameters[0], parameters[-1]
-    if law in ("Normal", "Laplace"):
-        reach = last * (3.5 if law == "Normal" else 5)
-        return first - reach, first + reach
-    return (first, last) if law == "Uniform" else (0, 1 if law == "Beta" else 5 / first)
+def _bars(scene: Scene) -> Figure:
+    """A bar for each point of a table, with the labels that are not predicted there hatched."""
+    points, evaluator, hypothesis = list(scene.distribution.masses), Evaluator(), scene.hypothesis
+    if len(points) > MAX_BARS:
+        raise InputError(f"D has {len(points):,} points, and a picture takes at most {MAX_BARS}")
+    assert hypothesis is not None
+    predicted = np.array(evaluator.refine(lambda: hypothesis.predictions(evaluator, points)))
+    heights = np.array([[float(arb(p)) for p in row] for row in scene.distribution.masses.values()]).T * _prices(scene)
+    picture = figure()
+    axes = picture.subplots()
+    places, floors = np.arange(len(points)), heights.cumsum(axis=0) - heights
+    for index, label in enumerate(scene.labels):
+        axes.bar(places, heights[index], 0.7, floors[index], color=scene.colour(index), label=f"y = {scene.name(index)}")
+        lost = (predicted != label) & (heights[index] > 0)
+        axes.bar(places[lost], heights[index][lost], 0.7, floors[index][lost], fill=False, hatch="///", linewidth=0)
+    axes.fill([], [], fill=False, hatch="///", linewidth=0, label=scene.error)
+    shown = slice(None, None, 1 + len(points) // 25)
+    names = [show(written(point)) for point in points[shown]]
+    axes.set_xticks(places[shown], names, rotation=90 if sum(map(len, names)) > 70 else 0)
+    axes.set(xlabel="x", ylabel=f"{scene.weighting}probability", ylim=(0, 1.1 * heights.sum(axis=0).max() or 1))
+    scene.caption(picture, axes)
+    return picture
