@@ -2,9 +2,14 @@
 
 from typing import Any
 
+from pacsym.api.arrays import elementwise, is_array
 from pacsym.api.asking import built, question
 from pacsym.readers.python import to_term
+from pacsym.reference.evaluation import evaluate
 from pacsym.reference.value import Value
+from pacsym.terms.errors import InputError
+from pacsym.terms.term import Term
+from pacsym.values.evaluator import Undecided, Undefined
 
 __all__ = [
     "Beta", "Exponential", "Gamma", "Laplace", "MultiNormal", "Normal", "Uniform", "bayes_boundary", "bayes_classifier",
@@ -122,9 +127,25 @@ def positive_on(points: Any) -> Any:
     return built("positive_on", points)
 
 
+def _at_points(name: str, subject: Any, x: Any, *more: Any, digits: int = 15) -> Any:
+    """A tuple is one point, and so is a flat list in space. Other lists and arrays hold a point in each row."""
+    if not is_array(x):
+        return question(name, subject, x, *more, digits=digits)
+    term, rows = to_term(subject), to_term(x, name="x").args
+    flat = not any(row.op in ("list", "tuple") for row in rows)
+    if rows and flat and (isinstance(x, tuple) or getattr(evaluate(term).object, "dimension", 1) not in (1, None)):
+        return question(name, subject, Term("tuple", rows), *more, digits=digits)
+    points = [Term("tuple", row.args) if row.op == "list" else row for row in rows]
+
+    def ask(at: dict[str, Any], digits: int) -> Value:
+        return question(name, term, points[at["x"]], *more, digits=digits)
+
+    return elementwise(ask, {"x": range(len(points))}, digits, name)
+
+
 def predict(h: Any, x: Any) -> Value:
     """The label that h gives a point: +1 or -1, unless h is the Bayes classifier of a `multiclass`."""
-    return question("predict", h, x)
+    return _at_points("predict", h, x)
 
 
 def cdf(law: Any, x: Any, *, digits: int = 15) -> Value:
@@ -169,17 +190,25 @@ def bayes_boundary(
 
 def posterior(D: Any, x: Any, label: Any = None, *, digits: int = 15) -> Value:
     """P(y = +1) given x; under `multiclass`, P(y = label)."""
-    return question("posterior", D, x, *([] if label is None else [label]), digits=digits)
+    return _at_points("posterior", D, x, *([] if label is None else [label]), digits=digits)
 
 
 def noise(D: Any, x: Any, *, digits: int = 15) -> Value:
     """1 less the largest posterior at x: the chance that the Bayes classifier errs there."""
-    return question("noise", D, x, digits=digits)
+    return _at_points("noise", D, x, digits=digits)
 
 
-def plot_densities(D: Any, classifier: Any = None) -> Any:
-    """A Matplotlib figure of a mixture's weighted densities, with the Bayes error or a classifier's risk shaded."""
+def plot_densities(D: Any, classifier: Any = None, *, false_positive: Any = 1, false_negative: Any = 1) -> Any:
+    """A Matplotlib figure of D on the line or in the plane, with the Bayes error or a classifier's risk shaded."""
     from pacsym.reports.plots.densities import draw
 
-    risk(bayes_classifier(D) if classifier is None else classifier, D)  # names any bad input
-    return draw(to_term(D), None if classifier is None else to_term(classifier))
+    distribution = to_term(D, want=("distribution",), name="D")
+    rule = None if classifier is None else to_term(classifier, want=("hypothesis",), name="classifier")
+    costs = [
+        Term("keyword", (to_term(cost, want=("number",), name=name),), name)
+        for name, cost in _costs(false_positive, false_negative).items()
+    ]
+    try:
+        return draw(distribution, rule, tuple(costs))
+    except (Undecided, Undefined) as error:
+        raise InputError(str(error)) from None

@@ -11,6 +11,7 @@ from pacsym.readers.scope import Scope
 from pacsym.reference.grids import assignments, listed
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.term import INT, Term, substitute
+from pacsym.terms.vocabulary.distributions import COSTS
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 
 SUFFIXES = (".svg", ".png", ".pdf")
@@ -34,8 +35,12 @@ def configure(parser: argparse.ArgumentParser) -> None:
     bounds.add_argument("--exact", metavar="EXPR", help="a curve to compare with, in m and the names that are set")
     bounds.add_argument("--up-to", type=count, metavar="M", help="the largest sample size")
     densities = picture("densities", "weighted densities, with the Bayes boundary and the error shaded")
-    densities.add_argument("distribution", metavar="DISTRIBUTION", help="a mixture(...)")
+    densities.add_argument(
+        "distribution", metavar="DISTRIBUTION", help="a mixture(...) or another, in one or two dimensions"
+    )
     densities.add_argument("--classifier", metavar="H", help="shade the risk of this one, such as threshold(0.4)")
+    for name in COSTS:
+        densities.add_argument(f"--{name.replace('_', '-')}", metavar="COST", help="what it costs (default: 1)")
     growth = picture("growth", "a growth function, beside Sauer's bound and 2^m")
     growth.add_argument("of", metavar="CLASS", help="such as intervals")
     growth.add_argument("--up-to", type=count, metavar="M", help="the largest number of points")
@@ -95,7 +100,8 @@ def _densities(args: argparse.Namespace) -> Any:
     from pacsym.reports.plots.densities import draw
 
     classifier = None if args.classifier is None else _read(args.classifier, "hypothesis")
-    return draw(_read(args.distribution, "distribution"), classifier)
+    costs = [Term("keyword", (_read(cost, "number"),), name) for name in COSTS if (cost := vars(args)[name])]
+    return draw(_read(args.distribution, "distribution"), classifier, tuple(costs))
 
 
 def _growth(args: argparse.Namespace) -> Any:

@@ -20,6 +20,7 @@ from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import BINDERS, NEGATED, TRUE, Term, number, substitute, subterms
 from pacsym.terms.vocabulary import kind
+from pacsym.values.causes import cause
 
 Number: TypeAlias = Any  # an fmpq, or a finite arb
 Point: TypeAlias = dict[Term, Any]  # values of variables; evaluation adds the values of subterms
@@ -162,7 +163,7 @@ class Evaluator:
     def _function(self, term: Term, point: Point) -> Number:
         function, args = FUNCTIONS[term.op], [self.value(arg, point) for arg in term.args]
         if (domain := own_domain(term)) is not TRUE and not self.settled(domain, point):
-            raise Undefined(term, f"it needs {show(domain)}")
+            raise Undefined(term, cause(term.op, args) or f"it needs {show(domain)}")
         if arb not in map(type, args) and not self._too_long(term.op, args):
             result = function.exact(*args)
             if result is not None:

@@ -45,7 +45,8 @@ def draw(distribution: Term, classifier: Term | None = None, costs: tuple[Term, 
         error = f"{name} (no certified value)"
     by_floats = classifier is None and isinstance(found, Gaussians | Multiclass)
     hypothesis = None if by_floats else evaluator.refine(lambda: evaluator.value(rule, {}))
-    scene = Scene(found, hypothesis, classifier is None, evaluator.refine(lambda: read_costs(evaluator, question)), error)
+    prices = evaluator.refine(lambda: read_costs(evaluator, question))
+    scene = Scene(found, hypothesis, classifier is None, prices, error)
     if len(scene.labels) > MAX_LABELS:
         raise InputError(f"D has {len(scene.labels)} labels, and a picture takes at most {MAX_LABELS}")
     if isinstance(found, Table | MulticlassTable):
@@ -108,7 +109,7 @@ def _line(scene: Scene) -> Figure:
     away = np.full(len(xs), True)
     for law, (a, b) in zip(laws, windows, strict=True):
         if (law.op == "Beta" and min(map(place, law.args)) < 1) or (law.op == "Gamma" and place(law.args[0]) < 1):
-            away &= np.minimum(abs(xs - a), abs(xs - b)) > (b - a) / 100
+            away &= np.minimum(abs(xs - a), abs(xs - b)) > (b - a) / (100 if law.op == "Beta" else 25)
     top = max(curves[:, away].max(), np.where(right, 0, curves).sum(axis=0)[away].max())
     axes.set(xlim=(low, high), ylim=(0, 1.2 * top or 1), xlabel="x", ylabel=f"{scene.weighting}prior × density")
     scene.caption(picture, axes)
@@ -127,7 +128,9 @@ def _bars(scene: Scene) -> Figure:
     axes = picture.subplots()
     places, floors = np.arange(len(points)), heights.cumsum(axis=0) - heights
     for index, label in enumerate(scene.labels):
-        axes.bar(places, heights[index], 0.7, floors[index], color=scene.colour(index), label=f"y = {scene.name(index)}")
+        axes.bar(
+            places, heights[index], 0.7, floors[index], color=scene.colour(index), label=f"y = {scene.name(index)}"
+        )
         lost = (predicted != label) & (heights[index] > 0)
         axes.bar(places[lost], heights[index][lost], 0.7, floors[index][lost], fill=False, hatch="///", linewidth=0)
     axes.fill([], [], fill=False, hatch="///", linewidth=0, label=scene.error)

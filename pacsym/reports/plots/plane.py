@@ -11,15 +11,20 @@ from pacsym.reports.plots.style import ALERT, MUTED, figure
 from pacsym.values.distributions.joint import Labelled
 
 POINTS = 400  # along each side
+SHAPE = 1.4  # width over height
 
 
 def draw(scene: Scene) -> Figure:
-    distribution, sides = scene.distribution, []
+    distribution, ranges = scene.distribution, []
     for axis in (0, 1):
         parts = [distribution.axes[axis]] if isinstance(distribution, Labelled) else blends(distribution)
         ends = [end for blend in parts for _, law in blend for end in window(law, axis)]
-        spare = (max(ends) - min(ends)) / 25
-        sides.append(np.linspace(min(ends) - spare, max(ends) + spare, POINTS))
+        ranges.append(((min(ends) + max(ends)) / 2, (max(ends) - min(ends)) * 0.54))
+    (x, wide), (y, tall) = ranges
+    to_scale = 1 / 3 < wide / tall < 3  # otherwise one coordinate would be lost
+    if to_scale:
+        wide, tall = max(wide, tall * SHAPE), max(tall, wide / SHAPE)
+    sides = [np.linspace(x - wide, x + wide, POINTS), np.linspace(y - tall, y + tall, POINTS)]
     grid = np.meshgrid(*sides)
     logs = log_densities(distribution, grid)
     if len(logs) == 2:
@@ -43,8 +48,7 @@ def draw(scene: Scene) -> Figure:
     _boundary(axes, grid, leads, "black", "-", scene.boundary)
     if not scene.is_bayes and not isinstance(distribution, Labelled):
         _boundary(axes, grid, _leads(logs), MUTED, ":", "Bayes boundary")
-    ratio = (extent[1] - extent[0]) / (extent[3] - extent[2])
-    axes.set(xlim=extent[:2], ylim=extent[2:], xlabel="x₁", ylabel="x₂", aspect="equal" if 0.4 < ratio < 2.5 else "auto")
+    axes.set(xlim=extent[:2], ylim=extent[2:], xlabel="x₁", ylabel="x₂", aspect="equal" if to_scale else "auto")
     scene.caption(picture, axes)
     return picture
 

@@ -51,7 +51,7 @@ class Scene:
 
     def caption(self, picture: Figure, axes: Axes) -> None:
         title = ", ".join(map(show, (self.distribution.term, *self.costs.keywords)))
-        axes.set_title(textwrap.fill(textwrap.shorten(title, 180), 90), size=10)
+        axes.set_title(textwrap.fill(textwrap.shorten(title, 160), 85), size=10)
         count = len(axes.get_legend_handles_labels()[1])
         columns = 4 if count <= 4 else 3 if count <= 6 else 5
         picture.legend(loc="outside lower center", ncols=columns, frameon=False, fontsize=9, columnspacing=1.2)
