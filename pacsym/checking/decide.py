@@ -10,7 +10,6 @@ from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.reasons import proof_reason, values_reason
 from pacsym.search.refute.repairs import Repairs
-from pacsym.search.refute.structures.working import last_word
 from pacsym.search.strategy import Finding, Strategy
 from pacsym.search.wide_strategy import WideStrategy
 from pacsym.terms.functions import FUNCTIONS
@@ -68,7 +67,7 @@ def _suggestion(problem: Problem, outcome: Outcome, effort: float) -> str | None
 def judged(problem: Problem, certificate: Certificate, warning: str | None = None, remark: str = "") -> Outcome:
     judgement = judge(problem, certificate)
     if isinstance(certificate.model, Structure):
-        reason = str(judgement.undefined or last_word(certificate.model.working) or "it fails in this model")
+        reason = str(judgement.undefined or certificate.model.failure or "it fails in this model")
     elif certificate.proof is None:
         numbers = "" if certificate.model else values_reason(problem, certificate, judgement.undefined)
         reason = "; ".join(filter(None, (numbers, remark))) or "it fails in this finite model"

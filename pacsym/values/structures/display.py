@@ -70,39 +70,89 @@ def _formula(shape: Shape) -> str:
     return " + ".join(written).replace("+ -", "- ")
 
 
-def _flat(name: str, value: Value, args: tuple[str, ...] = ()) -> Iterator[tuple[str, Value]]:
-    """A function as its values, each under a name such as `f(1, a2)`. A dot stands for every other argument."""
-    if not isinstance(value, Table) or value.default is None:
-        yield (f"{name}({', '.join(args)})" if args else name), value
+def _entries(table: Value, args: tuple[Value, ...] = ()) -> Iterator[tuple[tuple[Value, ...], Value]]:
+    """A function as its values, each with its arguments. None stands for any other argument."""
+    if not isinstance(table, Table):
+        yield args, table
         return
-    for key, result in value.entries:
-        yield from _flat(name, result, (*args, text(key)))
-    yield from _flat(name, value.default, (*args, "."))
+    for key, result in (*table.entries, (None, table.default)):
+        yield from _entries(result, (*args, key))
+
+
+def _value_at(table: Value, args: tuple[Value, ...]) -> Value:
+    for key in args:
+        table = dict(table.entries).get(key, table.default)
+    return table
+
+
+def _label(name: str, args: tuple[Value, ...]) -> str:
+    return f"{name}({', '.join('other' if key is None else text(key) for key in args)})" if args else name
 
 
 def tables(symbols: Mapping[str, Value], outcomes: tuple[Number, ...], coupled: tuple[Term, ...]) -> list[Rows]:
-    fixed: list[list[str]] = []
+    plain: list[list[str]] = []
+    functions: dict[str, Table] = {}
     varying: dict[str, Table] = {}
     for name, value in symbols.items():
-        parts = list(_flat(name, value))
-        varying |= {label: part.table for label, part in parts if isinstance(part, Varying)}
-        fixed += [[label, text(part)] for label, part in parts if not isinstance(part, Varying)]
-    dotted = any("." in label for label in (*varying, *(label for label, _ in fixed)))
-    found = [("The model" + " (a dot is any other argument)" * dotted, ["name", "value"], fixed)] if fixed else []
-    if varying:
-        found.append(_outcome_table(varying, outcomes, coupled))
-    return found
+        if isinstance(value, Listed) and isinstance(value.members[0], Table):
+            members = {f"{name}_{at + 1}": member for at, member in enumerate(value.members)}
+            plain.append([name, f"{{{', '.join(members)}}}"])
+            functions |= members
+        elif isinstance((entries := list(_entries(value)))[0][1], Varying):
+            varying |= {_label(name, args): x.table for args, x in entries if x.table.entries or len(entries) == 1}
+        elif isinstance(value, Table) and value.entries:
+            functions[name] = value
+        else:
+            plain.append([name, text(value)])
+    found: list[Rows] = [("The model", ["name", "value"], plain)] if plain else []
+    groups: dict[tuple[str, ...], dict[str, Table]] = {}
+    for name, table in functions.items():
+        groups.setdefault(tuple(map(_kind, next(_entries(table))[0])), {})[name] = table
+    found += [_function_table(group, symbols) for group in groups.values()]
+    return [*found, _outcome_table(varying, outcomes, coupled)] if varying else found
+
+
+def _kind(key: Value) -> str:
+    return key.of if isinstance(key, Member) else type(key).__name__
+
+
+def _function_table(functions: dict[str, Table], symbols: Mapping[str, Value]) -> Rows:
+    """Functions with arguments of the same kinds, side by side."""
+    places = list(dict.fromkeys(args for table in functions.values() for args, _ in _entries(table)))
+
+    def values(args: tuple[Value, ...]) -> list[str]:
+        return [text(_value_at(table, args)) for table in functions.values()]
+
+    def is_needed(args: tuple[Value, ...]) -> bool:
+        """Not where the other rows name every member of a set."""
+        for at in (at for at, key in enumerate(args) if key is None):
+            named = {other[at] for other in places if other[:at] == args[:at]} - {None}
+            if any(isinstance(key, Member) and len(named) == len(symbols[key.of].members) for key in named):
+                return False
+        return True
+
+    listed = sorted((args for args in places if None not in args), key=lambda args: list(map(_rank, args)))
+    others = [args for args in places if None in args and is_needed(args)]
+    rows = [[", ".join(map(text, args)), *values(args)] for args in listed]
+    if len({tuple(values(args)) for args in others}) == 1:
+        rows.append(["elsewhere", *values(others[0])])
+    else:
+        rows += [[_label("", args)[1:-1], *values(args)] for args in others]
+    return f"The function{'s' if len(functions) > 1 else ''} {', '.join(functions)}", ["at", *functions], rows
+
+
+def _rank(key: Value) -> Value:
+    return key.index if isinstance(key, Member) else key if isinstance(key, fmpq) else 0
 
 
 def _outcome_table(varying: dict[str, Table], outcomes: tuple[Number, ...], coupled: tuple[Term, ...]) -> Rows:
-    def cells(key: tuple[Value, ...] | None) -> list[str]:
-        return [text(dict(table.entries).get(key, table.default)) for table in varying.values()]
+    def cells(key: tuple[Value, ...]) -> list[str]:
+        return [text(_value_at(table, (key,))) for table in varying.values()]
 
     if not coupled:
-        rows = [[text(weight), *cells((fmpq(at),))] for at, weight in enumerate(outcomes)]
-        return "The outcomes", ["probability", *varying], rows
+        rows = [[str(at + 1), text(weight), *cells((fmpq(at),))] for at, weight in enumerate(outcomes)]
+        return "The random values", ["outcome", "probability", *varying], rows
     keys = dict.fromkeys(key for table in varying.values() for key, _ in table.entries)
-    rows = [[f"{key[0] + 1} ({text(outcomes[int(key[0])])})", *map(text, key[1:]), *cells(key)] for key in keys]
-    rows.append(["any other", *["."] * len(coupled), *cells(None)])
-    header = ["outcome (probability)", *(draw.name for draw in coupled), *varying]
+    rows = [[text(key[0] + 1), text(outcomes[int(key[0])]), *map(text, key[1:]), *cells(key)] for key in keys]
+    header = ["outcome", "probability", *(draw.name for draw in coupled), *varying]
     return "The random values, by the draws and by an outcome that is independent of them", header, rows

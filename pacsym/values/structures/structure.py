@@ -26,6 +26,7 @@ class Structure:
     coupled: tuple[Term, ...] = ()  # the draws that the random values may depend on, beside the outcome
     witnesses: tuple[tuple[str, Value], ...] = ()  # tried under each quantifier, and preferred among minimisers
     working: tuple[Rows, ...] = ()  # how the step comes out
+    failure: str = ""  # and its last line, such as "1 <= 1/2 is false"
 
     def tables(self) -> list[Rows]:
         return [*tables(self.symbols, self.outcomes, self.coupled), *self.working]

@@ -26,6 +26,7 @@ class Compiler:
     def __init__(self, plan: Plan, rules: Mapping[str, Rule]) -> None:
         self.plan, self.rules = plan, rules
         self.rough = False  # some value is only estimated
+        self.laws: dict[Term, Code] = {}  # of each source of randomness
         self._slots = count()
         self._compiled: dict[tuple[Any, ...], Code] = {}
 
@@ -41,7 +42,7 @@ class Compiler:
         repeated = is_dear(term) and len(slots) < len(scope) and term.op != "lambda"
         if (key := (term, slots, repeated)) not in self._compiled:
             code = self._fresh(term, scope)
-            self._compiled[key] = _keeping(code, slots) if repeated else code
+            self._compiled[key] = keeping(code, slots) if repeated else code
         return self._compiled[key]
 
     def codes(self, term: Term, scope: Scope) -> list[Code]:
@@ -58,7 +59,8 @@ class Compiler:
         if term.op in self.rules:
             return self.rules[term.op](self, term, scope)
         names = tuple(variables(term))
-        if term.op not in SIGNATURES or not all(map(is_numeric_variable, names)):
+        plain = types.is_number(type_of(term)) or type_of(term) is types.CONDITION
+        if term.op not in SIGNATURES or not plain or not all(map(is_numeric_variable, names)):
             raise Unsupported(f"no model is sought for {show(term)}")
         parts = [self.code(name, scope) for name in names]
 
@@ -121,7 +123,9 @@ class Compiler:
         return entry
 
 
-def _keeping(code: Code, slots: tuple[int, ...]) -> Code:
+def keeping(code: Code, slots: tuple[int, ...]) -> Code:
+    """The same, but worked out once for each value of the slots, until a cell changes."""
+
     def kept(world: World) -> Any:
         key = (code, *[world[slot] for slot in slots])
         if (known := world.kept.get(key)) is not None:

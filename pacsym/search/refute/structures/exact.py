@@ -20,6 +20,7 @@ from pacsym.search.refute.structures.world import (
     TablePart,
     Unlisted,
     World,
+    key_of,
 )
 from pacsym.terms import types
 from pacsym.terms.term import INT, REAL, Term, is_numeric_variable
@@ -35,7 +36,21 @@ class Exporter:
     def __init__(self, world: World) -> None:
         self.world = world
         factors = [list(enumerate(factor.get())) for factor in world.get(OUTCOME, ())]
-        self.outcomes = {tuple(at for at, _ in row): prod(p for _, p in row) for row in product(*factors)}
+        parts = [table for table in world.tables if isinstance(table, RandomPart)]
+        merged: dict[Any, list[Any]] = {}  # outcomes at which every random value is the same are one
+        for row in product(*factors):
+            outcome = tuple(at for at, _ in row)
+            values = tuple(self._column(part, outcome) for part in parts)
+            merged.setdefault(values, [outcome, 0])[1] += prod(p for _, p in row)
+        self.outcomes = dict(merged.values())
+
+    def _column(self, part: RandomPart, outcome: tuple[int, ...]) -> frozenset[Any]:
+        found = set()
+        for now in list(part.used.values()):
+            if now[0] == outcome:
+                self.world.now = now
+                found.add(key_of((now[1:], part.get())))
+        return frozenset(found)
 
     def numbers(self, names: list[Term]) -> dict[Term, Term]:
         return {name: as_term(exact(self.world[name].value)) for name in names}
@@ -68,7 +83,7 @@ class Exporter:
         if not isinstance(part, RandomPart):
             return self.value(part.get(), of)
         entries, places = [], list(self.outcomes)
-        for outcome, *draws in list(part.used.values()):
+        for outcome, *draws in [now for now in part.used.values() if now[0] in places]:
             self.world.now = (outcome, *draws)
             key = map(self.value, draws, map(draw_type, self.world.plan.coupled))
             entries.append(((fmpq(places.index(outcome)), *key), self.value(part.get(), of.args[0])))
@@ -84,7 +99,10 @@ class Exporter:
         if of.value == "element":
             return Member(of.args[0].name, value)
         if types.is_law(of):
-            return Law(tuple((self.value(x, of.args[0]), exact(p)) for x, p in value))
+            chances: dict[Value, float] = {}
+            for x, p in value:
+                chances[point] = chances.get(point := self.value(x, of.args[0]), 0) + p
+            return Law(tuple((point, exact(p)) for point, p in chances.items()))
         if isinstance(value, BoxPart):
             ends = [end[0] if of.args[0] is REAL else end for end in value.ends()]
             return Box(*(self.value(end, of.args[0]) for end in ends))

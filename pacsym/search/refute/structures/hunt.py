@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from math import inf
 from random import Random
 
@@ -20,7 +19,7 @@ from pacsym.search.refute.structures.mending import mutate
 from pacsym.search.refute.structures.numeric import OUTSIDE
 from pacsym.search.refute.structures.plan import plan_for
 from pacsym.search.refute.structures.traced import Traced, exact
-from pacsym.search.refute.structures.working import working
+from pacsym.search.refute.structures.working import explained
 from pacsym.search.refute.structures.world import Cell, Hopeless, Unsupported, World
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
@@ -33,6 +32,7 @@ UNMET = 100.0  # a score of at least this says that a fact fails
 UNDEFINED = -1.0  # the score of a world in which the claim is undefined; where it is false, the score is 0
 KEPT = 24  # worlds that meet the facts, for testing other claims
 STEPS_PER_UNIT = 4  # nodes evaluated, for one unit of the budget
+SHRINKING = 25_000  # the most work that goes into making a model simple
 LARGEST = 20_000  # nodes of a step
 _SIMPLEST = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 0.25)
 
@@ -59,6 +59,7 @@ class Hunt:
         if size > LARGEST:
             raise Unsupported("the step is too long to look for a model")
         self.budget.left -= 200 + 8 * size
+        self._size, self._spent = size, 0.0
         self.plan = plan = plan_for(self.problem)
         self.compiler = Compiler(plan, operations.RULES | loops.RULES)
         self._facts = [constraint(self.compiler, fact, wanted=True) for fact in plan.facts]
@@ -99,14 +100,16 @@ class Hunt:
     def _found(self, stop: float) -> bool:
         while not self._waiting and not self.obstacle and self.budget.left > stop:
             self._turn += 1
+            start, share = self.budget.left, 4000 + 40 * self._size + self._spent / 6
             try:
                 aim = self._aim_outside() if self._turn % 8 == 0 else None
                 world = self._world(min(5, self._turn.bit_length() - 1, int(self._random.random() * 8)))
-                if self._climb(world, aim or self._goal, 2 if aim else 3 + 5 * world.level, stop):
+                if self._climb(world, aim or self._goal, 2 if aim else 3 + 5 * world.level, max(stop, start - share)):
                     self._waiting.append(world)
                     self._bad = [world, *self._bad[:KEPT]]
             except Unsupported as error:
                 self.obstacle = str(error)
+            self._spent += start - self.budget.left
         return bool(self._waiting)
 
     def _world(self, level: int) -> World:
@@ -134,10 +137,9 @@ class Hunt:
 
     def _climb(self, world: World, goal: Constraint, patience: int, stop: float) -> bool:
         best, stale = self._score(world, goal), 0
-        cells = list(dict.fromkeys(world.reads))
+        cells, cost = list(dict.fromkeys(world.reads)), world.work
         while best > 0 and stale < patience and self.budget.left > stop:
-            world.log.clear()
-            pending, made = world.pending, len(world.cells)
+            mark, pending, made = len(world.log), world.pending, len(world.cells)
             if best < UNMET and world.random() < (0.7 if stale < 2 else 0.25):
                 self._attempt(world, goal)
             else:
@@ -145,10 +147,10 @@ class Hunt:
                     mutate(world, cells if cells and world.random() < 0.85 else world.cells)
             score = self._score(world, goal)
             stale = 0 if score < best * 0.97 and stale >= 0 and score > 1e-4 else stale + 1
-            if score <= best:
-                best, cells = score, list(dict.fromkeys(world.reads))
+            if score <= best and (score <= best * 0.8 or world.work <= 2 * cost + 500):
+                best, cells, cost = score, list(dict.fromkeys(world.reads)), world.work
             else:
-                world.undo(0)
+                world.undo(mark)
                 world.pending = pending | (world.unlisted if len(world.cells) > made else 0)
         if UNMET <= best < inf:
             for at, fact in enumerate(self.plan.facts):
@@ -158,8 +160,10 @@ class Hunt:
         return best <= 0 and (goal is self._goal or self._score(world, self._goal) <= 0)
 
     def _allow(self, world: World) -> None:
-        world.work, world.limit = 0, 6000 * (1 + world.level) ** 2 + 60 * self.plan.claim.size
+        """A world may cost more as the search goes on, so that no dear one keeps the cheap ones waiting."""
+        world.work, world.limit = 0, 3000 + 25 * self._size + self._spent * STEPS_PER_UNIT / 40
         world.met.clear()
+        del world.thresholds[:-30]
 
     def _attempt(self, world: World, goal: Constraint) -> None:
         self._allow(world)
@@ -215,6 +219,7 @@ class Hunt:
     def _used(self, world: World) -> list[Cell]:
         """The cells that the facts and the claim read. The tables and witnesses are left with what was read, too."""
         self._allow(world)
+        world.limit *= 10
         for table in world.tables:
             table.used.clear()
         world.reads.clear()
@@ -228,22 +233,35 @@ class Hunt:
 
     def _shrink(self, world: World) -> None:
         """Smaller sizes first, and then simpler numbers, where the claim fails with them in the same way."""
-        stop, wanted = self.budget.left - 25_000, self._score(world, self._goal)
-        cells = self._used(world)
-        for cell in sorted(cells, key=lambda cell: not cell.whole):
-            for value in _simpler(cell):
-                if self.budget.left < stop or cell not in cells:
-                    break
-                before = _complexity(cells)
-                world.log.clear()
-                world.assign(cell, value)
-                if self._score(world, self._goal) == wanted:
-                    used = self._used(world) if cell.whole else cells
-                    if _complexity(used) < before:
-                        cells = used
+        stop, wanted = self.budget.left - SHRINKING, self._score(world, self._goal)
+        cells, start = self._used(world), inf
+        while _complexity(cells) < start - 0.5:
+            start = _complexity(cells)
+            for cell in sorted(cells, key=lambda cell: not cell.whole):
+                for value in _simpler(cell):
+                    if self.budget.left < stop or cell not in cells:
                         break
-                world.undo(0)
-                world.pending = world.unlisted
+                    if (simpler := self._with(world, cell, value, wanted, cells, stop)) is not None:
+                        cells = simpler
+                        break
+
+    def _with(
+        self, world: World, cell: Cell, value: float, wanted: float, cells: list[Cell], stop: float
+    ) -> list[Cell] | None:
+        """Keep the change, and give the cells then used, if it simplifies. After a smaller size, climb back."""
+        before, mark, bounds = _complexity(cells), len(world.log), (cell.low, cell.high)
+        world.assign(cell, value)
+        cell.low = cell.high = value
+        if cell.whole and not wanted:
+            self._climb(world, self._goal, 3, max(stop, self.budget.left - SHRINKING / 10))
+        cell.low, cell.high = bounds
+        if self._score(world, self._goal) == wanted:
+            used = self._used(world) if cell.whole else cells
+            if _complexity(used) < before:
+                return used
+        world.undo(mark)
+        world.pending = -1 if cell.whole else world.unlisted
+        return None
 
     def _trace(self, world: World) -> None:
         """Give each cell its exact value: a rational, or what the equation that sets it makes of those."""
@@ -254,6 +272,7 @@ class Hunt:
         for _ in range(8 if any(cell.owner for cell in cells) else 0):
             before = [exact(cell.value) for cell in cells]
             self._allow(world)
+            world.limit *= 10
             world.kept.clear()
             for part in (*self._facts, self._goal):
                 with suppress(*OUTSIDE):
@@ -277,7 +296,8 @@ class Hunt:
                 verdict, _ = verdict_in(model, problem)
             finally:
                 self.budget.spend(500 + 8 * model.steps)
-            structure = replace(structure, working=working(model, problem.claim, verdict))
+            if verdict == "refuted":
+                structure = explained(model, problem.claim)
         except (Hopeless, Rejected, Undecided, Undefined, OverflowError, *OUTSIDE):
             return None
         finally:
@@ -321,7 +341,7 @@ def _length(value: float) -> float:
 
 
 def _complexity(cells: list[Cell]) -> float:
-    return sum(1 + (abs(cell.value - 0.9) if cell.whole else _length(cell.value)) for cell in cells)
+    return sum(1 + (1.5 * abs(cell.value - 0.9) if cell.whole else _length(cell.value)) for cell in cells)
 
 
 def _simpler(cell: Cell) -> Iterator[float]:

@@ -8,7 +8,7 @@ from itertools import product
 from math import inf, prod
 from typing import Any
 
-from pacsym.search.refute.structures.compiler import Code, Compiler, Rule, Scope
+from pacsym.search.refute.structures.compiler import Code, Compiler, Rule, Scope, keeping
 from pacsym.search.refute.structures.numeric import holds
 from pacsym.search.refute.structures.operations import plain, rewritten
 from pacsym.search.refute.structures.plan import only_looked_up, root
@@ -17,7 +17,7 @@ from pacsym.terms import types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import BINDERS, INT, ORDERS, REAL, Term, call, subterms
 from pacsym.terms.typing import domain_kind, type_of
-from pacsym.values.structures.meanings import OUTCOME, as_image, given_event, unfolded
+from pacsym.values.structures.meanings import OUTCOME, as_image, given_event, sources, unfolded
 
 
 @dataclass(frozen=True)
@@ -152,9 +152,9 @@ def _repeated(world: World, law: Any, count: float) -> Any:
 
 
 def over_outcomes(compiler: Compiler, scope: Scope, *terms: Term) -> Loop:
-    sources, cost = compiler.sources(*terms), sum(term.size for term in terms) + 5
-    slots = [compiler.slot() for _ in sources]
-    laws = [_law_of(compiler, source) for source in sources]
+    names, cost = compiler.sources(*terms), sum(term.size for term in terms) + 5
+    slots = [compiler.slot() for _ in names]
+    laws = [compiler.laws.setdefault(source, keeping(_law_of(compiler, source), ())) for source in names]
 
     def run(world: World) -> Iterator[float]:
         try:
@@ -168,7 +168,7 @@ def over_outcomes(compiler: Compiler, scope: Scope, *terms: Term) -> Loop:
                 weight = weight * chance
             yield weight
 
-    return Loop(run, {**scope, **dict(zip(sources, slots, strict=True))})
+    return Loop(run, {**scope, **dict(zip(names, slots, strict=True))})
 
 
 def _looped(compiler: Compiler, term: Term, scope: Scope) -> tuple[Callable[[World], Iterator[Any]], Code]:
@@ -336,15 +336,24 @@ def _expectation(compiler: Compiler, term: Term, scope: Scope) -> Code:
     run, (body, *inner) = loop.run, compiler.codes(term, loop.scope)
     if not given:
         return lambda world: summary(world, [(weight, body(world)) for weight in run(world)])
-    outer = [lambda world: True] if given_event(term) else [compiler.code(part, scope) for part in given]
+    on_event = given_event(term)
+    outer = [lambda world: True] if on_event else [compiler.code(part, scope) for part in given]
+
+    def by_value(world: World) -> dict[tuple[Any, ...], Any]:
+        groups: dict[tuple[Any, ...], list[tuple[float, Any]]] = {}
+        for weight in run(world):
+            if (key := tuple([key_of(part(world)) for part in inner])) != (False,) or not on_event:
+                groups.setdefault(key, []).append((weight, body(world)))
+        wholes = {key: sum(weight for weight, _ in items) for key, items in groups.items()}
+        return {key: summary(world, [(p / wholes[key], x) for p, x in items]) for key, items in groups.items()}
+
+    table = keeping(by_value, tuple(scope[name] for name in scope if name in term.free and not sources(name)))
 
     def conditional(world: World) -> Any:
-        here = [key_of(part(world)) for part in outer]
-        items = [(weight, body(world)) for weight in run(world) if [key_of(part(world)) for part in inner] == here]
-        whole = sum(weight for weight, _ in items)
-        if not items:
+        here = tuple([key_of(part(world)) for part in outer])
+        if (value := table(world).get(here)) is None:
             raise ValueError("the condition has probability 0")
-        return summary(world, [(weight / whole, value) for weight, value in items])
+        return value
 
     return conditional
 

@@ -8,6 +8,7 @@ from math import ceil, floor
 
 from pacsym.search.refute.structures.numeric import OUTSIDE, holds
 from pacsym.search.refute.structures.world import SIMPLE, Cell, Hopeless, World
+from pacsym.terms.term import INT, REAL
 
 Sides = Callable[[World], tuple[float, float]]
 
@@ -39,7 +40,16 @@ def free_cell(world: World, cells: list[Cell]) -> Cell:
 def mutate(world: World, cells: list[Cell]) -> None:
     if not cells:
         return
+    if world.thresholds and world.random() < 0.25:
+        cell, value = world.pick(world.thresholds)
+        value = round(value) if cell.whole else float(value)
+        if cell.low <= value <= cell.high and cell.owner is None and is_simple(value):
+            world.assign(cell, value)
+            return
     cell, kind = free_cell(world, cells), world.random()
+    if world.sign and world.random() < 0.7:
+        names = [world[name] for name in world.plan.names if name.sort is REAL or name.sort is INT]
+        cell = free_cell(world, names) if names else cell
     old = cell.value
     if cell.whole:
         new = old + world.pick((1, 1, -1, -1, 2)) if kind < 0.7 else cell.drawn()

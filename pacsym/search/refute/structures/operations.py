@@ -12,7 +12,7 @@ from pacsym.search.refute.structures.plan import root
 from pacsym.search.refute.structures.world import BoxPart, Hopeless, Members, ShapePart, Unsupported, World, key_of
 from pacsym.terms import build, types
 from pacsym.terms.printing import show
-from pacsym.terms.term import RELATIONS, Term, all_of, any_of, call, substitute
+from pacsym.terms.term import RELATIONS, Term, all_of, any_of, call, is_numeric_variable, substitute
 from pacsym.terms.typing import member_type, type_of, whole
 from pacsym.values.structures import shapes
 from pacsym.values.structures.meanings import PROPERTIES, about_members, unfolded
@@ -41,7 +41,17 @@ def rewritten(meaning: Callable[[Term], Term]) -> Rule:
 
 def _relation(compiler: Compiler, term: Term, scope: Scope) -> Code:
     op, (a, b) = term.op, compiler.codes(term, scope)
-    return lambda world: holds(op, a(world), b(world))
+    names = [(at, side) for at, side in enumerate(term.args) if is_numeric_variable(side) and side not in scope]
+    if not names or not scope:
+        return lambda world: holds(op, a(world), b(world))
+    at, name = names[-1]
+
+    def threshold(world: World) -> bool:
+        sides = a(world), b(world)
+        world.thresholds.append((world[name], sides[1 - at]))
+        return holds(op, *sides)
+
+    return threshold
 
 
 def _junction(compiler: Compiler, term: Term, scope: Scope) -> Code:
@@ -128,8 +138,13 @@ def gradient(function: Any, point: Any) -> Any:
     return tuple(slopes) if isinstance(point, tuple) else slopes[0]
 
 
+def _gradient(compiler: Compiler, term: Term, scope: Scope) -> Code:
+    compiler.rough |= not is_shaped(compiler, term, scope)
+    return plain(gradient)(compiler, term, scope)
+
+
 def is_shaped(compiler: Compiler, term: Term, scope: Scope) -> bool:
-    """For one of `PROPERTIES`: is its function a shape?"""
+    """For `grad` or one of `PROPERTIES`: is its function a shape?"""
     name = root(term.args[0])
     return name.op == "var" and name not in scope and name in compiler.plan.shaped
 
@@ -254,7 +269,7 @@ RULES: dict[str, Rule] = {
     "norm_inf": plain(lambda v: max(map(abs, v))),
     "apply": _application,
     "lambda": _function,
-    "grad": plain(gradient),
+    "grad": _gradient,
     "derivative": rewritten(lambda term: call("grad", build.function(term.args[0], term.body), term.domain.args[0])),
     "contains": _contains,
     "range": _range,

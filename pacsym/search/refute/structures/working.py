@@ -4,34 +4,33 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.term import BINDERS, RELATIONS, Term
 from pacsym.values.evaluator import Undecided, Undefined
-from pacsym.values.structures import Interpreter
+from pacsym.values.structures import Interpreter, Structure
 from pacsym.values.structures.chances import outcomes
-from pacsym.values.structures.display import Rows, decimal, text
+from pacsym.values.structures.display import decimal, text
 from pacsym.values.structures.fitting import fits
 from pacsym.values.structures.interpreter import Scope
 from pacsym.values.structures.meanings import OUTCOME, PROPERTIES, is_dear, unfolded
 from pacsym.values.structures.objects import Value
 from pacsym.values.structures.sets import contains, members
 
-TITLE = "How it fails"
 MAX_PARTS = 8
 
 
-def working(model: Interpreter, claim: Term, verdict: str) -> tuple[Rows, ...]:
+def explained(model: Interpreter, claim: Term) -> Structure:
+    """The structure, with the working that shows the claim to be false in it."""
     rows: list[list[str]] = []
     with suppress(Undecided, Undefined):
-        if verdict == "refuted":
-            scope = next(at for _, at in outcomes(model, {}, claim) if not model.holds(claim, at))
-            for source, value in scope.items():
-                rows.append(["outcome", str(value + 1)] if source is OUTCOME else [source.name, text(value)])
-            for row in _why(model, claim, scope, False):
-                rows.append(row)
-    return ((TITLE, ["term", "value"], rows),) if rows else ()
+        scope = next(at for _, at in outcomes(model, {}, claim) if not model.holds(claim, at))
+        place = [["outcome", str(x + 1)] if name is OUTCOME else [name.name, text(x)] for name, x in scope.items()]
+        rows = [*place, *_why(model, claim, scope, False)]
+    tables = (("How it fails", ["term", "value"], rows[:-1]),) if rows[:-1] else ()
+    return replace(model.structure, working=tables, failure=" is ".join(rows[-1]) if rows else "")
 
 
 def _why(model: Interpreter, condition: Term, scope: Scope, truth: bool) -> Iterator[list[str]]:
@@ -91,8 +90,3 @@ def _apart(a: Value, b: Value) -> tuple[str, str]:
         return text(a), text(b)
     pairs = [(decimal(a, digits), decimal(b, digits)) for digits in (5, 10, 20, 40)]
     return next((pair for pair in pairs if pair[0] != pair[1]), pairs[0])
-
-
-def last_word(working: tuple[Rows, ...]) -> str:
-    """Such as "1 <= 1/2 is false"."""
-    return " is ".join(working[0][2][-1]) if working else ""

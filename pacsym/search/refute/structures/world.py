@@ -132,16 +132,17 @@ class Choice:
 class Row:
     """As many parts of one type as a cell says."""
 
-    def __init__(self, world: World, size: Cell, of: Term, name: Term) -> None:
+    def __init__(self, world: World, size: Cell, of: Term, name: Term, turns: int = 1) -> None:
         self.world, self.size, self.of, self.name = world, size, of, name
         self.made: list[Any] = []
+        self.sign, self.turns = world.sign, turns
 
     def items(self) -> list[Any]:
         count = self.size.get()
         if not 1 <= count <= MAX_DIMENSION:
             raise Hopeless
         while len(self.made) < count:
-            self.made.append(self.world.part(self.of, self.name))
+            self.made.append(self.world.member(self.of, self.name, (self.sign < 0) + self.turns * len(self.made)))
         return self.made[:count]
 
     def get(self) -> Any:
@@ -238,6 +239,7 @@ class TablePart:
         self.world, self.argument, self.result, self.name = world, argument, result, name
         self.entries: dict[Hashable, Any] = {}
         self.used: dict[Hashable, Any] = {}
+        self.sign = world.sign
         self.plain = argument.value == "element" or (argument is INT and not world.plan.endless)
         world.tables.append(self)
 
@@ -256,7 +258,7 @@ class TablePart:
         key = argument if self.plain and type(argument) is int else self._key(argument)
         self.used[key] = argument
         if (part := self.entries.get(key)) is None:
-            part = self.entries[key] = self.world.part(self.result, self.name)
+            part = self.entries[key] = self.world.member(self.result, self.name, self.sign < 0)
             self.world.pending |= self.world.unlisted
         return part
 
@@ -284,19 +286,22 @@ class RandomPart:
         self.entries: dict[Hashable, Any] = {}
         self.used: dict[Hashable, Any] = {}
         apart = name in world.plan.separate and world.random() < 0.9
-        self.factor = world.next_factor() if apart else None
+        self.factors = world.next_factors() if apart else None
         self.follows_draws = not apart and world.random() < 0.8
         world.tables.append(self)
 
     def now(self) -> Any:
         now = self.world.now
         whole = key_of(now) if len(now) > 1 else now
-        key = now[0] if self.factor is None else now[0][self.factor]
+        key = now[0] if self.factors is None else sum([now[0][at] for at in self.factors]) % self.count()
         key = (key, whole[1:]) if self.follows_draws else key
         if (part := self.entries.get(key)) is None:
-            part = self.entries[key] = self.world.part(self.of, self.name)
+            part = self.entries[key] = self.world.member(self.of, self.name, len(self.entries))
         self.used[whole] = now
         return part
+
+    def count(self) -> int:
+        return self.world[OUTCOME][(self.factors or (0,))[0]].size.value
 
     def get(self) -> Any:
         return self.now().get()
@@ -361,14 +366,18 @@ class World(dict[Any, Any]):
         self.log: list[tuple[Cell, Any, object]] = []
         self.kept: dict[Hashable, tuple[Any, list[Cell]]] = {}  # the values of loops, until a cell changes
         self.met: list[tuple[Any, Iterable[Any]]] = []  # each probe that a table or set saw, with its entries
+        self.thresholds: list[tuple[Cell, float]] = []  # a cell, and a value at which a comparison with it turns
         self.witnesses: dict[Hashable, tuple[Term, Any]] = {}
         self.now: tuple[Any, ...] = ()  # the outcome, and the draws that are coupled to it
         self.pending, self.unlisted = -1, 0  # bits of the facts that may fail, and of those over an infinite type
-        self.work, self.limit = 0, 0
+        self.work, self.limit = 0, 0.0
         self.scalars: Any = None  # while the values are `Traced`
         self.palette = self.pick(_PALETTES[: 3 + 2 * level])
         self.integers = _INTEGERS[: (3, 6, 9, 10, 12, 16)[min(level, 5)]]
         self.even = self.random() < 0.7
+        # Many bounds are tight for fair signs. In such a world the members of a set or a law alternate in sign.
+        self.sign = 1.0 if level and self.random() < 0.25 else 0.0
+        self.even |= bool(self.sign)
         self.horizon = 3 + level // 2
         self._factors_given = 0
 
@@ -376,7 +385,7 @@ class World(dict[Any, Any]):
         return options[int(self.random() * len(options))]
 
     def size(self) -> Cell:
-        return Cell(self, True, 1, 8, self.pick((2, 2, 1, 3, 2, 3, 4)[: 2 + 2 * self.level]))
+        return Cell(self, True, 1, 8, 2 if self.sign else self.pick((2, 2, 1, 3, 2, 3, 4)[: 2 + 2 * self.level]))
 
     def dimension(self, of: Term) -> Cell:
         if not of.args or of.args[0].op == "num":
@@ -387,15 +396,18 @@ class World(dict[Any, Any]):
             cell.put(cell.drawn())
         return cell
 
-    def next_factor(self) -> int:
+    def next_factors(self) -> tuple[int, ...]:
+        """A factor of the outcome for a random value to look at, or once they are all taken, the sum of them all."""
         self._factors_given += 1
-        return (self._factors_given - 1) % len(self[OUTCOME])
+        count = len(self[OUTCOME])
+        return (self._factors_given - 1,) if self._factors_given <= count else tuple(range(count))
 
     def __missing__(self, name: Term) -> Any:
         part: Any
         if name is OUTCOME:
             count = self.pick((2, 2, 3) if self.level < 3 else (2, 3, 4)) if self.plan.separate else 1
-            part = [Weights(self, self.size(), TINY) for _ in range(count)]
+            sizes = [Cell(self, True, 1, 4, 2) for _ in range(count)] if count > 1 else [self.size()]
+            part = [Weights(self, size, TINY) for size in sizes]
         elif name.op == "sort" and name.args:
             part = Cell(self, True, *[int(name.args[0].value)] * 3)
         elif name.op == "sort":
@@ -409,9 +421,9 @@ class World(dict[Any, Any]):
         kind, plan = of.value, self.plan
         self.work += 25
         if of is REAL or of is INT:
-            return Cell(self, of is INT)
+            return Cell(self, of is INT, value=self.sign if self.sign and of is REAL else None)
         if kind == "vector":
-            return Row(self, self.dimension(of), REAL, name)
+            return Row(self, self.dimension(of), REAL, name, 0)
         if kind in ("element", "condition"):
             return Choice(self, of)
         if kind in ("arrow", "function"):
@@ -429,6 +441,13 @@ class World(dict[Any, Any]):
         if kind == "random":
             return RandomPart(self, of.args[0], name)
         raise Unsupported(f"no model is sought for {name.name}, a {kind}")
+
+    def member(self, of: Term, name: Term, position: int) -> Any:
+        """A part for one of several members, points or outcomes."""
+        sign, self.sign = self.sign, self.sign * (-1) ** position
+        part = self.part(of, name)
+        self.sign = sign
+        return part
 
     def assign(self, cell: Cell, value: Any, owner: object = None) -> None:
         self.log.append((cell, cell.value, cell.owner))
