@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pacsym.kernel import Certificate, Rejected, judge
+from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.reasons import proof_reason, values_reason
@@ -38,6 +38,9 @@ def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Ou
     """`effort` scales the budgets, which count work and not time; 1 suits ten seconds."""
     wide = is_wide_step(problem)
     problem = problem if wide else narrowed(problem)
+    if not (wide or problem.claim.free or problem.assumptions):
+        with suppress(Rejected):  # the guess takes no search, which would compute the same values first
+            return judged(problem, Certificate("proved", Proof("evaluate")))
     finding = (WideStrategy if wide else Strategy)(problem, WORK * effort).run()
     certificate = finding.certificate
     warning = None if finding.inhabited else "no values were found that satisfy the assumptions, nor a contradiction"

@@ -70,9 +70,9 @@ class Boxes(HypothesisClass):
             raise TooLarge(f"{m:,} points have ({m}!)^{d - 1} orders")
         orders = factorial(m) ** (d - 1)
         if orders * d <= _MAX_PLAIN_ORDERS:
-            # Turning an axis over keeps the count, so the first point may lie in the lower half of each.
-            upright = [order for order in permutations(range(m) if d > 1 else ()) if not order or 2 * order[0] < m]
-            cases = (zip(range(m), *rest, strict=True) for rest in product(upright, repeat=d - 1))
+            listed = permutations(range(m) if d > 1 else ())
+            per_axis = list(filter(_is_first_of_its_turns, listed) if d == 2 else listed)
+            cases = (zip(range(m), *rest, strict=True) for rest in product(per_axis, repeat=d - 1))
             best = max((tuple(map(point_at, case)) for case in cases), key=lambda points: len(self.dichotomies(points)))
             most = len(self.dichotomies(best))
         elif d == 2 and m <= MAX_IN_THE_PLANE:
@@ -88,6 +88,13 @@ class Boxes(HypothesisClass):
             return None
         orders = factorial(m) ** (self.space - 1)
         return f"the {orders:,} orders of {m} points have at most {most} of {1 << m} labelings"
+
+
+def _is_first_of_its_turns(heights: tuple[int, ...]) -> bool:
+    """Turning or mirroring a picture in the plane keeps its count, so one of the eight is enough."""
+    transposed = tuple(sorted(range(len(heights)), key=heights.__getitem__))
+    flipped = [tuple(len(heights) - 1 - height for height in each) for each in (heights, transposed)]
+    return all(heights <= each and heights <= each[::-1] for each in (heights, transposed, *flipped))
 
 
 def _best_permutation(m: int) -> tuple[int, list[int]]:

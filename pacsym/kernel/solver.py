@@ -17,7 +17,8 @@ from pacsym.terms.term import Term
 MAX_DEGREE = 400
 REPLAY_WORK = 50_000_000  # in z3's units, far above what the search ever spends on one question
 # All are sound; they differ in what they manage. Only "integers" tells z3 which atoms are whole.
-METHODS = ("nlsat", "smt", "integers", "nlsat1", "nlsat2", "nlsat3")
+# "direct" is "nlsat" without its preparations, which take longer than a small question does.
+METHODS = ("direct", "nlsat", "smt", "integers", "nlsat1", "nlsat2", "nlsat3")
 _TESTS = {
     0: "false", NEG: "(< {} 0)", NEG | NIL: "(<= {} 0)", NIL: "(= {} 0)",
     NEG | POS: "(not (= {} 0))", POS | NIL: "(>= {} 0)", POS: "(> {} 0)", ANY: "true",
@@ -111,6 +112,8 @@ class Solver:
         return answer, solver
 
     def _tactic(self, method: str) -> Any:
+        if method == "direct":
+            return z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=self.z3)
         if not method.startswith("nlsat"):
             return z3.Then("simplify", "smt", ctx=self.z3)
         order = int(method[5:] or 0)

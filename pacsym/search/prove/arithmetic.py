@@ -21,6 +21,7 @@ from pacsym.terms.functions import sqrt
 from pacsym.terms.term import Term, is_numeric_variable, number
 
 WORK = 60_000  # z3's units for one question; the rare hard one gets more on a later level
+GLANCE = 8_000  # for the first try, which settles nearly all
 MAX_LEMMAS = 14
 
 
@@ -54,7 +55,7 @@ class Question:
 
     def __init__(self, prover: Prover, context: Context, goal: Term, *, logs: bool, patience: int = 1) -> None:
         self.prover, self.context, self.goal, self.logs, self.patience = prover, context, goal, logs, patience
-        self.first = "nlsat"
+        self.first = "direct"
         self._denials: dict[tuple[Term, ...], list[Formula]] = {}
 
     def formulas(self, lemmas: Sequence[Term]) -> list[Formula]:
@@ -66,15 +67,16 @@ class Question:
         if (formulas := self.formulas(lemmas)) == [NO]:
             return Answer("unsat")
         query, patience = Query(self.context, formulas), self.patience
-        order = [self.first, "smt", "nlsat1", "nlsat", "nlsat2", "nlsat3"][: 3 if patience == 1 else None]
-        for method in methods or dict.fromkeys(order if len(query.names) < 12 else ["smt", *order]):
+        order = ["nlsat", "smt", "nlsat1", "nlsat2", "nlsat3"][: 3 if patience == 1 else None]
+        for method in methods or dict.fromkeys([self.first, *(order if len(query.names) < 12 else ["smt", *order])]):
             asked = Query(self.context, formulas, integers=True) if method == "integers" else query
+            work = GLANCE if method == "direct" and len(methods) != 1 else WORK * patience
             self.prover.budget.spend(1200 + len(asked.text))
-            result, solver = current_solver().ask(asked, method, WORK * patience)
+            result, solver = current_solver().ask(asked, method, work)
             if result != "unknown":
                 self.first = self.first if methods else method
                 return Answer(result, method, asked, solver)
-            self.prover.budget.spend(WORK * patience * 1.5)
+            self.prover.budget.spend(work * 1.5)
         return Answer("unknown")
 
     def with_basics(self, lemmas: list[Term]) -> list[Term]:
@@ -101,6 +103,8 @@ class Question:
         return None
 
     def _refine(self, given: Sequence[Term], rounds: int) -> Proof | None:
+        if rounds:
+            self.first = "nlsat"  # its models suggest better lemmas
         lemmas = self.with_basics(list(given))
         optional = [named for named in lemmas if named in given or _is_from_area(named)]
         polys = [piece for piece in pieces(self.formulas(given)) if isinstance(piece, Poly)]

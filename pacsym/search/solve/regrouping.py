@@ -1,24 +1,19 @@
 """Brings together an unknown that stands in several places. SymPy clears the fractions and collects the terms."""
 
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import Any
 
 import sympy
 from flint import fmpq
 
 from pacsym.algebra.isolation import Known, Stuck, is_positive
 from pacsym.algebra.tidy import factors, logarithm, product, root, square, summands, tidy, total, unsigned
+from pacsym.search.solve.moves import Move
 from pacsym.search.sympy_bridge import from_sympy, to_sympy
 from pacsym.terms.functions import log, sqrt
 from pacsym.terms.term import MIRRORED, ONE, ZERO, E, Term, all_of, any_of, as_rational, call, number, replace, subterms
 
 MAX_DEGREE = 8
-
-
-class Move(NamedTuple):
-    result: Term
-    loss: str = ""  # what makes the result stronger than the line before, if it is
-    lemmas: tuple[Term, ...] = ()
 
 
 def _split(term: Term, unknown: Term) -> tuple[Term, dict[Term, int]]:
@@ -110,15 +105,6 @@ def regrouped(relation: Term, unknown: Term, known: Known) -> Move:
     if (move := _plain_logarithms(relation, unknown, known) or _tangent(relation, polynomial, known)) is not None:
         return move
     raise Stuck("it stands in several places, and no rule brings them together")
-
-
-def weakened(relation: Term, known: Known) -> Move | None:
-    """For a function that has no inverse in the language: a lower bound on it that has one."""
-    left, right = relation.args
-    if left.op != "kl" or relation.op not in (">", ">="):
-        return None
-    floor = 2 * tidy(left.args[1] - left.args[0]) ** 2
-    return Move(call(relation.op, floor, right), "by Pinsker's inequality", (left >= floor,))
 
 
 def _logarithm_of(term: Term, unknown: Term, known: Known) -> Term | None:

@@ -11,7 +11,7 @@ from pacsym.kernel.formulas import NO, formula, junction
 from pacsym.kernel.lemmas import lemma, statement
 from pacsym.kernel.rules import plainly
 from pacsym.kernel.solver import Query, current_solver
-from pacsym.search.prove.arithmetic import WORK, Question
+from pacsym.search.prove.arithmetic import GLANCE, WORK, Question
 from pacsym.search.prove.probability.shapes import MEASURES, atoms, is_algebraic
 from pacsym.search.prove.probability.words import describe
 from pacsym.search.prove.prover import BY_SIGNS, FAILURES, text
@@ -95,7 +95,7 @@ def _recalled(prover: Prover, context: Context, goal: Term) -> list[Term]:
 def _asked(prover: Prover, context: Context, goal: Term, recall: bool) -> Proof | None:
     question = Question(prover, context, goal, logs=False)
     used = question.with_basics(_recalled(prover, context, goal) if recall else [])
-    if (answer := question.ask(used, ("smt", "nlsat"))).result != "unsat":
+    if (answer := question.ask(used, ("direct", "smt", "nlsat"))).result != "unsat":
         return None
     for named in reversed(used):
         if named.op == "earlier" or describe(named.value.partition(".")[2], named.args):
@@ -109,7 +109,10 @@ def follows(prover: Prover, context: Context, facts: tuple[Term, ...], goal: Ter
     known = [formula(context, fact) for fact in (*facts, *(statement(context, named) for named in lemmas))]
     whole = junction("and", [*known, formula(context, goal, holds=False)])
     prover.budget.spend(2000)
-    return whole == NO or current_solver().ask(Query(context, [whole]), "smt", WORK)[0] == "unsat"
+    if whole == NO:
+        return True
+    answer, _ = current_solver().ask(query := Query(context, [whole]), "direct", GLANCE)
+    return (current_solver().ask(query, "smt", WORK)[0] if answer == "unknown" else answer) == "unsat"
 
 
 def _opaque(*terms: Term) -> list[Term]:
