@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 
     Number: TypeAlias = float | Fraction | Decimal | str | Value | np.number[Any] | _Symbolic
     Numbers: TypeAlias = Number | Sequence[Any] | _ArrayLike
+    Point: TypeAlias = Number | tuple[Any, ...]
     Array: TypeAlias = NDArray[Any]
 else:  # NumPy is loaded only for an array
-    Number = Numbers = Array = Any
+    Number = Numbers = Point = Array = Any
 
 MAX_ENTRIES = 10_000_000
 FLOAT_DIGITS = 17  # more than these cannot be had from a double
@@ -39,6 +40,19 @@ def is_array(value: Any) -> bool:
     if isinstance(value, list | tuple | range):
         return True
     return hasattr(value, "__array__") and getattr(value, "ndim", 1) > 0 and not isinstance(value, Value)
+
+
+def as_points(value: Any, dimension: int | None) -> Any:
+    """One point as a tuple, or an array with a point for each entry. The last axis holds the coordinates."""
+    import numpy as np
+
+    entries = _entries("x", value)
+    if entries.ndim == 1:
+        return entries if dimension in (1, None) or not len(entries) else tuple(entries)
+    if dimension == 1 and entries.shape[-1] != 1:
+        return entries
+    rows = [row[0] if len(row) == 1 else tuple(row) for row in entries.reshape(-1, entries.shape[-1])]
+    return np.fromiter(rows, object, len(rows)).reshape(entries.shape[:-1])
 
 
 def elementwise(ask: Callable[[dict[str, Any], int], Value], arrays: Mapping[str, Any], digits: int, op: str) -> Array:

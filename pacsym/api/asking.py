@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 from typing import Any
 
-from pacsym.api.arrays import elementwise, is_array
+from pacsym.api.arrays import as_points, elementwise, is_array
 from pacsym.api.frames import by_label
 from pacsym.readers.formula import read_terms
 from pacsym.readers.kinds import CONDITION, NUMBER, checked_call
@@ -24,6 +24,7 @@ from pacsym.terms.term import ONE, Term, substitute, var
 from pacsym.terms.vocabulary import SIGNATURES, kind
 from pacsym.terms.vocabulary.signature import Parameter
 
+_POINT = ("number", "tuple")
 _MAX_ARRAYS = 8  # among which lists are told from arrays of numbers
 
 
@@ -117,7 +118,12 @@ def question(
     names = Names(list(given.values()), assume)
     arrays = {}
     for key, value in given.items():
-        if is_array(value) and (slot := _slot(name, key)) is not None and slot.kinds == ("number",):
+        if not is_array(value) or (slot := _slot(name, key)) is None:
+            continue
+        if slot.kinds == _POINT and not isinstance(value, tuple):
+            subject = evaluate(names.term(0, args[0])).object
+            given[key] = value = as_points(value, getattr(subject, "dimension", None))
+        if slot.kinds == NUMBER or (slot.kinds == _POINT and not isinstance(value, tuple)):
             arrays[key if isinstance(key, str) else slot.name] = key
     if not arrays:
         return names.answer(names.call(name, given), digits, timeout)

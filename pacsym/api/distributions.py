@@ -1,11 +1,11 @@
 """Laws, labelled distributions, single hypotheses, and the questions about them."""
 
-from typing import Any
+from typing import Any, overload
 
-from pacsym.api.arrays import elementwise, is_array
+from pacsym.api.arrays import Array, Number, Numbers, Point
 from pacsym.api.asking import built, question
 from pacsym.readers.python import to_term
-from pacsym.reference.evaluation import evaluate
+from pacsym.reference.evaluation import Integer
 from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term
@@ -127,52 +127,70 @@ def positive_on(points: Any) -> Any:
     return built("positive_on", points)
 
 
-def _at_points(name: str, subject: Any, x: Any, *more: Any, digits: int = 15) -> Any:
-    """A tuple is one point, and so is a flat list in space. Other lists and arrays hold a point in each row."""
-    if not is_array(x):
-        return question(name, subject, x, *more, digits=digits)
-    term, rows = to_term(subject), to_term(x, name="x").args
-    flat = not any(row.op in ("list", "tuple") for row in rows)
-    if rows and flat and (isinstance(x, tuple) or getattr(evaluate(term).object, "dimension", 1) not in (1, None)):
-        return question(name, subject, Term("tuple", rows), *more, digits=digits)
-    points = [Term("tuple", row.args) if row.op == "list" else row for row in rows]
-
-    def ask(at: dict[str, Any], digits: int) -> Value:
-        return question(name, term, points[at["x"]], *more, digits=digits)
-
-    return elementwise(ask, {"x": range(len(points))}, digits, name)
-
-
-def predict(h: Any, x: Any) -> Value:
+@overload
+def predict(h: Any, x: Point) -> Integer: ...
+@overload
+def predict(h: Any, x: Numbers) -> Array: ...
+def predict(h: Any, x: Numbers) -> Any:
     """The label that h gives a point: +1 or -1, unless h is the Bayes classifier of a `multiclass`."""
-    return _at_points("predict", h, x)
+    return question("predict", h, x)
 
 
-def cdf(law: Any, x: Any, *, digits: int = 15) -> Value:
+@overload
+def cdf(law: Any, x: Number, *, digits: int = 15) -> Value: ...
+@overload
+def cdf(law: Any, x: Numbers, *, digits: int = 15) -> Array: ...
+def cdf(law: Any, x: Numbers, *, digits: int = 15) -> Any:
     """The probability of a value at or below x."""
     return question("cdf", law, x, digits=digits)
 
 
-def quantile(law: Any, p: Any, *, digits: int = 15) -> Value:
+@overload
+def quantile(law: Any, p: Number, *, digits: int = 15) -> Value: ...
+@overload
+def quantile(law: Any, p: Numbers, *, digits: int = 15) -> Array: ...
+def quantile(law: Any, p: Numbers, *, digits: int = 15) -> Any:
     """The least x in the law's support with cdf(law, x) >= p."""
     return question("quantile", law, p, digits=digits)
 
 
-def risk(h: Any, D: Any, *, false_positive: Any = 1, false_negative: Any = 1, digits: int = 15) -> Value:
+@overload
+def risk(
+    h: Any, D: Any, *, false_positive: Number = 1, false_negative: Number = 1, assume: Any = (), digits: int = 15
+) -> Value: ...
+@overload
+def risk(
+    h: Any, D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+) -> Array: ...
+def risk(
+    h: Any, D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+) -> Any:
     """The probability that h errs; with costs, the mean cost of its errors.
 
     h may be a fitted scikit-learn classifier whose boundary is linear or quadratic.
     """
-    return question("risk", h, D, digits=digits, **_costs(false_positive, false_negative))
+    return question("risk", h, D, assume=assume, digits=digits, **_costs(false_positive, false_negative))
 
 
-def bayes_error(D: Any, *, false_positive: Any = 1, false_negative: Any = 1, digits: int = 15) -> Value:
+@overload
+def bayes_error(
+    D: Any, *, false_positive: Number = 1, false_negative: Number = 1, assume: Any = (), digits: int = 15
+) -> Value: ...
+@overload
+def bayes_error(
+    D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+) -> Array: ...
+def bayes_error(
+    D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+) -> Any:
     """The least risk of any classifier; with costs, the least mean cost.
+
+    With SymPy symbols in D, or names in `assume`, it is a closed form: see `.as_sympy()`.
 
     >>> bayes_error(mixture(pos=Beta(4, 1), neg=Beta(1, 4), prior=0.5))
     1/16 = 0.0625
     """
-    return question("bayes_error", D, digits=digits, **_costs(false_positive, false_negative))
+    return question("bayes_error", D, assume=assume, digits=digits, **_costs(false_positive, false_negative))
 
 
 def bayes_classifier(D: Any, false_positive: Any = 1, false_negative: Any = 1) -> Any:
@@ -180,22 +198,38 @@ def bayes_classifier(D: Any, false_positive: Any = 1, false_negative: Any = 1) -
     return built("bayes_classifier", D, **_costs(false_positive, false_negative))
 
 
+@overload
 def bayes_boundary(
-    D: Any, index: Any = None, false_positive: Any = 1, false_negative: Any = 1, *, digits: int = 15
-) -> Value:
+    D: Any, index: Number | None = None, false_positive: Number = 1, false_negative: Number = 1, *, digits: int = 15
+) -> Value: ...
+@overload
+def bayes_boundary(
+    D: Any, index: Numbers | None = None, false_positive: Numbers = 1, false_negative: Numbers = 1, *, digits: int = 15
+) -> Array: ...
+def bayes_boundary(
+    D: Any, index: Numbers | None = None, false_positive: Numbers = 1, false_negative: Numbers = 1, *, digits: int = 15
+) -> Any:
     """The point where the Bayes classifier changes its label; of several, the one at `index`, from 1 on the left."""
     given = [] if index is None else [index]
     return question("bayes_boundary", D, *given, digits=digits, **_costs(false_positive, false_negative))
 
 
-def posterior(D: Any, x: Any, label: Any = None, *, digits: int = 15) -> Value:
+@overload
+def posterior(D: Any, x: Point, label: Any = None, *, digits: int = 15) -> Value: ...
+@overload
+def posterior(D: Any, x: Numbers, label: Any = None, *, digits: int = 15) -> Array: ...
+def posterior(D: Any, x: Numbers, label: Any = None, *, digits: int = 15) -> Any:
     """P(y = +1) given x; under `multiclass`, P(y = label)."""
-    return _at_points("posterior", D, x, *([] if label is None else [label]), digits=digits)
+    return question("posterior", D, x, *([] if label is None else [label]), digits=digits)
 
 
-def noise(D: Any, x: Any, *, digits: int = 15) -> Value:
+@overload
+def noise(D: Any, x: Point, *, digits: int = 15) -> Value: ...
+@overload
+def noise(D: Any, x: Numbers, *, digits: int = 15) -> Array: ...
+def noise(D: Any, x: Numbers, *, digits: int = 15) -> Any:
     """1 less the largest posterior at x: the chance that the Bayes classifier errs there."""
-    return _at_points("noise", D, x, digits=digits)
+    return question("noise", D, x, digits=digits)
 
 
 def plot_densities(D: Any, classifier: Any = None, *, false_positive: Any = 1, false_negative: Any = 1) -> Any:

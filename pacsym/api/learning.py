@@ -1,8 +1,10 @@
 """Samples, learners, and their true failure probabilities. A sample is a list of pairs (x, y)."""
 
-from typing import Any
+from typing import Any, overload
 
+from pacsym.api.arrays import Array, Number, Numbers
 from pacsym.api.asking import built, question
+from pacsym.reference.evaluation import Integer
 from pacsym.reference.value import Value
 from pacsym.terms.term import Term
 
@@ -75,19 +77,62 @@ def tightest_rectangle(sample: Any) -> Any:
     return built("tightest_rectangle", sample)
 
 
+@overload
 def failure_probability(
-    learner: Any, D: Any, m: Any, eps: Any, event: str = "risk > eps", *, digits: int = 15
-) -> Value:
+    learner: Any,
+    D: Any,
+    m: Number,
+    eps: Number,
+    event: str = "risk > eps",
+    *,
+    digits: int = 15,
+    timeout: float | None = None,
+) -> Value: ...
+@overload
+def failure_probability(
+    learner: Any,
+    D: Any,
+    m: Numbers,
+    eps: Numbers,
+    event: str = "risk > eps",
+    *,
+    digits: int = 15,
+    timeout: float | None = None,
+) -> Array: ...
+def failure_probability(
+    learner: Any,
+    D: Any,
+    m: Numbers,
+    eps: Numbers,
+    event: str = "risk > eps",
+    *,
+    digits: int = 15,
+    timeout: float | None = None,
+) -> Any:
     """The exact probability of the event after m draws, for `tightest_fit` or for some ERM member of a finite class.
 
     The other events are "risk >= eps", "excess > eps" and "excess >= eps"; excess is risk above the best in the class.
     """
-    return question("failure_probability", learner, D, m=m, eps=eps, event=_text(event), digits=digits)
+    return question("failure_probability", learner, D, m=m, eps=eps, event=_text(event), digits=digits, timeout=timeout)
 
 
-def true_sample_size(learner: Any, D: Any, eps: Any, delta: Any, event: str = "risk > eps") -> Value:
+@overload
+def true_sample_size(
+    learner: Any, D: Any, eps: Number, delta: Number, event: str = "risk > eps", *, timeout: None = None
+) -> Integer: ...
+@overload
+def true_sample_size(
+    learner: Any, D: Any, eps: Number, delta: Number, event: str = "risk > eps", *, timeout: float | None
+) -> Value: ...
+@overload
+def true_sample_size(
+    learner: Any, D: Any, eps: Numbers, delta: Numbers, event: str = "risk > eps", *, timeout: float | None = None
+) -> Array: ...
+def true_sample_size(
+    learner: Any, D: Any, eps: Numbers, delta: Numbers, event: str = "risk > eps", *, timeout: float | None = None
+) -> Any:
     """The least m from which on `failure_probability` is at most delta. The result is also an `int`."""
-    return question("true_sample_size", learner, D, eps=eps, delta=delta, event=_text(event))
+    return question("true_sample_size", learner, D, eps=eps, delta=delta, event=_text(event), timeout=timeout)
 
 
 def _text(event: str) -> Term:

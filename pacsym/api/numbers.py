@@ -2,11 +2,12 @@
 
 from typing import Any, overload
 
-from pacsym.api.arrays import Number
+from pacsym.api.arrays import Array, Number, Numbers
 from pacsym.api.asking import expression_at, question
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import Scope
 from pacsym.reference import evaluation
+from pacsym.reference.evaluation import Integer
 from pacsym.reference.value import Value
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term
@@ -75,7 +76,11 @@ def bound_term(given: Any) -> Term:
     return term if kind(term) == "bound" else Term("bound", (term,))
 
 
-def sample_size(bound: Bound | str, /, **given: Any) -> Value:
+@overload
+def sample_size(bound: Bound | str, /, **given: Number) -> Integer: ...
+@overload
+def sample_size(bound: Bound | str, /, **given: Numbers) -> Array: ...
+def sample_size(bound: Bound | str, /, **given: Numbers) -> Any:
     """The least m at which the bound holds, given its parameters, `eps` and `delta`. The result is also an `int`.
 
     >>> sample_size(consistent_bound, size=100, eps=0.01, delta=0.1)
@@ -84,17 +89,29 @@ def sample_size(bound: Bound | str, /, **given: Any) -> Value:
     return question("sample_size", bound_term(bound), **given)
 
 
-def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value:
+@overload
+def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Value: ...
+@overload
+def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
+def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The least eps at which the bound holds, given its parameters, `m` and `delta`."""
     return question("eps_for", bound_term(bound), digits=digits, **given)
 
 
-def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value:
+@overload
+def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Value: ...
+@overload
+def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
+def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The least delta at which the bound holds, given its parameters, `m` and `eps`. At 1 or more, `.notes` says so."""
     return question("delta_for", bound_term(bound), digits=digits, **given)
 
 
-def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value:
+@overload
+def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Value: ...
+@overload
+def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
+def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The total risk that the bound certifies from the empirical risk `emp`, given its parameters, `m` and `delta`.
 
     Parameters that only other bounds of the catalogue take are passed over, so that one call serves them all.
@@ -102,57 +119,101 @@ def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Any) -> Value:
     return question("risk_for", bound_term(bound), digits=digits, **given)
 
 
-def binomial_cdf(k: Any, n: Any, p: Any, *, digits: int = 15) -> Value:
+@overload
+def binomial_cdf(k: Number, n: Number, p: Number, *, digits: int = 15) -> Value: ...
+@overload
+def binomial_cdf(k: Numbers, n: Numbers, p: Numbers, *, digits: int = 15) -> Array: ...
+def binomial_cdf(k: Numbers, n: Numbers, p: Numbers, *, digits: int = 15) -> Any:
     """P(X <= k) for X ~ Binomial(n, p)."""
     return question("binomial_cdf", k=k, n=n, p=p, digits=digits)
 
 
-def binomial_upper(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
+@overload
+def binomial_upper(k: Number, n: Number, delta: Number, *, digits: int = 15) -> Value: ...
+@overload
+def binomial_upper(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Array: ...
+def binomial_upper(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Any:
     """The largest p with P(X <= k) >= delta."""
     return question("binomial_upper", k=k, n=n, delta=delta, digits=digits)
 
 
-def binomial_lower(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
+@overload
+def binomial_lower(k: Number, n: Number, delta: Number, *, digits: int = 15) -> Value: ...
+@overload
+def binomial_lower(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Array: ...
+def binomial_lower(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Any:
     """The least p with P(X >= k) >= delta."""
     return question("binomial_lower", k=k, n=n, delta=delta, digits=digits)
 
 
-def hoeffding_bentkus_upper(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
+@overload
+def hoeffding_bentkus_upper(k: Number, n: Number, delta: Number, *, digits: int = 15) -> Value: ...
+@overload
+def hoeffding_bentkus_upper(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Array: ...
+def hoeffding_bentkus_upper(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Any:
     """The largest p with hoeffding_bentkus_p(k/n, n, p) >= delta. k is a sum of losses, and need not be whole."""
     return question("hoeffding_bentkus_upper", k=k, n=n, delta=delta, digits=digits)
 
 
-def hoeffding_bentkus_lower(k: Any, n: Any, delta: Any, *, digits: int = 15) -> Value:
+@overload
+def hoeffding_bentkus_lower(k: Number, n: Number, delta: Number, *, digits: int = 15) -> Value: ...
+@overload
+def hoeffding_bentkus_lower(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Array: ...
+def hoeffding_bentkus_lower(k: Numbers, n: Numbers, delta: Numbers, *, digits: int = 15) -> Any:
     """1 - hoeffding_bentkus_upper(n - k, n, delta)."""
     return question("hoeffding_bentkus_lower", k=k, n=n, delta=delta, digits=digits)
 
 
-def hoeffding_bentkus_p(risk: Any, n: Any, alpha: Any, *, digits: int = 15) -> Value:
+@overload
+def hoeffding_bentkus_p(risk: Number, n: Number, alpha: Number, *, digits: int = 15) -> Value: ...
+@overload
+def hoeffding_bentkus_p(risk: Numbers, n: Numbers, alpha: Numbers, *, digits: int = 15) -> Array: ...
+def hoeffding_bentkus_p(risk: Numbers, n: Numbers, alpha: Numbers, *, digits: int = 15) -> Any:
     """The p-value, from the mean `risk` of n losses in [0, 1], of the claim that the true risk is above alpha."""
     return question("hoeffding_bentkus_p", risk=risk, n=n, alpha=alpha, digits=digits)
 
 
-def conformal_rank(n: Any, alpha: Any) -> Value:
+@overload
+def conformal_rank(n: Number, alpha: Number) -> Integer: ...
+@overload
+def conformal_rank(n: Numbers, alpha: Numbers) -> Array: ...
+def conformal_rank(n: Numbers, alpha: Numbers) -> Any:
     """ceil((n + 1)*(1 - alpha)): which of n rising scores is the threshold. The result is also an `int`."""
     return question("conformal_rank", n=n, alpha=alpha)
 
 
-def kl(q: Any, p: Any, *, digits: int = 15) -> Value:
+@overload
+def kl(q: Number, p: Number, *, digits: int = 15) -> Value: ...
+@overload
+def kl(q: Numbers, p: Numbers, *, digits: int = 15) -> Array: ...
+def kl(q: Numbers, p: Numbers, *, digits: int = 15) -> Any:
     """The divergence of Bernoulli(q) from Bernoulli(p), in nats."""
     return question("kl", q=q, p=p, digits=digits)
 
 
-def kl_upper(q: Any, c: Any, *, digits: int = 15) -> Value:
+@overload
+def kl_upper(q: Number, c: Number, *, digits: int = 15) -> Value: ...
+@overload
+def kl_upper(q: Numbers, c: Numbers, *, digits: int = 15) -> Array: ...
+def kl_upper(q: Numbers, c: Numbers, *, digits: int = 15) -> Any:
     """The largest p with kl(q, p) <= c."""
     return question("kl_upper", q=q, c=c, digits=digits)
 
 
-def kl_lower(q: Any, c: Any, *, digits: int = 15) -> Value:
+@overload
+def kl_lower(q: Number, c: Number, *, digits: int = 15) -> Value: ...
+@overload
+def kl_lower(q: Numbers, c: Numbers, *, digits: int = 15) -> Array: ...
+def kl_lower(q: Numbers, c: Numbers, *, digits: int = 15) -> Any:
     """The least p with kl(q, p) <= c."""
     return question("kl_lower", q=q, c=c, digits=digits)
 
 
-def Phi(x: Any, *, digits: int = 15) -> Value:
+@overload
+def Phi(x: Number, *, digits: int = 15) -> Value: ...
+@overload
+def Phi(x: Numbers, *, digits: int = 15) -> Array: ...
+def Phi(x: Numbers, *, digits: int = 15) -> Any:
     """The standard normal distribution function."""
     return question("Phi", x=x, digits=digits)
 

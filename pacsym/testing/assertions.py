@@ -66,6 +66,11 @@ def _message(headline: str, lines: list[str]) -> str:
     return "\n    ".join([headline, *lines])
 
 
+def _require_side(safe: str | None) -> None:
+    if safe not in (None, "above", "below"):
+        raise InputError(f'safe={safe!r} must be "above" or "below"')
+
+
 def assert_matches(
     value: Any, reference: Any, *, rel: float | None = None, abs: float = 0, safe: str | None = None
 ) -> None:
@@ -75,8 +80,7 @@ def assert_matches(
     "above" or "below", on which an error is only loose; it is known for bounds and the binomial functions.
     """
     __tracebackhide__ = True
-    if safe not in (None, "above", "below"):
-        raise InputError(f'safe={safe!r} must be "above" or "below"')
+    _require_side(safe)
     if isinstance(value, Value) and not isinstance(reference, Value | str):
         raise InputError(f"value={value!r} is pacsym's: pass your own number first, and the reference second")
     # An integer result would be read as the bare integer, and lose its question.
@@ -109,6 +113,7 @@ def assert_safe_bound(
     bound: Any,
     /,
     *,
+    safe: str | None = None,
     solve_for: str | None = None,
     slack: float | None = None,
     rel: float | None = None,
@@ -117,15 +122,19 @@ def assert_safe_bound(
     seed: int = 0,
     **given: Any,
 ) -> None:
-    """Search for an input at which `function` promises more than a bound, or than a binomial function, allows.
+    """Search for an input at which `function` promises more than a bound, a function of pacsym or an expression allows.
 
-    It is called with keywords, and returns whichever of m, eps and delta it does not take. A loose answer passes,
-    unless it is off by more than the share `slack`. `given` holds a value or a strategy for any argument.
+    It is called with keywords. For a bound, it returns whichever of m, eps and delta it does not take. `safe` is the
+    side, "above" or "below", on which it may err; that is known for bounds and the binomial functions. A loose answer
+    passes, unless it is off by more than the share `slack`. `given` holds a value or a strategy for any argument.
     """
     __tracebackhide__ = True
     require_margin("slack", slack or 0)
     tolerance = Tolerance(rel, abs)
     question, taken = _fitting(function, questions(bound, solve_for), given)
+    _require_side(safe)
+    if (side := safe or SAFE_SIDES.get(question.op)) is None:
+        raise InputError(f'say on which side of {question} a result is safe, with safe="above" or safe="below"')
     name = getattr(function, "__name__", "f").replace("<lambda>", "f")
 
     def judge(values: dict[str, Any]) -> _Trial:
@@ -138,12 +147,12 @@ def assert_safe_bound(
         real = as_decimal(got)
         if question.op == "sample_size" and real and real.is_finite() and real != int(real):
             got = math.ceil(real)  # "m >= 690.8" asks for 691 draws
-        comparison = compare(got, reference, SAFE_SIDES[question.op], tolerance)
+        comparison = compare(got, reference, side, tolerance)
         if comparison.fault == "loose":
             # A margin against rounding is what a safe sample size needs.
             passes = slack is None or comparison.relative <= Decimal(float(slack)) or is_rounding(comparison)
         else:
-            passes = question.is_void_from_one and real is not None and real >= 1
+            passes = side == "above" and question.is_void_from_one and real is not None and real >= 1
         return _Trial(call, "" if passes else _fault(comparison), comparison)
 
     tried, simplest = survey(arguments(question, given), judge, list(_TALLIES), max_examples, seed)
@@ -184,7 +193,10 @@ def _fitting(function: Any, candidates: list[Question], given: dict[str, Any]) -
     if len(fits) > 1:
         raise InputError('say what the function returns, with solve_for="m", "eps" or "delta"')
     if not fits:
-        shapes = " or ".join(f"({', '.join(question.names)}) for {question.op}" for question in candidates)
+        shapes = " or ".join(
+            f"({', '.join(question.names)}) for {question if question.bound is None else question.op}"
+            for question in candidates
+        )
         raise InputError(
             f"the function takes ({', '.join(each.name for each in parameters)}), and must take the keywords {shapes}: "
             f"wrap it, as in lambda {', '.join(candidates[0].names)}: ..."

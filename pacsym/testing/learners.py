@@ -1,79 +1,85 @@
-"""The exact failure probability of a learner written in Python, by running it on every sample."""
+"""`assert_pac`: a learner's guarantee, on every sample or on random ones."""
 
-from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from contextlib import suppress
 from fractions import Fraction
-from itertools import combinations_with_replacement, product
-from math import comb, factorial, prod
-from random import Random
 from typing import Any
 
 from hypothesis import strategies as st
 
-from pacsym.api.distributions import bayes_error, finite
+from pacsym.api.asking import question
+from pacsym.api.frames import by_label, is_frame
 from pacsym.api.numbers import evaluate
-from pacsym.counting.points import from_flint
 from pacsym.readers.python import to_term
+from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
+from pacsym.terms.shortening import brief
 from pacsym.terms.term import Term
-from pacsym.testing.comparison import unboxed
-from pacsym.testing.problems import labelings_by, require_count
+from pacsym.testing.best import least_risk
+from pacsym.testing.enumeration import Problem, judged, table_rows
+from pacsym.testing.fitting import Outcome, Raised, can_fit, on_pairs
+from pacsym.testing.problems import require_count
 from pacsym.testing.searching import survey
-from pacsym.values.distributions.joint import Table
-
-FEW_SEQUENCES = 256  # up to here every order is tried at once
-MAX_SAMPLES = 200_000
-MAX_DRAWS = 20_000_000  # in all the samples together
-Row = tuple[Any, int, Fraction]
-Labels = tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class _Outcome:
-    chance: Fraction
-    fault: str
-    message: str
-    error: BaseException | None = None
-
-
-class _Raised(Exception):
-    """The learner, or the predictor that it returned, raised its cause."""
+from pacsym.testing.trials import MAX_ENTRIES, Plan, Sampled, evidence, on_table
 
 
 def assert_pac(
-    learner: Callable[[list[tuple[Any, int]]], Any],
+    learner: Any,
     D: Any,
     *,
     m: int,
     eps: Any,
     delta: Any,
     H: Any = None,
+    trials: int | None = None,
+    level: Any = 0.001,
+    test_size: int = 100_000,
     max_examples: int = 30,
     seed: int = 0,
 ) -> Fraction:
     """Assert that after m draws P(risk > eps) <= delta, and return that probability: for a strategy, the largest found.
 
-    `learner` maps a list of pairs (x, y) to a function of x or to a hypothesis. `D` is a finite one, or a
-    strategy such as `finite_distributions()`. With `H`, risk is measured from that of the best member of H.
+    `learner` is a scikit-learn estimator, or maps a list of pairs (x, y) to a function of x or to a hypothesis. `D` is
+    a distribution, or a strategy for one. With `H`, risk is measured from that of the best member of H.
+
+    Without `trials`, D must be finite, and every sample is tried. With `trials`, so many samples are drawn and the share
+    that failed is returned. A learner that keeps the guarantee then fails with probability at most `level`. A risk
+    that has no exact value is measured on up to `test_size` fresh points.
     """
     __tracebackhide__ = True
-    if not callable(learner):
-        raise InputError(f"learner={learner!r} must be a function of the sample")
-    m = require_count("m", m, 0)
-    for name, value in (("eps", eps), ("delta", delta)):
-        if not evaluate("0 <= x < 1", x=to_term(value, want=("number",), name=name)):
-            raise InputError(f"{name}={value!r} must be at least 0 and below 1")
-    limit, allowed = evaluate(eps), evaluate(delta)
+    if isinstance(learner, type) and hasattr(learner, "fit"):
+        raise InputError(f"learner={learner.__name__} is a class: pass {learner.__name__}()")
+    if not (callable(learner) or can_fit(learner)):
+        raise InputError(f"learner={learner!r} must be a function of the sample, or an estimator with fit and predict")
+    m, limit, allowed = require_count("m", m, 0), _share("eps", eps), _share("delta", delta)
+    plan = None
+    if trials is not None:
+        if not _share("level", level):
+            raise InputError(f"level={level!r} must be above 0")
+        tests = require_count("max_examples", max_examples, 1) if isinstance(D, st.SearchStrategy) else 1
+        each = Fraction(_share("level", level).lower) / tests
+        sizes = require_count("test_size", test_size, 1), require_count("seed", seed, 0)
+        plan = Plan(require_count("trials", trials, 1), each, *sizes)
+        plan.require_power(allowed)
+        if m > MAX_ENTRIES:
+            raise InputError(f"m={m} is past the limit of {MAX_ENTRIES:,}")
 
-    def judge(given: Any) -> _Outcome:
-        rows = _rows(given)
-        where = f"distribution  finite([{', '.join(f'({show(to_term(x))}, {y}, {p})' for x, y, p in rows)}])"
+    def judge(given: Any) -> Outcome:
+        given = by_label("table", given) if is_frame(given) else given
+        term = to_term(given, want=("distribution", "list"), name="D")
+        term = Term("finite", (term,)) if term.op == "list" else term
+        problem, where = None, f"distribution  {brief(term, 400)}"
+        if (rows := table_rows(given, term)) is not None:
+            problem = Problem(on_pairs(learner, seed) if can_fit(learner) else learner, rows, m)
+            where = f"distribution  finite([{', '.join(f'({show(to_term(x))}, {y}, {p})' for x, y, p in rows)}])"
         try:
-            return _judged(_Problem(learner, rows, m), limit, allowed, H, where)
-        except _Raised as raised:
-            return _Outcome(Fraction(1), "raises", f"no answer: {raised}\n    {where}", raised.__cause__)
+            if plan is not None:
+                return _sampled(plan, learner, term, problem, m, limit, allowed, H, where)
+            if problem is None:
+                raise InputError(f"D={brief(term, 80)} must be finite, with two labels: for any other, give trials=")
+            return judged(problem, limit, allowed, H, where)
+        except Raised as raised:
+            return Outcome(Fraction(1), "raises", f"no answer: {raised}\n    {where}", raised.__cause__)
 
     if isinstance(D, st.SearchStrategy):
         tried, simplest = survey(D, judge, ("unsafe", "raises"), max_examples, seed)
@@ -86,130 +92,32 @@ def assert_pac(
     return max(outcome.chance for outcome in tried)
 
 
-def _rows(D: Any) -> list[Row]:
-    """Those that have mass, with y = +1 or -1. The points of a plain list stay as the caller wrote them."""
-    term = to_term(D, want=("distribution", "list"), name="D")
-    table = evaluate(Term("finite", (term,)) if term.op == "list" else term).object
-    if not isinstance(table, Table):
-        raise InputError(f"D={show(term)[:80]} must be finite: a list of rows (x, y, probability)")
-
-    spelling = {}
-    if isinstance(D, list):
-        spelling = {evaluate(_hashable(x, True)).object: _hashable(x) for x, *_ in D if not isinstance(x, str)}
-    rows = []
-    for point, masses in table.masses.items():
-        x = tuple(map(from_flint, point))
-        x = spelling.get(x, x[0] if len(x) == 1 else x)
-        rows += [(x, y, Fraction(from_flint(mass))) for y, mass in zip((1, -1), masses, strict=True) if mass]
-    return rows
+def _share(name: str, value: Any) -> Value:
+    term = to_term(value, want=("number",), name=name)
+    if not evaluate("0 <= x < 1", x=term):
+        raise InputError(f"{name}={value!r} must be at least 0 and below 1")
+    return evaluate(term)
 
 
-def _hashable(x: Any, as_tuple: bool = False) -> Any:
-    return tuple(x) if hasattr(x, "__len__") else (x,) if as_tuple else x
-
-
-class _Problem:
-    def __init__(self, learner: Callable[..., Any], rows: list[Row], m: int) -> None:
-        self.learner, self.rows, self.m = learner, rows, m
-        self.points = list(dict.fromkeys(x for x, _, _ in rows))
-        self.known: dict[Term, Labels] = {}
-
-    def risk(self, labels: Labels) -> Fraction:
-        predicted = dict(zip(self.points, labels, strict=True))
-        return sum((p for x, y, p in self.rows if predicted[x] != y), Fraction(0))
-
-    def shown(self, draws: tuple[int, ...]) -> str:
-        """As Python, with runs written as products."""
-        pairs = [self.rows[index][:2] for index in draws]
-        if len(pairs) <= 4 or list(draws) not in (sorted(draws), sorted(draws, reverse=True)):
-            return repr(pairs)
-        return " + ".join(f"[{pair!r}]*{count}" for pair, count in Counter(pairs).items())
-
-    def labels(self, draws: tuple[int, ...]) -> Labels:
-        try:
-            found = self.learner([self.rows[index][:2] for index in draws])
-            answers = [found(x) for x in self.points] if callable(found) and not hasattr(found, "term") else None
-        except Exception as error:
-            raise _Raised(f"on the sample {self.shown(draws)} it raises {type(error).__name__}: {error}") from error
-        if answers is not None:
-            return tuple(map(_label, answers))
-        if not isinstance(term := getattr(found, "term", None), Term):
-            raise InputError(f"the learner returned {found!r}, and must return a function of x or a hypothesis")
-        if term not in self.known:
-            self.known[term] = labelings_by([term], self.points, "the learner's result")[0]
-        return self.known[term]
-
-    def outcomes(self) -> list[tuple[tuple[int, ...], int, Labels]]:
-        """Each sample as indices of rows, the number of orders that it stands for, and what the learner makes of it."""
-        kinds, m = len(self.rows), self.m
-        sequences = kinds ** min(m, 64)
-        if sequences > FEW_SEQUENCES:
-            self._afford(comb(m + kinds - 1, m), f"{kinds} rows give")
-            found = list(self._unordered())
-            if len(found) == comb(m + kinds - 1, m):
-                return found
-            self._afford(
-                sequences, f"the learner depends on the order of its sample or on chance, and {kinds} rows give"
-            )
-        self._afford(1, "a sample of this size gives")
-        found = [(draws, 1, self.labels(draws)) for draws in product(range(kinds), repeat=m)]
-        for draws, _, labels in found[:: max(1, len(found) // 64)]:
-            if self.labels(draws) != labels:
-                raise InputError(f"the learner gave two answers on the sample {self.shown(draws)}: fix its seed")
-        return found
-
-    def _unordered(self) -> Iterator[tuple[tuple[int, ...], int, Labels]]:
-        """Ends early if reversing or shuffling a sample changes the answer."""
-        random = Random(0)
-        for draws in combinations_with_replacement(range(len(self.rows)), self.m):
-            labels = self.labels(draws)
-            if any(self.labels(other) != labels for other in (draws[::-1], tuple(random.sample(draws, self.m)))):
-                return
-            yield draws, factorial(self.m) // prod(map(factorial, Counter(draws).values())), labels
-
-    def _afford(self, count: int, why: str) -> None:
-        if count > MAX_SAMPLES or count * self.m > MAX_DRAWS:
-            raise InputError(
-                f"m={self.m}: {why} more than {MAX_SAMPLES:,} samples or {MAX_DRAWS:,} draws in all, the limit; "
-                "use a smaller m or fewer rows"
-            )
-
-
-def _label(answer: Any) -> int:
-    answer = unboxed(answer)
-    if hasattr(answer, "__len__") or answer not in (1, 0, -1):
-        raise InputError(f"the learner predicted {answer!r}, and a label must be 1 or True, or else -1, 0 or False")
-    return 1 if answer == 1 else -1
-
-
-def _judged(problem: _Problem, eps: Any, delta: Any, H: Any, where: str) -> _Outcome:
-    best = Fraction(0) if H is None else min(map(problem.risk, labelings_by(H, problem.points, "H")))
-    chances: dict[Labels, Fraction] = {}
-    likeliest: dict[Labels, tuple[Fraction, tuple[int, ...]]] = {}
-    for draws, orders, labels in problem.outcomes():
-        chance = orders * prod((problem.rows[row][2] ** n for row, n in Counter(draws).items()), start=Fraction(1))
-        chances[labels] = chances.get(labels, 0) + chance
-        if labels not in likeliest or chance > likeliest[labels][0]:
-            likeliest[labels] = chance, draws
-    bad = [labels for labels in chances if eps < problem.risk(labels) - best]
-    total = sum((chances[labels] for labels in bad), Fraction(0))
-    if delta >= total:
-        return _Outcome(total, "", "")
-    labels = max(bad, key=chances.__getitem__)
-    event = f"risk > {show(eps.term)}" if H is None else f"risk > {best} + {show(eps.term)}"
-    predictions = ", ".join(f"{x!r}: {y:+}" for x, y in zip(problem.points, labels, strict=True))
+def _sampled(
+    plan: Plan, learner: Any, D: Term, table: Problem | None, m: int, eps: Value, delta: Value, H: Any, where: str
+) -> Outcome:
+    best = evaluate(0 if H is None else least_risk(H, D) if table is None else table.best(H))
+    limit = evaluate("best + eps", best=best, eps=eps)
+    if table is None:
+        risks = plan.run(Sampled(learner, D, m, limit, plan))
+    else:
+        risks = plan.run(on_table(table.labels, table.risk, [p for _, _, p in table.rows], m, limit))
+    count = sum(risk.is_above for risk in risks)
+    if not plan.rejects(count, delta):
+        return Outcome(Fraction(count, plan.trials), "", "")
+    event = f"risk > {float(eps):.6g}" if H is None else f"risk > {float(best):.6g} + {float(eps):.6g}"
     lines = [
-        f"unsafe: after {problem.m} draws P({event}) = {_spelt(total)}, above delta = {show(delta.term)}",
+        f"unsafe: after {m:,} draws {event} in {count:,} of {plan.trials:,} trials, against delta = {float(delta):.6g}",
         where,
-        *[f"best in H     risk {best}"] * (H is not None),
-        f"for example   on {problem.shown(likeliest[labels][1])}",
-        f"it predicts   {{{predictions}}}, which has risk {problem.risk(labels)}",
+        *evidence(plan, risks, delta),
     ]
-    if H is None and eps < (noise := bayes_error(finite(problem.rows))):
-        lines.append(f"No classifier has risk below {noise.exact} here: pass H=, or draw with labelled_by=.")
-    return _Outcome(total, "unsafe", "\n    ".join(lines))
-
-
-def _spelt(chance: Fraction) -> str:
-    short = 1 < chance.denominator < 10**12
-    return f"{chance} ~ {float(chance):.4g}" if short else f"{float(chance):.6g}"
+    with suppress(InputError):
+        if H is None and eps < (noise := question("bayes_error", D, digits=4)):
+            lines.append(f"No classifier has risk below {noise.lower} here: pass H=, or add bayes_error(D) to eps.")
+    return Outcome(Fraction(count, plan.trials), "unsafe", "\n    ".join(lines))

@@ -18,8 +18,9 @@ from pacsym.readers.python import is_sympy, to_term
 from pacsym.readers.scope import Scope
 from pacsym.search.refute.points import SIMPLE, Choice, Sample, Space, middle
 from pacsym.terms.errors import InputError
+from pacsym.terms.lock import TURN
 from pacsym.terms.printing import show
-from pacsym.terms.term import INT, Term
+from pacsym.terms.term import INT, Term, subterms
 from pacsym.testing.questions import Question, questions
 
 _ROUND = (0.5, 0.1, 0.05, 0.01, 0.25, 0.2, 0.75, 0.9, 0.001, 0.99)
@@ -69,8 +70,24 @@ _USUAL: dict[str, st.SearchStrategy[Any]] = {
     "emp": st.just(0.0) | _inner(4),
     "complexity": st.just(0.0) | _inner(4),
     "divergence": st.just(0.0) | _SCALES,
+    "alpha": _inner(6),
+    "risk": st.just(0.0) | _inner(4),
     "variance": st.sampled_from((0.25, 0.1, 0.01)) | _tiny(6),
 }
+
+
+_ANY = st.integers(0, 10) | _inner(6) | _SCALES.map(lambda x: int(x) if x >= 1 else x) | _counts(4)
+
+
+def _usual(question: Question, name: str) -> st.SearchStrategy[Any]:
+    """An expression's own structure may show that a name is a count."""
+    if question.bound is not None or question.expression is None:
+        return _USUAL.get(name, _USUAL["n"] if question.bound is not None else _ANY)
+    counted = [part for part in subterms(question.expression) if part.op in ("range", "factorial", "binomial")]
+    if any(x.name == name for part in counted for x in part.free):
+        return st.integers(0, 10) | _counts(2)
+    is_integer = any(x.name == name and x.sort is INT for x in question.expression.free)
+    return _USUAL.get(name, _USUAL["n"] if is_integer or name == "k" else _ANY)
 
 
 @cache
@@ -84,7 +101,8 @@ def _errors(n: int) -> st.SearchStrategy[int]:
 def bound_parameters(bound: Any, /, solve_for: str | None = None, **given: Any) -> st.SearchStrategy[dict[str, Any]]:
     """Keyword arguments at which a bound can be solved for "m" (the default), "eps" or "delta".
 
-    `bound` may also be a binomial function, such as `binomial_upper`. Each of `given` is a value or a strategy.
+    `bound` may also be a function, such as `binomial_upper`, or an expression. Each of `given` is a value or a
+    strategy.
     """
     return arguments(questions(bound, solve_for)[0], given)
 
@@ -95,9 +113,9 @@ def arguments(question: Question, given: dict[str, Any]) -> st.SearchStrategy[di
 
     @st.composite
     def bound_parameters(draw: st.DrawFn) -> dict[str, Any]:
-        counted = question.bound is None and "k" in question.names and "k" not in given
+        counted = question.bound is None and {"k", "n"} <= set(question.names) and "k" not in given
         values = {
-            name: draw(chosen[name] if name in chosen else _USUAL.get(name, _USUAL["n"]))
+            name: draw(chosen[name] if name in chosen else _usual(question, name))
             for name in question.names
             if not (counted and name == "k")
         }
@@ -112,14 +130,15 @@ def arguments(question: Question, given: dict[str, Any]) -> st.SearchStrategy[di
             ):
                 values[large] += values[small] - 1
         free = [name for name in ("eps", "delta") if name in values and name not in given]
-        if question.op == "sample_size" and free and draw(st.integers(0, 2)) == 2:
+        if question.op == "sample_size" and question.bound is not None and free and draw(st.integers(0, 2)) == 2:
             with suppress(InputError):
                 values |= _at_a_jump(question, values, draw(st.sampled_from(free)), draw(st.integers(-1, 1)))
         values = {name: values[name] for name in question.names}
         try:
             question.answer(values)
         except InputError as error:
-            if any(f": {name}=" in f": {error.message}" for name in given):  # the caller's value is out of range
+            is_callers = any(f": {name}=" in f": {error.message}" for name in given)  # and out of range
+            if is_callers and question.expression is None:
                 raise
             assume(False)
         return values
@@ -199,20 +218,23 @@ def assignments(*assumptions: Any, ints: Any = (), exact: bool = False) -> st.Se
         else:
             conditions.append(to_term(given, scope, want=CONDITION, name="assumptions"))
     names = list(scope.variables.values())
-    space = _Printable(conditions, names)
-    space.exact = exact
-    known = list(space.points(60)) or list(space.points(1000))
-    if not known or not all(space.gauge.truth(part, {}) for part in space.closed):
+    with TURN:
+        space = _Printable(conditions, names)
+        space.exact = exact
+        known = list(space.points(60)) or list(space.points(1000))
+        is_possible = known and all(space.gauge.truth(part, {}) for part in space.closed)
+    if not is_possible:
         advice = "" if exact else "; an equation may need exact=True"
         raise InputError(f"found no values that satisfy {', '.join(map(show, conditions))}{advice}")
 
     @st.composite
     def assignments(draw: st.DrawFn) -> dict[str, Any]:
         choices = {name: draw(_CHOICES) for name in space.names}
-        sample = space.realise(choices) or space.realise(choices, Random(draw(st.integers(0, 2**16))))
-        if sample is None:
-            start = draw(st.sampled_from(known))
-            sample = space.towards(start, {name: fmpq(draw(st.integers(-100, 100)), 100) for name in space.names})
+        with TURN:
+            sample = space.realise(choices) or space.realise(choices, Random(draw(st.integers(0, 2**16))))
+            if sample is None:
+                start = draw(st.sampled_from(known))
+                sample = space.towards(start, {name: fmpq(draw(st.integers(-100, 100)), 100) for name in space.names})
         return space.shown(sample, names)
 
     return assignments()

@@ -3,23 +3,36 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from sys import float_info
 from typing import Any
 
+import pacsym
 from pacsym.api import numbers
-from pacsym.readers.python import to_term
-from pacsym.readers.scope import nearest
-from pacsym.reference.value import Value
+from pacsym.readers.python import is_sympy, to_term
+from pacsym.readers.scope import Scope, nearest
+from pacsym.reference.value import Formula, Value
 from pacsym.terms.errors import InputError
-from pacsym.terms.term import Term, variables
-from pacsym.terms.vocabulary import SIGNATURES
+from pacsym.terms.shortening import brief
+from pacsym.terms.term import Term, substitute, variables
+from pacsym.terms.vocabulary import SIGNATURES, kind
 from pacsym.terms.vocabulary.bounds import CATALOGUE, UNKNOWNS
 
 DIGITS = 30
 SOLVERS = {unknown: solver for solver, unknown in UNKNOWNS.items()}
 # The side on which an error only weakens a guarantee. A tail serves as a p-value, and kl as a rate of decay.
 SAFE_SIDES = dict.fromkeys(
-    (*UNKNOWNS, "binomial_cdf", "binomial_upper", "kl_upper", "hoeffding_bentkus_upper"), "above"
-) | dict.fromkeys(("binomial_lower", "kl"), "below")
+    (
+        *UNKNOWNS,
+        "binomial_cdf",
+        "binomial_upper",
+        "kl_upper",
+        "hoeffding_bentkus_upper",
+        "hoeffding_bentkus_p",
+        "risk_for",
+        "conformal_rank",
+    ),
+    "above",
+) | dict.fromkeys(("binomial_lower", "kl", "kl_lower", "hoeffding_bentkus_lower"), "below")
 
 
 @dataclass(frozen=True)
@@ -27,9 +40,14 @@ class Question:
     op: str
     names: tuple[str, ...]  # of its arguments
     bound: Term | None = None
+    expression: Term | None = None  # in `names`, if the reference is no bound and no single function
 
     def answer(self, values: dict[str, Any]) -> Any:
         """A `Value` that is a number. Raises `InputError` where there is none."""
+        if self.expression is not None:
+            return _value(
+                substitute(self.expression, {x: to_term(values[x.name], name=x.name) for x in self.expression.free})
+            )
         return _answer(self.op, self.bound, *((name, to_term(values[name], name=name)) for name in self.names))
 
     @property
@@ -49,7 +67,7 @@ class Question:
 
     def __str__(self) -> str:
         if self.bound is None:
-            return self.op
+            return self.op if self.expression is None else brief(self.expression)
         return f"{self.op}({self.bound.op if self.bound.op in CATALOGUE else 'the bound'})"
 
 
@@ -58,16 +76,49 @@ def _answer(op: str, bound: Term | None, *values: tuple[str, Term]) -> Value:
     return numbers.question(op, *([] if bound is None else [bound]), digits=DIGITS, **dict(values))
 
 
+@lru_cache(maxsize=4096)
+def _value(term: Term) -> Value:
+    value = numbers.evaluate(term, DIGITS)
+    if not value.settled or abs(value.lower) > float_info.max:
+        raise InputError(f"{brief(term)} has no value that a float can hold")
+    return value
+
+
+def _function(given: Any) -> str | None:
+    """The name of a function of pacsym from numbers to a number, given as itself or by that name."""
+    name = given if isinstance(given, str) else getattr(given, "__name__", "")
+    is_ours = isinstance(given, str) or getattr(given, "__module__", "").startswith("pacsym.")
+    if not (is_ours and name in pacsym.__all__ and name in SIGNATURES and SIGNATURES[name].result == "number"):
+        return None
+    return name if all(slot.kinds == ("number",) for slot in SIGNATURES[name].slots) else None
+
+
+def _expression(given: Any) -> Term | None:
+    """None for a bound or a condition."""
+    if isinstance(given, numbers.Bound) or (isinstance(given, str) and given.isidentifier()):
+        return None
+    if not (isinstance(given, str | Formula) or is_sympy(given)):
+        raise InputError(
+            f"bound={given!r} must be a bound such as consistent_bound, one of pacsym's functions of numbers such as "
+            "binomial_upper, or an expression of the language"
+        )
+    term = to_term(given, Scope(implicit=True), want=("bound", "condition", "number"), name="bound")
+    if kind(term) == "number" and not term.free:
+        raise InputError(f"bound={brief(term)} has no variables: compare one value with assert_matches")
+    return term if kind(term) == "number" else None
+
+
 def questions(bound: Any, solve_for: str | None) -> list[Question]:
-    """Those that fit: one for a binomial function, and one for each unknown that a bound may be solved for."""
-    name = bound if isinstance(bound, str) else getattr(bound, "__name__", "")
-    if name in SAFE_SIDES and name not in UNKNOWNS and bound in (name, getattr(numbers, name)):
+    """Those that fit: one for a function or an expression, and one for each unknown that a bound may be solved for."""
+    only = None
+    if name := _function(bound):
+        only = Question(name, tuple(slot.name for slot in SIGNATURES[name].slots if not slot.optional))
+    elif (expression := _expression(bound)) is not None:
+        only = Question(expression.op, tuple(name.name for name in variables(expression)), expression=expression)
+    if only is not None:
         if solve_for is not None:
-            raise InputError(f"solve_for={solve_for!r} goes with a bound, and {name} is a function")
-        return [Question(name, tuple(slot.name for slot in SIGNATURES[name].slots))]
-    if not isinstance(bound, str | numbers.Bound):
-        functions = ", ".join(name for name in SAFE_SIDES if name not in UNKNOWNS)
-        raise InputError(f"bound={bound!r} must be a bound, such as consistent_bound, or one of pacsym's {functions}")
+            raise InputError(f"solve_for={solve_for!r} goes with a bound, and {only} is a function")
+        return [only]
     term = numbers.bound_term(bound)
     stated = numbers.evaluate(term).object
     present = {variable.name for variable in variables(stated.condition)}
