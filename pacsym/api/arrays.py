@@ -107,11 +107,11 @@ def _entries(name: str, value: Any) -> Array:
         return np.asarray(value)
     if not any(map(is_array, value)):
         return np.fromiter(value, object, len(value))
-    rows = [_entries(name, row) if is_array(row) else None for row in value]
-    if len({None if row is None else row.shape for row in rows}) > 1:
+    rows = [_entries(name, row) for row in value if is_array(row)]
+    if len(shapes := {row.shape for row in rows}) > 1 or len(rows) < len(value):
         raise InputError(f"the rows of {name} differ in length")
-    flat = [entry for row in rows if row is not None for entry in row.flat]
-    return np.fromiter(flat, object, len(flat)).reshape(len(rows), *np.shape(rows[0]))
+    flat = [entry for row in rows for entry in row.flat]
+    return np.fromiter(flat, object, len(flat)).reshape(len(rows), *shapes.pop())
 
 
 def _require_same_labels(arrays: Mapping[str, Any]) -> None:

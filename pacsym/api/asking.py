@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
@@ -81,7 +82,7 @@ def symbols_in(value: Any) -> dict[str, Any]:
 
 
 def _free_symbols(value: Any) -> set[Any]:
-    found, stack, seen = set(), [value], set()
+    found, stack, seen = set[Any](), [value], set[int]()
     while stack:
         item = stack.pop()
         if isinstance(item, list | tuple) and id(item) not in seen:
@@ -114,6 +115,18 @@ def question(
     name: str, /, *args: Any, digits: int = 15, timeout: float | None = None, assume: Any = (), **keywords: Any
 ) -> Any:
     """A `Value`. With an array where the language takes one number, an array of answers."""
+    return answer_to(name, args, keywords, digits, timeout, assume)
+
+
+def answer_to(
+    name: str,
+    args: tuple[Any, ...],
+    keywords: Mapping[str, Any],
+    digits: int = 15,
+    timeout: float | None = None,
+    assume: Any = (),
+) -> Any:
+    """`question`, for keywords that the caller names freely."""
     given = _arguments(name, args, keywords)
     names = Names(list(given.values()), assume)
     arrays = {}
@@ -137,6 +150,8 @@ def question(
 
 
 def expression_at(expression: Any, values: Mapping[str, Any], digits: int, timeout: float | None, assume: Any) -> Any:
+    if timeout is not None and re.search(r"\btimeout\b", str(expression)):  # the caller's own name comes first
+        values, timeout = {**values, "timeout": timeout}, None
     names = Names([expression, *values.values()], assume)
     arrays = _taken_as_numbers(expression, values, names)
     terms = {name: names.term(name, value) for name, value in values.items() if name not in arrays}

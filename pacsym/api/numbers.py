@@ -3,7 +3,7 @@
 from typing import Any, overload
 
 from pacsym.api.arrays import Array, Number, Numbers
-from pacsym.api.asking import expression_at, question
+from pacsym.api.asking import answer_to, expression_at, question
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import Scope
 from pacsym.reference import evaluation
@@ -77,16 +77,16 @@ def bound_term(given: Any) -> Term:
 
 
 @overload
-def sample_size(bound: Bound | str, /, **given: Number) -> Integer: ...
+def sample_size(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Integer: ...
 @overload
-def sample_size(bound: Bound | str, /, **given: Numbers) -> Array: ...
-def sample_size(bound: Bound | str, /, **given: Numbers) -> Any:
+def sample_size(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
+def sample_size(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The least m at which the bound holds, given its parameters, `eps` and `delta`. The result is also an `int`.
 
     >>> sample_size(consistent_bound, size=100, eps=0.01, delta=0.1)
     691
     """
-    return question("sample_size", bound_term(bound), **given)
+    return answer_to("sample_size", (bound_term(bound),), given, digits)
 
 
 @overload
@@ -95,7 +95,7 @@ def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Valu
 def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
 def eps_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The least eps at which the bound holds, given its parameters, `m` and `delta`."""
-    return question("eps_for", bound_term(bound), digits=digits, **given)
+    return answer_to("eps_for", (bound_term(bound),), given, digits)
 
 
 @overload
@@ -104,7 +104,7 @@ def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Number) -> Va
 def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Array: ...
 def delta_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> Any:
     """The least delta at which the bound holds, given its parameters, `m` and `eps`. At 1 or more, `.notes` says so."""
-    return question("delta_for", bound_term(bound), digits=digits, **given)
+    return answer_to("delta_for", (bound_term(bound),), given, digits)
 
 
 @overload
@@ -116,7 +116,7 @@ def risk_for(bound: Bound | str, /, *, digits: int = 15, **given: Numbers) -> An
 
     Parameters that only other bounds of the catalogue take are passed over, so that one call serves them all.
     """
-    return question("risk_for", bound_term(bound), digits=digits, **given)
+    return answer_to("risk_for", (bound_term(bound),), given, digits)
 
 
 @overload

@@ -1,6 +1,6 @@
 """The least risk in a class, under a distribution that is not finite."""
 
-from functools import cmp_to_key, reduce
+from functools import reduce
 from itertools import pairwise
 from typing import Any
 
@@ -39,7 +39,7 @@ def least_risk(H: Any, D: Term) -> Value:
 def _on_the_line(members: OnTheLine, best: Any, D: Term) -> Value:
     """Between two boundaries of the Bayes classifier, moving a cut one way never hurts. So the best cuts at those."""
     cuts = {end for box in best.boxes() for end in box[0]} - {INF, MINUS_INF}
-    ends = [MINUS_INF, *sorted(cuts, key=cmp_to_key(lambda a, b: -1 if evaluate(a < b) else 1)), INF]
+    ends = [MINUS_INF, *sorted(cuts, key=evaluate), INF]
     cells = [call("interval", low, high) for low, high in pairwise(ends)]
 
     def member(mask: int) -> Term:

@@ -42,9 +42,9 @@ def assert_pac(
     `learner` is a scikit-learn estimator, or maps a list of pairs (x, y) to a function of x or to a hypothesis. `D` is
     a distribution, or a strategy for one. With `H`, risk is measured from that of the best member of H.
 
-    Without `trials`, D must be finite, and every sample is tried. With `trials`, so many samples are drawn and the share
-    that failed is returned. A learner that keeps the guarantee then fails with probability at most `level`. A risk
-    that has no exact value is measured on up to `test_size` fresh points.
+    Without `trials`, D must be finite, and every sample is tried. With `trials`, so many samples are drawn and the
+    share that failed is returned. A learner that keeps the guarantee then fails with probability at most `level`. A
+    risk that has no exact value is measured on up to `test_size` fresh points.
     """
     __tracebackhide__ = True
     if isinstance(learner, type) and hasattr(learner, "fit"):

@@ -6,8 +6,8 @@ from functools import lru_cache
 from sys import float_info
 from typing import Any
 
-import pacsym
 from pacsym.api import numbers
+from pacsym.api.asking import answer_to
 from pacsym.readers.python import is_sympy, to_term
 from pacsym.readers.scope import Scope, nearest
 from pacsym.reference.value import Formula, Value
@@ -73,7 +73,7 @@ class Question:
 
 @lru_cache(maxsize=4096)
 def _answer(op: str, bound: Term | None, *values: tuple[str, Term]) -> Value:
-    return numbers.question(op, *([] if bound is None else [bound]), digits=DIGITS, **dict(values))
+    return answer_to(op, () if bound is None else (bound,), dict(values), DIGITS)
 
 
 @lru_cache(maxsize=4096)
@@ -88,7 +88,7 @@ def _function(given: Any) -> str | None:
     """The name of a function of pacsym from numbers to a number, given as itself or by that name."""
     name = given if isinstance(given, str) else getattr(given, "__name__", "")
     is_ours = isinstance(given, str) or getattr(given, "__module__", "").startswith("pacsym.")
-    if not (is_ours and name in pacsym.__all__ and name in SIGNATURES and SIGNATURES[name].result == "number"):
+    if not (is_ours and name in numbers.__all__ and name in SIGNATURES and SIGNATURES[name].result == "number"):
         return None
     return name if all(slot.kinds == ("number",) for slot in SIGNATURES[name].slots) else None
 

@@ -84,7 +84,7 @@ class Sampled:
         self.dimension = self.source.draw(np.random.default_rng(0), 1)[0].shape[1]
         if max(m, plan.test_size) * self.dimension > MAX_ENTRIES:
             raise InputError(f"a sample would hold more than {MAX_ENTRIES:,} numbers, the limit: lower m or test_size")
-        self.rounded_up = min(1, Fraction(evaluate(limit, digits=6).upper))
+        self.rounded_up = min(Fraction(1), Fraction(evaluate(limit, digits=6).upper))
         self.doubt = plan.level / (10 * plan.trials * _LOOKS)
 
     def __call__(self, random: np.random.Generator) -> Risk:

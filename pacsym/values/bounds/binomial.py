@@ -1,5 +1,8 @@
 """The binomial distribution function, and the confidence limits that invert it."""
 
+import math
+from contextlib import suppress
+
 from flint import arb, ctx, fmpq, fmpz
 
 from pacsym.algebra.tidy import tidy
@@ -10,6 +13,7 @@ from pacsym.values.evaluator import MAX_TERMS, PRECISIONS, Evaluator, Number, Ou
 from pacsym.values.roots import fraction_or_ball, logistic, zero_of
 
 _EXACT_BITS = bits_for(100_000) + 10_000
+_MAX_IN_DOUBLES = 10**7  # beyond so many draws, the logarithms cancel too far
 
 
 def exact_cdf(k: int, n: int, p: fmpq) -> fmpq:
@@ -80,7 +84,30 @@ def _logit_of_upper(k: int, n: int, delta: Number, bits: int) -> arb:
         return tail.log() - target, -(n - k) * p * mass / tail
 
     spread = (arb(fmpq(1, k + 1)) + fmpq(1, n - k)).sqrt()
-    return zero_of(gap, arb(fmpq(k + 1, n - k)).log() + (-2 * target).sqrt().min(4) * spread, bits)
+    start = arb(fmpq(k + 1, n - k)).log() + (-2 * target).sqrt().min(4) * spread
+    if n <= _MAX_IN_DOUBLES:
+        with suppress(ArithmeticError, ValueError):
+            start = arb(_in_doubles(k, n, float(target), float(start)))
+    return zero_of(gap, start, bits)
+
+
+def _in_doubles(k: int, n: int, target: float, x: float) -> float:
+    """The first steps of the same Newton's method, at a tenth of the cost. They give only a better start."""
+    ways = math.lgamma(n + 1) - math.lgamma(k + 1) - math.lgamma(n - k + 1)
+    for _ in range(8):
+        odds, term, tail = math.exp(-x), 1.0, 1.0
+        for i in range(k, 0, -1):
+            term *= odds * i / (n - i + 1)
+            tail += term
+            if term < 1e-17 * tail:
+                break
+        log_mass = ways - (n - k) * x - n * math.log1p(odds)
+        step = (log_mass + math.log(tail) - target) * tail * (1 + odds) / (k - n)
+        if not math.isfinite(x := x - step):
+            raise OverflowError
+        if abs(step) < 1e-8:
+            break
+    return x
 
 
 def _limit(evaluator: Evaluator, k: int, n: int, delta: Term, side: int) -> Number:
