@@ -11,7 +11,7 @@ from itertools import combinations
 from typing import Any
 
 from pacsym.api.arrays import as_points, elementwise, is_array
-from pacsym.api.frames import by_label
+from pacsym.api.frames import aligned, by_label
 from pacsym.readers.formula import read_terms
 from pacsym.readers.kinds import CONDITION, NUMBER, checked_call
 from pacsym.readers.python import is_sympy, to_term
@@ -23,6 +23,7 @@ from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.term import ONE, Term, substitute, var
 from pacsym.terms.vocabulary import SIGNATURES, kind
+from pacsym.terms.vocabulary.options import WITH_COSTS
 from pacsym.terms.vocabulary.signature import Parameter
 
 _POINT = ("number", "tuple")
@@ -96,7 +97,7 @@ def _free_symbols(value: Any) -> set[Any]:
 
 
 def _slot(op: str, key: int | str) -> Parameter | None:
-    slots = SIGNATURES[op].slots
+    slots = SIGNATURES[WITH_COSTS.get(op, op)].slots
     if isinstance(key, int):
         return slots[key] if key < len(slots) else None
     return next((slot for slot in slots if slot.name == key or slot.name.startswith("**")), None)
@@ -104,6 +105,8 @@ def _slot(op: str, key: int | str) -> Parameter | None:
 
 def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> dict[int | str, Any]:
     given: dict[int | str, Any] = {**dict(enumerate(args)), **keywords}  # type: ignore[dict-item]
+    if op in ("MultiNormal", "quadric"):
+        given = dict(zip(given, aligned(list(given.values())), strict=True))
     for key, value in given.items():
         if (slot := _slot(op, key)) is not None and "list" in slot.kinds:
             # A strategy's list may stand for an object too, but here the list is wanted.
@@ -150,8 +153,12 @@ def answer_to(
 
 
 def expression_at(expression: Any, values: Mapping[str, Any], digits: int, timeout: float | None, assume: Any) -> Any:
-    if timeout is not None and re.search(r"\btimeout\b", str(expression)):  # the caller's own name comes first
+    words = re.findall(r"\w+", expression) if isinstance(expression, str) else []
+    # The caller's own names come before these two options.
+    if timeout is not None and "timeout" in words:
         values, timeout = {**values, "timeout": timeout}, None
+    if "assume" in words:
+        values, assume = {**values, "assume": assume}, ()
     names = Names([expression, *values.values()], assume)
     arrays = _taken_as_numbers(expression, values, names)
     terms = {name: names.term(name, value) for name, value in values.items() if name not in arrays}
@@ -189,4 +196,6 @@ def built(name: str, /, *args: Any, **keywords: Any) -> Any:
     given = _arguments(name, args, keywords)
     names = Names(list(given.values()))
     term = names.call(name, given)
-    return Open(term, names.symbols) if term.free and names.symbols else evaluate(term).object
+    if term.free and names.symbols and kind(term) in ("law", "distribution", "hypothesis"):
+        return Open(term, names.symbols)
+    return evaluate(term).object

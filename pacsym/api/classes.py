@@ -11,8 +11,17 @@ from typing import Any, overload
 
 from pacsym.api.arrays import Array, Number, Numbers, elementwise, is_array
 from pacsym.api.asking import question
-from pacsym.api.data import has_fractions, listed, matrix, point, sample_points, table_of, written_points
-from pacsym.api.frames import is_frame
+from pacsym.api.data import (
+    has_fractions,
+    labelled_points,
+    listed,
+    matrix,
+    point,
+    sample_points,
+    table_of,
+    written_points,
+)
+from pacsym.api.frames import by_label, is_frame
 from pacsym.checking.loading import with_tables
 from pacsym.readers.python import to_call, to_term
 from pacsym.readers.scope import Scope
@@ -92,13 +101,15 @@ def _class(value: Any, points: Any = None, functions: bool = False) -> Term:
 
 
 def _asked(op: str, of: Any, points: Any, timeout: float | None, **more: Any) -> Any:
+    if is_frame(points) and isinstance(of, HypothesisClass) and of.term.op == "losses":
+        points = by_label("sample", points)
     if not (points is None or isinstance(points, str)):
         points = listed(points, "points")
     term = _class(of, points, op == "rademacher")
     if points is None:
         sample: tuple[Term, ...] = ()
     else:
-        sample = (written_points(points) if term.op == "losses" else sample_points(points),)
+        sample = (labelled_points(points) if term.op == "losses" else sample_points(points),)
         term = term if _are_bits(points) else _on_real_features(term)
     named = [Term("keyword", (to_term(x, want=("number",), name=name),), name) for name, x in more.items()]
     return evaluate(call(op, term, *sample, *named), timeout=timeout)

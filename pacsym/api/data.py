@@ -6,6 +6,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import Any
 
+from pacsym.api.arrays import is_array
 from pacsym.api.frames import columns_of, is_frame
 from pacsym.counting.given import Data
 from pacsym.counting.points import as_point
@@ -64,11 +65,21 @@ def sample_points(points: Any) -> Term:
     if isinstance(points, str):
         return written_points(points)
     items = listed(points, "points")
-    rows = [item if isinstance(item, list | tuple) else (item,) for item in items]
+    rows = [listed(item, "a point") if is_array(item) else (item,) for item in items]
     if not _is_bulk(rows):
         return written_points(items)
     _require_finite(rows, "points")
     return _data(f"{len(rows):,} points", tuple(map(as_point, rows)))
+
+
+def labelled_points(sample: Any) -> Term:
+    """Of a large sample only the points are kept, as the complexity of its losses does not depend on the labels."""
+    pairs = [] if isinstance(sample, str) else sample
+    if all(isinstance(pair, list | tuple) and len(pair) == 2 and not is_array(pair[1]) for pair in pairs):
+        xs = [listed(x, "x") if is_array(x) else [x] for x, _ in pairs]
+        if _is_bulk(xs) and all(y in (1, 0, -1) for _, y in pairs):
+            return sample_points(xs)
+    return written_points(sample)
 
 
 def matrix(rows: list[Any]) -> Term:

@@ -156,32 +156,73 @@ def quantile(law: Any, p: Numbers, *, digits: int = 15) -> Any:
 
 @overload
 def risk(
-    h: Any, D: Any, *, false_positive: Number = 1, false_negative: Number = 1, assume: Any = (), digits: int = 15
+    h: Any,
+    D: Any,
+    *,
+    false_positive: Number = 1,
+    false_negative: Number = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Value: ...
 @overload
 def risk(
-    h: Any, D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+    h: Any,
+    D: Any,
+    *,
+    false_positive: Numbers = 1,
+    false_negative: Numbers = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Array: ...
 def risk(
-    h: Any, D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+    h: Any,
+    D: Any,
+    *,
+    false_positive: Numbers = 1,
+    false_negative: Numbers = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Any:
     """The probability that h errs; with costs, the mean cost of its errors.
 
     h may be a fitted scikit-learn classifier whose boundary is linear or quadratic.
     """
-    return question("risk", h, D, assume=assume, digits=digits, **_costs(false_positive, false_negative))
+    return question(
+        "risk", h, D, assume=assume, digits=digits, timeout=timeout, **_costs(false_positive, false_negative)
+    )
 
 
 @overload
 def bayes_error(
-    D: Any, *, false_positive: Number = 1, false_negative: Number = 1, assume: Any = (), digits: int = 15
+    D: Any,
+    *,
+    false_positive: Number = 1,
+    false_negative: Number = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Value: ...
 @overload
 def bayes_error(
-    D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+    D: Any,
+    *,
+    false_positive: Numbers = 1,
+    false_negative: Numbers = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Array: ...
 def bayes_error(
-    D: Any, *, false_positive: Numbers = 1, false_negative: Numbers = 1, assume: Any = (), digits: int = 15
+    D: Any,
+    *,
+    false_positive: Numbers = 1,
+    false_negative: Numbers = 1,
+    assume: Any = (),
+    digits: int = 15,
+    timeout: float | None = None,
 ) -> Any:
     """The least risk of any classifier; with costs, the least mean cost.
 
@@ -190,7 +231,9 @@ def bayes_error(
     >>> bayes_error(mixture(pos=Beta(4, 1), neg=Beta(1, 4), prior=0.5))
     1/16 = 0.0625
     """
-    return question("bayes_error", D, assume=assume, digits=digits, **_costs(false_positive, false_negative))
+    return question(
+        "bayes_error", D, assume=assume, digits=digits, timeout=timeout, **_costs(false_positive, false_negative)
+    )
 
 
 def bayes_classifier(D: Any, false_positive: Any = 1, false_negative: Any = 1) -> Any:

@@ -15,7 +15,7 @@ from flint import arb, ctx, fmpq
 
 from pacsym.checking.loading import with_tables
 from pacsym.counting.points import Rational, from_flint
-from pacsym.counting.work import time_limit
+from pacsym.counting.work import is_late, time_limit
 from pacsym.readers.python import is_sympy, to_term
 from pacsym.reference.value import Formula, Range, Value, spelt
 from pacsym.terms.errors import InputError
@@ -221,7 +221,7 @@ def _found(term: Term, digits: int) -> Value:
         if isinstance(found, arb) and (exact := evaluator.rational(term, {term: found})) is not None:
             found = exact
         if isinstance(found, (fmpq, arb)):
-            return found, rounded(found, digits)
+            return found, _digits(term, found, digits)
         return _native(found, digits), None
 
     found, places = evaluator.refine(attempt, bits_for(digits))
@@ -234,6 +234,21 @@ def _found(term: Term, digits: int) -> Value:
     witnesses = [evaluator.findings[side].witness for side in sides if side in evaluator.findings]
     value.witness = next((_native(witness, digits) for witness in witnesses if witness is not None), None)
     return value
+
+
+def _digits(term: Term, found: Any, digits: int) -> Digits:
+    """Once the caller's time is up, a ball that is too wide is not refined: it is the bounds so far."""
+    try:
+        return rounded(found, digits)
+    except OutOfReach:
+        raise
+    except Undecided:
+        if not is_late():
+            raise
+    lower, upper = (from_flint(end.fmpq()) for end in (found.lower(), found.upper()))
+    if term.op in ("risk", "bayes_error"):
+        lower, upper = max(lower, 0), min(upper, 1)
+    raise Unsettled(term, Partial(lower, upper, f"the time ran out before {digits} digits were certified"))
 
 
 def _range(term: Term, digits: int, partial: Partial) -> Range:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import numbers
+import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -115,10 +116,26 @@ class Value:
         return as_html(self)
 
 
+def _in_sympy(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Value, Any], Any]:
+    def method(self: Value, other: Any) -> Any:
+        return operation(other, self.as_sympy()) if reflected else operation(self.as_sympy(), other)
+
+    return method
+
+
 class Formula(Value):
-    """A closed form with variables."""
+    """A closed form with variables. Arithmetic on it gives an expression of SymPy."""
 
     _form: Term
+
+    __add__, __radd__ = _in_sympy(operator.add), _in_sympy(operator.add, True)
+    __sub__, __rsub__ = _in_sympy(operator.sub), _in_sympy(operator.sub, True)
+    __mul__, __rmul__ = _in_sympy(operator.mul), _in_sympy(operator.mul, True)
+    __truediv__, __rtruediv__ = _in_sympy(operator.truediv), _in_sympy(operator.truediv, True)
+    __pow__, __rpow__ = _in_sympy(operator.pow), _in_sympy(operator.pow, True)
+
+    def __neg__(self) -> Any:
+        return -self.as_sympy()
 
     def as_sympy(self) -> Any:
         from pacsym.search.sympy_bridge import for_caller

@@ -288,6 +288,8 @@ def _rademacher(evaluator: Evaluator, call: Term) -> Finding:
 
 
 def _unlabelled(evaluator: Evaluator, sample: Term) -> Points:
+    if sample.op == "data":
+        return _points(evaluator, sample)
     pairs = [_items(draw, "a labelled point (x, y)", (2,)) for draw in _items(sample, "a list of points")]
     _labels(evaluator, pairs)
     return tuple(_point(evaluator, x) for x, _ in pairs)

@@ -16,6 +16,7 @@ from itertools import combinations
 
 from flint import acb, arb, arb_mat, ctx
 
+from pacsym.counting.work import is_late
 from pacsym.values.evaluator import OutOfReach, Undecided
 
 MAX_BITS = 2048
@@ -35,7 +36,7 @@ def _diagonalised(square: arb_mat, linear: arb_mat, tolerance: arb) -> tuple[lis
         rotated = False
         for p, q in combinations(range(len(rows)), 2):
             first, second, off = rows[p][p], rows[q][q], rows[p][q]
-            if not abs(off) > tolerance * (abs(first) + abs(second)):
+            if not abs(off) > tolerance * (abs(first) + abs(second)) or is_late():
                 continue
             rotated, gap = True, (second - first).mid() / (2 * off.mid())
             reach = abs(gap) + (1 + gap * gap).sqrt()
@@ -148,13 +149,16 @@ def _heading(slope: acb) -> acb:
     return acb(0.866 if down.real.mid() >= 0 else -0.866, 0.5)
 
 
-def _integral(f: _Integrand, saddle: arb, bits: int) -> arb:
+def _integral(f: _Integrand, saddle: arb, bits: int) -> arb | None:
+    """None if the caller's time runs out."""
     s, heading, whole, work = acb(saddle), acb(0, 1), acb(0), 0
     height = f.at(s).real
     if height.rel_accuracy_bits() < 16:
         raise Undecided("the quadratic form cannot be enclosed")
     tolerance = (height / f.bend(s, arb(0)).sqrt()).mid() * arb(2) ** -bits
     while work < MAX_WORK:
+        if is_late():
+            return None
         step = f.clearance(s).mid() / 2
         while True:
             end = (s + step * heading).mid()
@@ -193,7 +197,10 @@ def positive_chance(square: arb_mat, linear: arb_mat, constant: arb, bits: int) 
         raise OutOfReach("a quadratic boundary between normal laws is limited to 500 digits")
     diagonal, g = _diagonalised(square, linear, arb(2) ** -(bits + 64))
     f = _Integrand(constant, [(2 * entry, x * x / 2) for entry, x in zip(diagonal, g, strict=True)])
+    if is_late():
+        return arb(1).union(0)
     if not any(abs(a) > 0 for a, _ in f.terms):
         raise Undecided("cannot tell the quadratic boundary from a linear one")
     saddle, bound = _saddle(f)
-    return bound.union(0) if saddle is None else _integral(f, saddle, bits)
+    chance = None if saddle is None else _integral(f, saddle, bits)
+    return bound.union(0) if chance is None else chance
