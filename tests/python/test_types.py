@@ -51,6 +51,8 @@ def scripts(tmp_path_factory):
     """One for the sessions of each page, and one for each listing."""
     folder, sources = tmp_path_factory.mktemp("typed"), {"right": RIGHT, "wrong": WRONG}
     for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]:
+        if page.name == "architecture.md":  # it quotes lines of the source
+            continue
         for block in MarkdownIt().parse(page.read_text(encoding="utf-8")):
             language = block.info.partition(" ")[0]
             if language == "python":
