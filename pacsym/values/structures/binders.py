@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial, reduce
+from itertools import pairwise
 
 from flint import fmpq
 
@@ -12,7 +13,19 @@ from pacsym.terms import types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.definedness import defined
 from pacsym.terms.printing import show
-from pacsym.terms.term import INT, TRUE, Term, all_of, call, is_numeric_variable, number, substitute
+from pacsym.terms.term import (
+    INT,
+    RELATIONS,
+    TRUE,
+    Term,
+    all_of,
+    as_rational,
+    call,
+    is_numeric_variable,
+    number,
+    substitute,
+    subterms,
+)
 from pacsym.terms.typing import type_of, whole
 from pacsym.values.evaluator import OutOfReach, Undecided, Undefined
 from pacsym.values.structures.fitting import fits
@@ -103,8 +116,8 @@ def _opened(condition: Term) -> Term:
 
 def _all(truths: list[Truth]) -> Truth:
     """Each part must be defined, even after one that is false."""
-    needs = [defined(truth) for truth in truths if isinstance(truth, Term)]
-    if any(need is not TRUE for need in needs):
+    truths = [truth for truth in truths if truth is not True]
+    if len(truths) > 1 and not can_drop(tuple(truths)):
         return all_of(*(call("<=>", truth, truth) for truth in truths if not can_drop(truth)), *map(as_term, truths))
     return joined("and", truths)
 
@@ -286,7 +299,27 @@ def _integral(model: Interpreter, term: Term, scope: Scope) -> Number:
     ends = [end if end in infinite else as_term(model.value(end, scope)) for end in domain.args]
     with model.symbol(variable.sort) as (symbol, _):
         value = model.value(body, scope | {variable: symbol})
+    if (area := _area_of_steps(model, symbol, value, ends)) is not None:
+        return area
     return explicit(model, term, call("integral", symbol, domain.with_args(ends), value))
+
+
+def _area_of_steps(model: Interpreter, x: Term, value: Number, ends: list[Term]) -> Number | None:
+    """The integral of a body that holds `x` only in comparisons with rationals, from a rational to a later end."""
+    body = as_term(value)
+    tests = [part for part in subterms(body) if x in part.args]
+    jumps = [as_rational(test.args[test.args[0] is x]) if test.op in RELATIONS else None for test in tests]
+    low, high = map(as_rational, ends)
+    if body is x or body.free - {x} or None in jumps or low is None or (high is None and ends[1].op != "inf"):
+        return None
+    if high is not None and high < low:
+        return None
+    cuts = sorted({low, *(jump for jump in jumps if low < jump and (high is None or jump < high))})
+    cuts.append(cuts[-1] + 1 if high is None else high)
+    heights = [model.value(body, {x: (a + b) / 2}) for a, b in pairwise(cuts)]
+    if high is None and not model.same(heights[-1], fmpq(0)):
+        raise OutOfReach("an integral is taken to be finite, and is not in this model")
+    return model.scalars.dot((b - a for a, b in pairwise(cuts)), heights)
 
 
 RULES: dict[str, Rule] = {

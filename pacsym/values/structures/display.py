@@ -70,13 +70,19 @@ def _formula(shape: Shape) -> str:
     return " + ".join(written).replace("+ -", "- ")
 
 
-def _entries(table: Value, args: tuple[Value, ...] = ()) -> Iterator[tuple[tuple[Value, ...], Value]]:
+def _arity(value: Value) -> int:
+    if not isinstance(value, Table):
+        return 0
+    return 1 + min(_arity(result) for _, result in (*value.entries, (None, value.default)))
+
+
+def _entries(table: Value, arity: int, args: tuple[Value, ...] = ()) -> Iterator[tuple[tuple[Value, ...], Value]]:
     """A function as its values, each with its arguments. None stands for any other argument."""
-    if not isinstance(table, Table):
+    if len(args) == arity:
         yield args, table
         return
     for key, result in (*table.entries, (None, table.default)):
-        yield from _entries(result, (*args, key))
+        yield from _entries(result, arity, (*args, key))
 
 
 def _value_at(table: Value, args: tuple[Value, ...]) -> Value:
@@ -98,7 +104,7 @@ def tables(symbols: Mapping[str, Value], outcomes: tuple[Number, ...], coupled: 
             members = {f"{name}_{at + 1}": member for at, member in enumerate(value.members)}
             plain.append([name, f"{{{', '.join(members)}}}"])
             functions |= members
-        elif isinstance((entries := list(_entries(value)))[0][1], Varying):
+        elif isinstance((entries := list(_entries(value, _arity(value))))[0][1], Varying):
             varying |= {_label(name, args): x.table for args, x in entries if x.table.entries or len(entries) == 1}
         elif isinstance(value, Table) and value.entries:
             functions[name] = value
@@ -107,7 +113,7 @@ def tables(symbols: Mapping[str, Value], outcomes: tuple[Number, ...], coupled: 
     found: list[Rows] = [("The model", ["name", "value"], plain)] if plain else []
     groups: dict[tuple[str, ...], dict[str, Table]] = {}
     for name, table in functions.items():
-        groups.setdefault(tuple(map(_kind, next(_entries(table))[0])), {})[name] = table
+        groups.setdefault(tuple(map(_kind, next(_entries(table, _arity(table)))[0])), {})[name] = table
     found += [_function_table(group, symbols) for group in groups.values()]
     return [*found, _outcome_table(varying, outcomes, coupled)] if varying else found
 
@@ -118,7 +124,7 @@ def _kind(key: Value) -> str:
 
 def _function_table(functions: dict[str, Table], symbols: Mapping[str, Value]) -> Rows:
     """Functions with arguments of the same kinds, side by side."""
-    places = list(dict.fromkeys(args for table in functions.values() for args, _ in _entries(table)))
+    places = list(dict.fromkeys(args for table in functions.values() for args, _ in _entries(table, _arity(table))))
 
     def values(args: tuple[Value, ...]) -> list[str]:
         return [text(_value_at(table, args)) for table in functions.values()]

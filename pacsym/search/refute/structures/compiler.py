@@ -27,6 +27,8 @@ class Compiler:
         self.plan, self.rules = plan, rules
         self.rough = False  # some value is only estimated
         self.laws: dict[Term, Code] = {}  # of each source of randomness
+        self.probing: set[int] = set()  # the slots that run over an infinite type
+        self.probe_cost = 0  # about what all of those take, in one pass
         self._slots = count()
         self._compiled: dict[tuple[Any, ...], Code] = {}
 

@@ -19,7 +19,7 @@ from pacsym.terms.typing import type_of
 from pacsym.values.structures.meanings import PROPERTIES, about_members, unfolded
 from pacsym.values.structures.objects import coordinates
 
-TIE = 0.3  # the fault of a strict relation between equal sides, which is most often 0 < 0 and leads nowhere
+TIE = 0.3  # the fault of a strict relation between equal sides, which most often leads nowhere
 
 
 class Constraint(Protocol):
@@ -30,20 +30,24 @@ class Constraint(Protocol):
         """Change the world so that it is likelier to hold, and give the fault that it had."""
 
 
-def _distance(op: str, a: float, b: float) -> float:
+def _distance(op: str, a: float, b: float, *, to_zero: bool = True) -> float:
+    """By the ratio of the sides, so that nothing is gained by making both small. `to_zero`: one is written as 0."""
     if holds(op, a, b):
         return 0.0
-    if holds("=", a, b):
-        return TIE
     a, b = float(a), float(b)
-    return abs(a - b) / (abs(a) + abs(b) + 0.01) + 1e-3 * abs(a - b) / (1 + abs(a - b))
+    if holds("=", a, b):
+        return TIE if to_zero or abs(a) > 1e-12 else 1.0
+    gap = abs(a - b)
+    if to_zero:
+        return gap / (1 + gap)
+    return gap / (abs(a) + abs(b)) + (0.1 * gap / (1 + gap) if a * b < 0 else 0.0)
 
 
 class Atom:
     """A relation between two numbers. An equation first tries to set one of its `places` to the other side."""
 
     def __init__(self, op: str, sides: Sides, cost: int, places: tuple[tuple[Code, Code], ...] = ()) -> None:
-        self.op, self.sides, self.cost, self.places = op, self._counted(sides, cost), cost, places
+        self.op, self.sides, self.places, self.to_zero = op, self._counted(sides, cost), places, True
 
     @staticmethod
     def _counted(sides: Sides, cost: int) -> Sides:
@@ -54,12 +58,12 @@ class Atom:
         return counted
 
     def fault(self, world: World) -> float:
-        return _distance(self.op, *self.sides(world))
+        return _distance(self.op, *self.sides(world), to_zero=self.to_zero)
 
     def mend(self, world: World) -> float:
         start = len(world.reads)
         a, b = self.sides(world)
-        if not (fault := _distance(self.op, a, b)):
+        if not (fault := _distance(self.op, a, b, to_zero=self.to_zero)):
             if world.scalars is not None and self.op == "=":
                 self._retrace(world, world.reads[start:])
         elif not self._set(world):
@@ -216,14 +220,17 @@ class Either:
 
 
 class Each:
-    def __init__(self, loop: Loop, body: Constraint) -> None:
-        self.run, self.body = loop.run, body
+    """Over an infinite type it mends at one value only, as the values there all speak of the same few cells."""
+
+    def __init__(self, loop: Loop, body: Constraint, *, once: bool = False) -> None:
+        self.run, self.body, self.once = loop.run, body, once
 
     def fault(self, world: World) -> float:
         return sum([self.body.fault(world) for _ in self.run(world)])
 
     def mend(self, world: World) -> float:
-        return sum([self.body.mend(world) for _ in self.run(world)])
+        faults = (self.body.mend(world) for _ in self.run(world))
+        return next(filter(None, faults), 0.0) if self.once else sum(faults)
 
 
 class Some:
@@ -325,6 +332,7 @@ def _relation(compiler: Compiler, op: str, left: Term, right: Term, scope: Scope
         places += ((vector, _with_length(compiler.code(left.args[0], scope), b)),)
     atom = Atom(op, lambda world: (a(world), b(world)), left.size + right.size, places)
     level, place = as_rational(right), compiler.place(left, scope)
+    atom.to_zero = level == 0
     return Bound(atom, place, op, float(level)) if firm and op != "!=" and level is not None and place else atom
 
 
@@ -371,7 +379,11 @@ def _quantified(compiler: Compiler, term: Term, wanted: bool, scope: Scope, firm
     else:
         body = body if domain.op == "all" else guarded(call("contains", domain, variable))
         loop = over_probes(compiler, variable, scope, body) if every else _witness(compiler, variable, scope)
-    return (Each if every else Some)(loop, _built(compiler, body, wanted, loop.scope, firm and every))
+    inner = _built(compiler, body, wanted, loop.scope, firm and every)
+    shaped = not listed and not body.free.isdisjoint(
+        {*compiler.plan.shaped, *compiler.plan.pliable, *compiler.plan.boxed}
+    )
+    return Each(loop, inner, once=shaped) if every else Some(loop, inner)
 
 
 def _witness(compiler: Compiler, variable: Term, scope: Scope) -> Loop:

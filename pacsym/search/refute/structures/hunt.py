@@ -22,8 +22,10 @@ from pacsym.search.refute.structures.traced import Traced, exact
 from pacsym.search.refute.structures.working import explained
 from pacsym.search.refute.structures.world import Cell, Hopeless, Unsupported, World
 from pacsym.terms.definedness import defined
+from pacsym.terms.shortening import brief
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import BINDERS, TRUE, Term, all_of, is_numeric_variable, subterms
+from pacsym.terms.typing import is_wide
 from pacsym.values.evaluator import Undecided, Undefined
 from pacsym.values.structures import interpreter
 from pacsym.values.structures.scalars import Scalars
@@ -97,6 +99,17 @@ class Hunt:
                     return False
         return True
 
+    def remark(self) -> str:
+        """What was tried in vain."""
+        if self.obstacle or not self._turn:
+            return self.obstacle
+        if self.agreed:
+            return f"it holds in all {self.agreed} small models tried"
+        if self.inhabited or not any(self.stubborn.values()):
+            return f"it could not be evaluated in any of {self._turn} small models"
+        hardest = brief(max(self.stubborn, key=self.stubborn.__getitem__))
+        return f"none of {self._turn} small models met the assumptions, of which {hardest} failed most often"
+
     def _found(self, stop: float) -> bool:
         while not self._waiting and not self.obstacle and self.budget.left > stop:
             self._turn += 1
@@ -113,7 +126,7 @@ class Hunt:
         return bool(self._waiting)
 
     def _world(self, level: int) -> World:
-        world = World(self.plan, level, self._random)
+        world = World(self.plan, level, self._random, signs=self._turn % 4 == 3)
         world.unlisted = self._unlisted
         return world
 
@@ -139,7 +152,7 @@ class Hunt:
         best, stale = self._score(world, goal), 0
         cells, cost = list(dict.fromkeys(world.reads)), world.work
         while best > 0 and stale < patience and self.budget.left > stop:
-            mark, pending, made = len(world.log), world.pending, len(world.cells)
+            mark = world.mark()
             if best < UNMET and world.random() < (0.7 if stale < 2 else 0.25):
                 self._attempt(world, goal)
             else:
@@ -151,7 +164,6 @@ class Hunt:
                 best, cells, cost = score, list(dict.fromkeys(world.reads)), world.work
             else:
                 world.undo(mark)
-                world.pending = pending | (world.unlisted if len(world.cells) > made else 0)
         if UNMET <= best < inf:
             for at, fact in enumerate(self.plan.facts):
                 self.stubborn[fact] = self.stubborn.get(fact, 0) + (world.pending >> at & 1)
@@ -160,8 +172,11 @@ class Hunt:
         return best <= 0 and (goal is self._goal or self._score(world, self._goal) <= 0)
 
     def _allow(self, world: World) -> None:
-        """A world may cost more as the search goes on, so that no dear one keeps the cheap ones waiting."""
-        world.work, world.limit = 0, 3000 + 25 * self._size + self._spent * STEPS_PER_UNIT / 40
+        """A world may cost more as the search goes on, so that no dear one keeps cheap ones waiting."""
+        world.work, world.limit = (
+            0,
+            3000 + 25 * self._size + self.compiler.probe_cost + self._spent * STEPS_PER_UNIT / 40,
+        )
         world.met.clear()
         del world.thresholds[:-30]
 
@@ -201,7 +216,7 @@ class Hunt:
             if not world.pending & (bit := 1 << at):
                 continue
             world.reads.clear()
-            world.pending ^= bit
+            made = len(world.cells)
             try:
                 fault = fact.mend(world)
             except OUTSIDE:
@@ -209,8 +224,9 @@ class Hunt:
                 mutate(world, world.reads[-4:])
             for cell in world.reads:
                 cell.watchers |= bit
-            if fault:
-                world.pending |= bit
+            if not fault:
+                world.pending &= ~bit | (world.unlisted if len(world.cells) > made else 0)
+            else:
                 total += fault
                 troubled += world.reads
         world.reads = troubled
@@ -249,7 +265,7 @@ class Hunt:
         self, world: World, cell: Cell, value: float, wanted: float, cells: list[Cell], stop: float
     ) -> list[Cell] | None:
         """Keep the change, and give the cells then used, if it simplifies. After a smaller size, climb back."""
-        before, mark, bounds = _complexity(cells), len(world.log), (cell.low, cell.high)
+        before, mark, bounds = _complexity(cells), world.mark(), (cell.low, cell.high)
         world.assign(cell, value)
         cell.low = cell.high = value
         if cell.whole and not wanted:
@@ -260,7 +276,6 @@ class Hunt:
             if _complexity(used) < before:
                 return used
         world.undo(mark)
-        world.pending = -1 if cell.whole else world.unlisted
         return None
 
     def _trace(self, world: World) -> None:
@@ -305,6 +320,8 @@ class Hunt:
         return Certificate(verdict, values=numbers, model=structure, lemmas=tuple(used.items()))
 
     def _is_proved(self, condition: Term, used: dict[Term, Proof]) -> bool:
+        if is_wide(condition):
+            return False
         if condition not in self._proofs:
             self._proofs[condition] = None
             with self.budget.at_most(80_000):

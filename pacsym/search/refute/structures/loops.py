@@ -66,7 +66,14 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
     marks = [] if plain_use else [compiler.code(mark, scope) for mark in _marks(of, inner, terms)]
     sizes = [] if plain_use or of is REAL else [compiler.code(mark, scope) for mark in _marks(REAL, inner, terms)]
     compiler.rough |= not plain_use
-    probes = PROBES[:1] if plain_use else PROBES[: 3 if len(inner) > 2 else 8]
+    around = len(compiler.probing.intersection(scope.values()))
+    depth = around + len(
+        {part.args[0] for part in subterms(*terms) if part.op in BINDERS and not plan.is_listed(part.domain)}
+    )
+    compiler.probing.add(slot)
+    compiler.probe_cost += 3 * cost * (4 if plain_use else 20 if not depth else 8) ** min(around + 1, 3)
+    probes = PROBES[: 1 if plain_use else len(PROBES) if not depth else 2]
+    marks = marks[: 3 if not depth else 1]
 
     def values(world: World) -> list[Any]:
         if of is INT:
@@ -75,7 +82,8 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
         near = [mark(world) for mark in marks]
         if of is REAL:
             moved = [x + step for x in near for step in (0, 2**-10, -(2**-10))]
-            return [*probes, *corners, *moved, *([] if plain_use else [0.0, *(-x for x in near)])]
+            simple = [] if plain_use or depth else [-1.0, 2.0, 0.5, -2.0, *(-x for x in near)]
+            return [*probes, 0.0, 1.0, *corners, *moved, *simple]
         if not types.is_vector(of):
             return [Unlisted(of), *near]
         return _vectors(world, of, probes, [*corners, *near], [size(world) for size in sizes], plain_use)
@@ -115,10 +123,10 @@ def _vectors(
 ) -> list[Any]:
     count = world.dimension(of).get()
     found = [(probe, *(probe * (-0.7) ** at for at in range(1, count))) for probe in probes]
+    axes = [tuple(float(at == axis) for at in range(count)) for axis in range(count)]
+    found += [(0.0,) * count, axes[0], *near]
     if plain_use:
         return found
-    axes = [tuple(float(at == axis) for at in range(count)) for axis in range(count)]
-    found += [(0.0,) * count, *near]
     steps = (2**-10, -(2**-10))
     found += [
         tuple(x + step * e for x, e in zip(v, axis, strict=True)) for v in near for axis in axes for step in steps

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from math import ceil, floor
 
-from pacsym.search.refute.structures.numeric import OUTSIDE, holds
+from pacsym.search.refute.structures.numeric import OUTSIDE, holds, is_simple, simplest
 from pacsym.search.refute.structures.world import SIMPLE, Cell, Hopeless, World
 from pacsym.terms.term import INT, REAL
 
@@ -17,11 +17,6 @@ _POSITIVE = {
     *(1 / 8, 1 / 4, 1 / 3, 2 / 3, 3 / 4, 9 / 10, 99 / 100, 3 / 2, 3.0, 4.0, 6.0, 8.0),
 }
 ROUND = sorted({0.0, *_POSITIVE, *(-x for x in _POSITIVE)})
-
-
-def is_simple(value: float) -> bool:
-    scaled = value * 50400
-    return abs(scaled - round(scaled)) < 1e-7
 
 
 def free_cell(world: World, cells: list[Cell]) -> Cell:
@@ -73,6 +68,8 @@ def solve(world: World, op: str, sides: Sides, gap: float, cells: list[Cell], ow
     mine = [cell for cell in options if cell.owner is owner]
     for turn in range(min(3, len(options))):
         cell = world.pick(mine if mine and not turn and world.random() < 0.5 else options)
+        if not turn and op != "=" and world.random() < 0.3:
+            cell = options[-1]  # most often the constant in a bound, which this leaves tight
         if cell.whole and turn < 2 and world.random() < 0.7:
             cell = world.pick(options)
         for value in _guesses(world, op, sides, gap, cell):
@@ -122,7 +119,7 @@ def _near(world: World, op: str, cell: Cell, root: float, *, rising: bool) -> It
         edge = round(root) if op == "=" else ceil(root - 1e-9) if upward else floor(root + 1e-9)
         yield from (edge, edge + (1 if upward else -1))
         return
-    root = round(root * 50400) / 50400 if is_simple(root) else root
+    root = simplest(root)
     if op == "=" or (op in ("<=", ">=") and is_simple(root) and world.random() < 0.7):
         yield root
     if op != "=":

@@ -55,6 +55,16 @@ def in_floats(op: str) -> Callable[..., float]:
     return function
 
 
+def is_simple(value: float) -> bool:
+    scaled = value * 50400
+    return abs(scaled - round(scaled)) < 1e-6
+
+
+def simplest(value: float) -> float:
+    """The simple fraction that it is, but for rounding."""
+    return round(value * 50400) / 50400 if is_simple(value) else value
+
+
 def tolerance(a: float, b: float) -> float:
     return TOLERANCE * (abs(float(a)) + abs(float(b))) + 1e-13
 

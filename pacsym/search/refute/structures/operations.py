@@ -7,7 +7,7 @@ from operator import add, mul, sub
 from typing import Any
 
 from pacsym.search.refute.structures.compiler import Code, Compiler, Rule, Scope
-from pacsym.search.refute.structures.numeric import holds, in_floats
+from pacsym.search.refute.structures.numeric import holds, in_floats, simplest
 from pacsym.search.refute.structures.plan import root
 from pacsym.search.refute.structures.world import BoxPart, Hopeless, Members, ShapePart, Unsupported, World, key_of
 from pacsym.terms import build, types
@@ -134,7 +134,7 @@ def gradient(function: Any, point: Any) -> Any:
         ]
     except ValueError:
         raise Hopeless from None
-    slopes = [0.0 if abs(slope) < 1e-10 else slope for slope in slopes]
+    slopes = [simplest(slope) for slope in slopes]
     return tuple(slopes) if isinstance(point, tuple) else slopes[0]
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pacsym.terms import build, types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, INT, REAL, Term, conjuncts, subterms
+from pacsym.terms.term import BINDERS, INT, REAL, Term, call, conjuncts, equal, implies, substitute, subterms
 from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of
 from pacsym.terms.vocabulary.probability import all_variables, implied
 from pacsym.values.structures.meanings import OUTCOME, PROPERTIES, is_draw, sources, sources_of
@@ -70,9 +70,34 @@ def plan_for(problem: Problem) -> Plan:
         if OUTCOME in (together := sources_of(*part.args)):
             draws += filter(is_draw, together)
     plan.coupled = tuple(dict.fromkeys(draws))
+    plan.facts += [flat for fact in plan.facts if (flat := _stationary(plan, fact)) is not None]
     # A fact that sets a value goes before those that test it.
     plan.facts.sort(key=lambda fact: (fact.size > 4, _opened(fact)[1].op not in ("=", "same", "or", "contains")))
     return plan
+
+
+def _stationary(plan: Plan, fact: Term) -> Term | None:
+    """Where an inequality for all v is an equation at a point that it names, its gap has no slope there.
+
+    That is an equation, which can be solved: for a minimiser, a subgradient or a tangent.
+    """
+    if fact.op != "forall":
+        return None
+    variable, domain, body = fact.args
+    if body.op == "forall":
+        inner = _stationary(plan, body) if plan.is_listed(domain) else None
+        return None if inner is None else fact.with_args((variable, domain, inner))
+    if domain.op != "all" or body.op not in ("<=", ">=") or variable.sort.value not in ("real", "vector"):
+        return None
+    calls = [part for part in subterms(body) if part.op == "apply" and part.free <= body.free]
+    moving = {
+        part.args[:-1] for part in calls if part.args[-1] is variable and root(part) in {*plan.shaped, *plan.pliable}
+    }
+    for point in (part.args[-1] for part in calls if part.args[:-1] in moving and variable not in part.free):
+        gap = body.args[0] - body.args[1]
+        slope = call("grad", build.function(variable, gap), point)
+        return implies(equal(substitute(gap, {variable: point}), 0), build.relation("=", slope, 0))
+    return None
 
 
 def _opened(fact: Term) -> tuple[list[Term], Term]:

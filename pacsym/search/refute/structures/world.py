@@ -22,7 +22,17 @@ from pacsym.values.structures.objects import Shape, coordinates
 
 TINY = 1e-7  # how far inside a strict bound a cell stays
 # Values that no table lists. A quantifier over the reals tries them, and for a vector they fill its coordinates.
-PROBES = (0.5123457, -1.7123457, 0.0123457, 1.7123457, -0.0123457, 37.123457, -37.123457, 1000.123457)
+PROBES = (
+    0.5123457,
+    -1.7123457,
+    0.0123457,
+    1.7123457,
+    -0.0123457,
+    37.123457,
+    -37.123457,
+    1000000.123457,
+    -1000000.123457,
+)
 _PROBED = frozenset(PROBES)
 SIMPLE = (1, 0, -1, 2, 1 / 2, -2, 3, -1 / 2, 1 / 4, 4, 1 / 3, 3 / 4, -3, 1 / 10, 3 / 2, 10, 9 / 10, -10, 1 / 100, 100)
 _PALETTES = (SIMPLE[:4], (-1, 1), SIMPLE[:8], (0, 1), SIMPLE[:3], SIMPLE[:14], (1, 2, 3, 1 / 2), SIMPLE)
@@ -58,6 +68,12 @@ class Unlisted(NamedTuple):
     """A function, a set or a law that no table lists."""
 
     of: Term
+
+
+class Mark(NamedTuple):
+    log: int
+    pending: int
+    cells: int
 
 
 def key_of(value: Any) -> Hashable:
@@ -235,6 +251,9 @@ class LawPart:
 class TablePart:
     """`used` has the arguments that it was last read at, by their keys."""
 
+    owner: object = None
+    watchers = -1
+
     def __init__(self, world: World, argument: Term, result: Term, name: Term) -> None:
         self.world, self.argument, self.result, self.name = world, argument, result, name
         self.entries: dict[Hashable, Any] = {}
@@ -248,8 +267,16 @@ class TablePart:
 
     def put(self, other: Any) -> None:
         if isinstance(other, TablePart) and other.entries is not self.entries:
-            self.entries, self.used = other.entries, other.used
-            self.world.disturb()
+            self.world.assign(self, other.value)
+
+    @property
+    def value(self) -> tuple[dict[Hashable, Any], dict[Hashable, Any]]:
+        """Two functions are made equal by giving them the same entries, which a world assigns as it does a cell."""
+        return self.entries, self.used
+
+    @value.setter
+    def value(self, shared: tuple[dict[Hashable, Any], dict[Hashable, Any]]) -> None:
+        self.entries, self.used = shared
 
     def parts(self) -> list[Cell]:
         return []
@@ -323,20 +350,33 @@ class ShapePart:
             0.0 if known & {"convex", "convex_on", "strongly_convex"} else -inf,
             0.0 if "concave" in known else inf,
         )
+        # A ramp is flat at both ends, and so it can be bounded.
+        self.ramp = known <= {"lipschitz"} and world.random() < 0.3
+        if self.ramp:
+            self.count, self.low, self.high = Cell(world, True, 2, 2), 0.0, 0.0
         self.kinks = [(Cell(world, False, low), Cell(world, False, *bends)) for low in (-inf, TINY)][:most]
 
     def get(self) -> ShapePart:
         return self
 
     def shape(self) -> Shape:
+        world = self.world
+        if (known := world.kept.get(self)) is None:
+            start = len(world.reads)
+            known = world.kept[self] = self._shape(), world.reads[start:]
+        world.reads += known[1]
+        world.work += 12
+        return known[0]
+
+    def _shape(self) -> Shape:
         count = 1 if self.size is None else self.size.get()
         while len(self.slopes) < min(count, MAX_DIMENSION):
-            self.slopes.append(Cell(self.world, False))
+            self.slopes.append(Cell(self.world, False, 0.0, 0.0) if self.ramp else Cell(self.world, False))
             self.squares.append(Cell(self.world, False, self.low, self.high))
         kinks, place = [], 0.0
         for step, weight in self.kinks[: self.count.get()]:
             place = place + step.get()
-            kinks.append((place, weight.get()))
+            kinks.append((place, -kinks[0][1] if self.ramp and kinks else weight.get()))
         slopes, squares = (tuple([cell.get() for cell in cells[:count]]) for cells in (self.slopes, self.squares))
         self.world.work += 40
         return Shape(self.constant.get(), slopes, squares, tuple(kinks))
@@ -357,13 +397,13 @@ class ShapePart:
 class World(dict[Any, Any]):
     """Holds the part of each name, and under a number the value of each bound name. A higher `level` is wilder."""
 
-    def __init__(self, plan: Plan, level: int, random: Random) -> None:
+    def __init__(self, plan: Plan, level: int, random: Random, *, signs: bool = False) -> None:
         super().__init__()
         self.plan, self.level, self.random = plan, level, random.random
         self.cells: list[Cell] = []
         self.tables: list[TablePart | RandomPart] = []
         self.reads: list[Cell] = []
-        self.log: list[tuple[Cell, Any, object]] = []
+        self.log: list[tuple[Cell | TablePart, Any, object]] = []
         self.kept: dict[Hashable, tuple[Any, list[Cell]]] = {}  # the values of loops, until a cell changes
         self.met: list[tuple[Any, Iterable[Any]]] = []  # each probe that a table or set saw, with its entries
         self.thresholds: list[tuple[Cell, float]] = []  # a cell, and a value at which a comparison with it turns
@@ -376,7 +416,7 @@ class World(dict[Any, Any]):
         self.integers = _INTEGERS[: (3, 6, 9, 10, 12, 16)[min(level, 5)]]
         self.even = self.random() < 0.7
         # Many bounds are tight for fair signs. In such a world the members of a set or a law alternate in sign.
-        self.sign = 1.0 if level and self.random() < 0.25 else 0.0
+        self.sign = 1.0 if signs else 0.0
         self.even |= bool(self.sign)
         self.horizon = 3 + level // 2
         self._factors_given = 0
@@ -428,7 +468,7 @@ class World(dict[Any, Any]):
             return Choice(self, of)
         if kind in ("arrow", "function"):
             argument, result = of.args or (REAL, REAL)
-            shaped = name in plan.shaped or (name in plan.pliable and self.random() < 0.6)
+            shaped = name in plan.shaped or (name in plan.pliable and self.random() < 0.8)
             if shaped and result is REAL and (argument is REAL or types.is_vector(argument)):
                 return ShapePart(self, argument, name)
             return TablePart(self, argument, result, name)
@@ -449,16 +489,20 @@ class World(dict[Any, Any]):
         self.sign = sign
         return part
 
-    def assign(self, cell: Cell, value: Any, owner: object = None) -> None:
+    def assign(self, cell: Cell | TablePart, value: Any, owner: object = None) -> None:
         self.log.append((cell, cell.value, cell.owner))
         cell.value, cell.owner = value, owner
         self.pending |= cell.watchers
         self.kept.clear()
 
-    def undo(self, length: int) -> None:
-        """Go back to when the log had this length."""
-        while len(self.log) > length:
+    def mark(self) -> Mark:
+        return Mark(len(self.log), self.pending, len(self.cells))
+
+    def undo(self, mark: Mark) -> None:
+        """The cells go back to their values. Parts that were made since then stay."""
+        while len(self.log) > mark.log:
             cell, cell.value, cell.owner = self.log.pop()
+        self.pending = mark.pending | (self.unlisted if len(self.cells) > mark.cells else 0)
         self.kept.clear()
 
     def disturb(self) -> None:
