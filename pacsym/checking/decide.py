@@ -103,7 +103,12 @@ def _out_of_reach(claim: Term) -> str:
 
 def _what_was_tried(finding: Finding) -> str:
     methods = "algebra and lemmas" if finding.level < 3 else "algebra, lemmas, cases, calculus and induction"
-    sampling = f"it holds at all {finding.agreed} points sampled" if finding.agreed else "no point could be tested"
-    return f"tried {methods}, and found no counterexample; {sampling}" + (
-        f"; {finding.remark}" if finding.remark else ""
-    )
+    sampled = f"it holds at all {finding.agreed} points sampled" if finding.agreed else ""
+    if finding.inhabited:
+        tested = finding.models or sampled or "its sides could not be worked out at any values tried"
+        advice = "" if sampled and not finding.models else "add a step in between, or name a lemma with by"
+    else:
+        tested = finding.models or "no values tried met the assumptions"
+        advice = "check that the assumptions can all hold, or leave out those that the step does not need"
+    parts = (f"tried {methods}, and found no counterexample", tested, finding.remark or advice)
+    return "; ".join(filter(None, parts))

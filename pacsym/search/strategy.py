@@ -13,9 +13,12 @@ from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.prove.prover import Prover
 from pacsym.search.prove.tactics import algebra
 from pacsym.search.refute.counterexamples import Refuter
+from pacsym.search.refute.structures import Hunt
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE
+from pacsym.terms.types import FUNCTION
+from pacsym.values.structures import Structure
 
 TOP_LEVEL = 7
 
@@ -27,6 +30,7 @@ class Finding:
     inhabited: bool  # a point satisfies the assumptions
     level: int  # the deepest level of proof search that was finished
     remark: str  # what an area has to say about a failure
+    models: str = ""  # what the search for a structure has tried
 
 
 class Strategy:
@@ -38,6 +42,7 @@ class Strategy:
         self.areas = self.prover.areas(problem.claim, *problem.assumptions)
         self.level = 0
         self.tried = 0
+        self.hunt: Hunt | None = None
 
     def run(self) -> Finding:
         found = None
@@ -48,13 +53,14 @@ class Strategy:
             if found and found.verdict == "refuted":
                 found = self._undefined() or found
             elif not (found and found.verdict != "proved") and not self.refuter.inhabited:
-                found = self._vacuous(3) or found
+                found = self._inconsistent() or found
         remarks = [
             area.remark(self.problem, found)
             for area in self.areas
-            if hasattr(area, "remark") and not (found and found.proof)
+            if hasattr(area, "remark") and not (found and (found.proof or isinstance(found.model, Structure)))
         ]
-        return Finding(found, self.refuter.agreed, self.refuter.inhabited, self.level, "; ".join(filter(None, remarks)))
+        remark, models = "; ".join(filter(None, remarks)), self.hunt.remark() if self.hunt else ""
+        return Finding(found, self.refuter.agreed, self.refuter.inhabited, self.level, remark, models)
 
     def _attempts(self) -> Iterator[Certificate | None]:
         refuter, share = self.refuter, self.budget.whole / 100
@@ -69,6 +75,8 @@ class Strategy:
         yield self._in_areas(hard=False)
         yield self._undefined()
         yield self._from_models()
+        if any(name.sort is FUNCTION for name in self.problem.claim.free):
+            yield self._in_structures(0.4)
         with self.budget.at_most((12 if refuter.possible else 30) * share):
             yield self._proved(3)  # soon given up if the step is false at a sample point
         yield refuter.broadly()
@@ -77,6 +85,7 @@ class Strategy:
             yield refuter.thoroughly()
         with self.budget.at_most(25 * share):
             yield self._in_areas(hard=True)
+        yield self._in_structures(6)
         with self.budget.at_most(30 * share):
             yield self._proved(4)
         yield self._from_models()
@@ -99,6 +108,10 @@ class Strategy:
         proof = next(filter(None, (self.prover.prove(self.context, FALSE, n) for n in range(2, 2 * level - 1))), None)
         return Certificate("vacuous", proof) if proof else None
 
+    def _inconsistent(self) -> Certificate | None:
+        self._in_structures(0.2)
+        return None if self.refuter.inhabited else self._vacuous(3)
+
     def _undefined(self) -> Certificate | None:
         if self.prover.prove(self.context, defined(self.problem.claim), 2):
             return None
@@ -109,6 +122,15 @@ class Strategy:
         guesses, self.tried = self.prover.guesses[self.tried :], len(self.prover.guesses)
         found = filter(None, map(self.refuter.at, guesses if self.refuter.possible else ()))
         return next((certificate for certificate in found if verdict in (None, certificate.verdict)), None)
+
+    def _in_structures(self, percent: float) -> Certificate | None:
+        """The models of the wider language, for unknown functions and random variables that the others miss."""
+        if self.refuter.possible:
+            return None
+        self.hunt = self.hunt or Hunt(self.problem, self.budget)
+        found = self.hunt.counter_model(self.budget.whole * percent / 100)
+        self.refuter.inhabited |= self.hunt.inhabited
+        return found
 
     def _in_areas(self, *, hard: bool) -> Certificate | None:
         searches = (area.refute(self.problem, self.budget, hard) for area in self.areas if hasattr(area, "refute"))

@@ -22,7 +22,7 @@ class WideStrategy:
         found = None
         with suppress(OutOfWork):
             found = next(filter(None, self._attempts()), None)
-        return Finding(found, self.agreed, self.inhabited, self.level, "")
+        return Finding(found, self.agreed, self.inhabited, self.level, "", self.hunt.remark())
 
     def _attempts(self) -> Iterator[Certificate | None]:
         share = self.budget.whole / 100

@@ -4,22 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import chain, permutations
+from itertools import chain, islice, permutations
 from typing import NamedTuple
 
 from flint import fmpq
 
 from pacsym.search.budget import Budget
+from pacsym.search.refute.edits import OF_SIGN, relation_edits, term_edits
 from pacsym.search.refute.points import Gauge, Space
+from pacsym.search.refute.structures import Hunt
 from pacsym.terms.definedness import defined
-from pacsym.terms.functions import sqrt
 from pacsym.terms.printing import is_chain, show
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import (
-    BINDERS,
     INT,
     MIRRORED,
-    ONE,
     ORDERS,
     RELATIONS,
     TRUE,
@@ -30,31 +29,19 @@ from pacsym.terms.term import (
     call,
     conjuncts,
     is_numeric_variable,
-    literal,
     number,
     variables,
 )
+from pacsym.terms.types import IllTyped
+from pacsym.terms.typing import type_of
 from pacsym.values.evaluator import Point
 
-_SLIPS = {
-    "log": "log2",
-    "log2": "log",
-    "floor": "ceil",
-    "ceil": "floor",
-    "min": "max",
-    "max": "min",
-    "+": "-",
-    "-": "+",
-}
-_FACTORS = (number(2), sqrt(number(2)), number(4), number(8))
+FARTHEST = 1000  # no edit is so far from what was written
 
 
 class Repair(NamedTuple):
     words: str
     problem: Problem
-
-
-Edit = tuple[int, Term, str]  # how far it is from what was written, the new term, and what changed
 
 
 class Repairs:
@@ -71,14 +58,25 @@ class Repairs:
         self._survives(problem, 12)
 
     def candidates(self, *, undefined: bool) -> Iterator[Repair]:
+        conditions = self._surviving(self._assuming(self._conditions()))
         if undefined:
             need = defined(self.problem.claim)
-            options = chain(self._assuming(self._conditions()), self._assuming([need] * (need.size < 30)))
+            yield from chain(conditions, self._surviving(self._assuming([need] * (need.size < 30))))
+            return
+        yield from self._surviving(self._evaluated())
+        # A step that is mostly right lacks an assumption, and one that is mostly wrong has a slip in it.
+        if len(self.good) > 2 * len(self.bad):
+            yield from chain(conditions, self._surviving(self._edited(0, FARTHEST)))
+        elif 4 * len(self.good) < len(self.bad):
+            yield from chain(self._surviving(self._edited(0, FARTHEST)), conditions)
         else:
-            # A step that is mostly right lacks an assumption; one that is mostly wrong has a slip in it.
-            more = [self._assuming(self._conditions()), self._edited()]
-            options = chain(self._evaluated(), *(more if len(self.good) > 2 * len(self.bad) else more[::-1]))
-        return (repair for repair in options if self._survives(repair.problem, 16))
+            # In between, a change of sign is far-fetched where a plain condition would do.
+            yield from self._surviving(self._edited(0, OF_SIGN))
+            lacking = list(islice(conditions, 1))
+            yield from chain(lacking, conditions, self._surviving(self._edited(OF_SIGN + len(lacking), FARTHEST)))
+
+    def _surviving(self, repairs: Iterator[Repair]) -> Iterator[Repair]:
+        return (repair for repair in repairs if self._survives(repair.problem, 16))
 
     def _survives(self, problem: Problem, tries: int) -> bool:
         """Sorts new points into good and bad on the way. A repair must leave more than a single point to speak of."""
@@ -89,7 +87,9 @@ class Repairs:
                 if gauge.truth(problem.claim, point) is False and gauge.truth(premises, point):
                     return False
         seen = 0
-        for sample in Space(problem.assumptions, self.names, gauge).points(tries, 0 if problem is original else 20):
+        # A point at which the premise of an arrow fails says nothing.
+        given = (*problem.assumptions, *problem.claim.args[:1]) if problem.claim.op == "=>" else problem.assumptions
+        for sample in Space(given, self.names, gauge).points(tries, 0 if problem is original else 20):
             holds = gauge.truth(problem.claim, sample.values)
             seen += 1
             if holds is False or (holds and problem is original):
@@ -114,17 +114,17 @@ class Repairs:
                     call("=", claim.args[0], right), f"with {show(right)} in place of {show(claim.args[1])}"
                 )
 
-    def _edited(self) -> Iterator[Repair]:
+    def _edited(self, nearest: int, farthest: int) -> Iterator[Repair]:
         """One change, to the claim or to an assumption that is more than a range."""
         assumptions = self.problem.assumptions
         places = [
             (None, self.problem.claim),
             *((at, old) for at, old in enumerate(assumptions) if old.size > 4 and not is_chain(old)),
         ]
-        edits = [(far - (at is not None), at, new, words) for at, old in places for far, new, words in _edits(old)]
-        edits += [(far, None, new, words) for far, new, words in _relation_edits(self.problem.claim)]
-        for _, at, new, words in sorted(edits, key=lambda edit: edit[0]):
-            if new.op in RELATIONS and new.args[0] is new.args[1]:
+        edits = [(far - (at is not None), at, new, words) for at, old in places for far, new, words in term_edits(old)]
+        edits += [(far, None, new, words) for far, new, words in relation_edits(self.problem.claim)]
+        for far, at, new, words in sorted(edits, key=lambda edit: edit[0]):
+            if not nearest <= far < farthest or (new.op in RELATIONS and new.args[0] is new.args[1]):
                 continue
             if at is None:
                 yield self._claiming(new, words)
@@ -162,79 +162,18 @@ def _pins(condition: Term, assumptions: tuple[Term, ...]) -> bool:
     )
 
 
-def _inside(term: Term, edits: Iterator[tuple[int, Edit]]) -> Iterator[Edit]:
-    for at, (far, new, words) in edits:
-        whole = term.with_args((*term.args[:at], new, *term.args[at + 1 :]))
-        whole = term.args[1 - at] if term.op == "*" and new is ONE else whole
-        # The left of an arrow is the line before, which is not the one at fault.
-        yield far + 3 * (term.op in ("=>", "<=>") and not at), whole, words
-
-
-def _relation_edits(claim: Term) -> Iterator[Edit]:
-    op, args = claim.op, claim.args
-    if op in RELATIONS:
-        for far, other in enumerate(
-            {"=": ("<=", ">="), "!=": ("=",)}.get(op) or (op[0] + "=", MIRRORED[op], MIRRORED[op][0] + "=")
-        ):
-            yield from [
-                ((1, 7, 7)[far] if op in ORDERS else 7, call(other, *args), f"with {other} in place of {op}")
-            ] * (other != op)
-    elif op in ("and", "or", "=>", "<=>", "not"):
-        if op == "<=>":
-            yield from ((17, call("=>", *sides), "in one direction") for sides in (args, args[::-1]))
-        if op == "and" and not is_chain(claim):
-            yield 3, call("or", *args), "with or in place of and"
-        # Turning a premise round would only make a different statement.
-        yield from _inside(
-            claim, ((at, edit) for at, arg in enumerate(args) for edit in _relation_edits(arg) if op != "=>" or at)
-        )
-
-
-def _edits(term: Term) -> Iterator[Edit]:
-    op, args = term.op, term.args
-
-    def instead(far: int, new: Term) -> Edit:
-        return far, new, f"with {show(new)} in place of {show(term)}"
-
-    if op == "num" and term.value.q == 1:
-        n = term.value
-        for far, value in enumerate(dict.fromkeys((n + 1, n - 1, 2 * n, n / 2, 4 * n, n / 4, 8 * n))):
-            yield from [instead(2 + 2 * far + 4 * (value == 1), number(value))] * (value > 0 and value.q == 1)
-    elif op == "num":
-        unit = next(
-            fmpq(1, 10**places) for places in range(1, 400) if (term.value * 10**places).q == 1 or places == 399
-        )
-        yield from (instead(2, literal(value)) for value in (term.value + unit, term.value - unit) if value > 0)
-        yield from (instead(4, literal(value)) for value in (term.value + 9 * unit, term.value - 9 * unit) if value > 0)
-        yield from (instead(8, literal(value)) for value in (2 * term.value, term.value / 2) if unit > fmpq(1, 1000))
-    elif op == "var" and is_numeric_variable(term):
-        yield from (instead(7, term**2), instead(18, sqrt(term)), instead(16, 2 * term), instead(16, term / 2))
-    elif op == "/" and all(arg.free for arg in args):
-        yield instead(8 if term.size == 3 else 20, args[1] / args[0])
-    elif op in _SLIPS:
-        if op == "log" and args[0].free:
-            top, *bottom = args[0].args if args[0].op == "/" else args
-            yield from [instead(5, call(op, call("/", 2 * top, *bottom) if bottom else 2 * top))] * (top.op != "num")
-        yield instead(6 if op not in "+-" else 10, call(_SLIPS[op], *args))
-    elif op == "neg":
-        yield instead(10, args[0])
-    elif op in (*ORDERS, "=") and args[1].op != "num":
-        side = args[1]
-        for far, factor in enumerate(_FACTORS):
-            yield from (
-                (13 + 2 * far, call(op, args[0], new), f"with a factor of {show(factor)}")
-                for new in (factor * side, side / factor)
-            )
-        yield from (
-            (14, call(op, args[0], new), f"with {words}")
-            for new, words in ((side + 1, "1 added"), (side - 1, "1 taken off"))
-        )
-    # People slip in a coefficient far more often than in the numbers of a power, or in the 1 of 1 - x.
-    parts = [
-        (at, arg, 12 * (op in ("^", "+", "-") and arg.op == "num"))
-        for at, arg in enumerate(args)
-        if at or op not in BINDERS
-    ]
-    yield from _inside(
-        term, ((at, (far + more, new, words)) for at, arg, more in parts for far, new, words in _edits(arg))
-    )
+def edited_claims(problem: Problem, budget: Budget) -> Iterator[Repair]:
+    """For a step that a structure refutes: the edits of its claim for which none is soon found."""
+    hunt = Hunt(problem, budget)
+    hunt.looks_false(budget.available / 4, roughly=True)
+    edits = sorted((*term_edits(problem.claim), *relation_edits(problem.claim)), key=lambda edit: edit[0])
+    for _, claim, words in edits:
+        budget.spend(50 + 5 * claim.size)
+        try:
+            type_of(claim)
+        except IllTyped:
+            continue
+        mended = replace(problem, claim=claim)
+        idle = claim.op in RELATIONS and claim.args[0] is claim.args[1]
+        if not idle and hunt.survives(claim) and not Hunt(mended, budget).looks_false(8000, roughly=True):
+            yield Repair(f"holds {words}: {show(claim)}", mended)

@@ -63,7 +63,7 @@ class Compiler:
         names = tuple(variables(term))
         plain = types.is_number(type_of(term)) or type_of(term) is types.CONDITION
         if term.op not in SIGNATURES or not plain or not all(map(is_numeric_variable, names)):
-            raise Unsupported(f"no model is sought for {show(term)}")
+            raise Unsupported(f"no small model was tried for {show(term)}")
         parts = [self.code(name, scope) for name in names]
 
         def elsewhere(world: World) -> Any:

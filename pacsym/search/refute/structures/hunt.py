@@ -84,9 +84,9 @@ class Hunt:
             self._refusals += 1
         return None
 
-    def looks_false(self, work: float) -> bool:
-        """By floats alone, and only where they leave little doubt."""
-        return not self.obstacle and not self.compiler.rough and self._found(self.budget.left - work)
+    def looks_false(self, work: float, *, roughly: bool = False) -> bool:
+        """By floats alone. Unless `roughly`, only where no quantifier was sampled and no value estimated."""
+        return not self.obstacle and (roughly or not self.compiler.rough) and self._found(self.budget.left - work)
 
     def survives(self, claim: Term) -> bool:
         """Does another claim about the same names hold in the worlds met so far? True where that cannot be told."""

@@ -480,7 +480,7 @@ class World(dict[Any, Any]):
             return LawPart(self, of.args[0], name)
         if kind == "random":
             return RandomPart(self, of.args[0], name)
-        raise Unsupported(f"no model is sought for {name.name}, a {kind}")
+        raise Unsupported(f"no small model was tried for {name.name}")
 
     def member(self, of: Term, name: Term, position: int) -> Any:
         """A part for one of several members, points or outcomes."""
