@@ -14,7 +14,7 @@ Labels = Callable[[Evaluator, list[tuple[fmpq, ...]]], list[int]]
 
 def called(labels: Labels, dimension: int | None, x: Any) -> Any:
     """+1 or -1 for one point, and an array of these for a list or an array of points."""
-    x = x.__array__() if hasattr(x, "__array__") and not hasattr(x, "term") else x
+    x = x.__array__()[()] if hasattr(x, "__array__") and not hasattr(x, "as_fraction") else x
     many = _is_row(x) and (not len(x) or _is_row(x[0]) or (dimension in (1, None) and not isinstance(x, tuple)))
     try:
         points = [coordinates(as_point(each)) for each in (x if many else [x])]
