@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pacsym.readers.latex.nodes import MAX_NESTING, Node, Nodes, Unreadable
-from pacsym.readers.latex.symbols import BRACKETS
+from pacsym.readers.latex.symbols import ARROWS, BRACKETS, RELATIONS, UPRIGHT
 
 _CLOSERS = frozenset(BRACKETS.values())
+_AFTER_TERM = _CLOSERS | frozenset("+-·/|,.") | frozenset(RELATIONS)
+_BEFORE_TERM = frozenset(("sup", "inf", "max", "min", "log", "ln"))
 _PAIRS = {":=": "≔", "=:": "≔", "<=": "≤", ">=": "≥", "=>": "⇒", "≤>": "⇔", "<<": "≪", ">>": "≫", "..": "…", "….": "…"}
 
 
 def grouped(nodes: list[Node]) -> Nodes:
-    return _divided(_matched(_with_words(nodes)))
+    return _divided(_matched(_with_angles(_with_norms(_with_words(nodes)))))
 
 
 def _with_words(nodes: list[Node]) -> list[Node]:
@@ -20,14 +23,68 @@ def _with_words(nodes: list[Node]) -> list[Node]:
     joined: list[Node] = []
     for node in nodes:
         last = joined[-1] if joined and joined[-1].bare else None
-        upright = node.kind == "letter" and node.style == ("upright",)
-        if last and upright and last.style == ("upright",) and node.gap in ("", " "):
+        upright = node.kind == "letter" and len(node.style) == 1 and node.style[0] in UPRIGHT
+        differential = last is not None and last.text == "d" and node.text == "d"
+        if last and upright and last.style == node.style and node.gap in ("", " ") and not differential:
             joined[-1] = replace(node, kind="word", text=last.text + node.text, gap=last.gap, token=last.token)
         elif last and (pair := _PAIRS.get(last.sign + node.sign)) and (not node.gap or pair == "≔"):
             joined[-1] = replace(last, text=pair)
         else:
             joined.append(node)
     return [replace(node, style=()) if node.kind == "word" and node.style else node for node in joined]
+
+
+def _with_norms(nodes: list[Node]) -> list[Node]:
+    """Two bars in a row are the bar of a norm, unless single bars near them need them as partners."""
+    bars = [at for at, node in enumerate(nodes) if node.sign == "|"]
+    if len(bars) < 2:
+        return nodes
+    doubled = {at for at in bars[:-1] if nodes[at + 1].sign == "|" and nodes[at].bare}
+    following = dict(pairwise(bars))
+    done: list[Node] = []
+    singles, norms, at = [0], 0, 0  # the single bars so far in each open bracket, and the open norms
+    while at < len(nodes):
+        node = nodes[at]
+        if at in doubled and singles[-1] % 2 == 0:
+            ahead = following.get(at + 1)
+            if norms % 2 == 0 and ahead is not None and ahead not in doubled and len(singles) == 1:
+                return [*done, *nodes[at:]]  # as in ||x| - |y||
+            if norms % 2 or ahead is None or ahead in doubled or done[-1].kind == "letter":
+                done.append(replace(nodes[at + 1], text="‖", token=node.token, gap=node.gap))
+                norms, at = norms + 1, at + 2
+                continue
+            return [*done, *nodes[at:]]
+        if node.sign in BRACKETS:
+            singles.append(0)
+        elif node.sign in _CLOSERS and len(singles) > 1:
+            singles.pop()
+        singles[-1] += node.sign == "|"
+        done.append(node)
+        at += 1
+    return done
+
+
+def _with_angles(nodes: list[Node]) -> list[Node]:
+    """`<a, b>` is an inner product where it cannot be two relations, as `0 < a, b > 0` is."""
+    start, commas, depth = None, 0, 0
+    for at, node in enumerate(nodes):
+        sign = node.sign
+        depth += (sign in BRACKETS) - (sign in _CLOSERS)
+        if sign == "<":
+            start, commas, depth = at, 0, 0
+        elif sign == ">" and start is not None and commas == 1 and depth == 0:
+            before = nodes[start - 1].sign if start else "="
+            after, beyond = (nodes[k] if k < len(nodes) else None for k in (at + 1, at + 2))
+            opens = before in RELATIONS or before in BRACKETS or before in ("+", "-", "·", "|", "∑", "\\\\")
+            negative = after is not None and after.sign == "-" and beyond is not None and beyond.is_digit
+            closes = after is None or not node.bare or (after.sign in _AFTER_TERM and not negative)
+            if opens or closes:
+                nodes[start], nodes[at] = replace(nodes[start], text="⟨"), replace(node, text="⟩")
+            start = None
+        elif sign in RELATIONS or sign in ARROWS or sign in ("&", "\\\\") or depth < 0:
+            start = None
+        commas += sign == "," and depth == 0
+    return nodes
 
 
 def _matched(nodes: list[Node]) -> list[Node]:
@@ -38,7 +95,8 @@ def _matched(nodes: list[Node]) -> list[Node]:
         sign = node.sign
         top = done[open_at[-1]] if open_at else None
         if sign in ("|", "‖"):
-            after_operand = bool(done) and (done[-1].kind != "symbol" or done[-1].is_digit or done[-1].sign == "!")
+            after_operand = bool(done) and (done[-1].kind != "symbol" or done[-1].is_digit or done[-1].sign in "!∞…")
+            after_operand = after_operand and not (done[-1].kind == "word" and done[-1].text in _BEFORE_TERM)
             closes = "closes" in node.style or (after_operand and "opens" not in node.style)
             if not (closes and top and top.sign == sign and ("closes" in node.style or not top.style or node.style)):
                 open_at.append(len(done))
@@ -48,8 +106,11 @@ def _matched(nodes: list[Node]) -> list[Node]:
             while open_at and done[open_at[-1]].sign in "|‖":
                 open_at.pop()
             top = done[open_at[-1]] if open_at else None
-            if top is None or BRACKETS[top.sign] != sign:
-                # A half-open interval: its bracket must not pair with a later one.
+            half_open = top is not None and top.sign + sign in ("(]", "[)")
+            if top and half_open and any(each.sign == "," for each in done[open_at[-1] :]):
+                top = replace(top, text=top.sign + sign)
+            elif top is None or BRACKETS[top.sign] != sign:
+                # Its bracket must not pair with a later one.
                 del open_at[-1:]
                 done.append(node)
                 continue

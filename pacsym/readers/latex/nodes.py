@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from pacsym.readers.latex import symbols
 from pacsym.readers.latex.macros import PROBLEM
@@ -25,10 +27,10 @@ class Node:
     "letter"      the letter              (its `style` lists fonts and accents)
     "word"        an operator's name
     "symbol"      a digit, sign or layout mark
-    "group"       the opening bracket, or "{"   the contents
+    "group"       the opening bracket, "{" or, for a half-open interval, both brackets   the contents
     "frac" "binom" "sqrt" "accent"        the arguments; a root's index comes second
     "text"        the words               the formulas among them
-    "foreign"     a matrix, cases or the like
+    "foreign"     a matrix, cases or the like   the contents, where they can be read
     "unknown"     why it cannot be read
     """
 
@@ -65,7 +67,35 @@ Nodes = tuple[Node, ...]
 
 
 def walk(nodes: Nodes) -> list[Node]:
-    return [each for node in nodes for each in (node, *walk(sum((*node.parts, node.sub or (), node.sup or ()), ())))]
+    return [node for run in sequences(nodes) for node in run]
+
+
+def sequences(nodes: Nodes) -> Iterator[Nodes]:
+    """These nodes, and every run of nodes inside them."""
+    yield nodes
+    for node in nodes:
+        for inner in (*node.parts, node.sub, node.sup):
+            if inner:
+                yield from sequences(inner)
+
+
+def split(nodes: Nodes, *signs: str) -> list[Nodes]:
+    cuts = [-1, *(at for at, node in enumerate(nodes) if node.sign in signs), len(nodes)]
+    return [nodes[start + 1 : end] for start, end in pairwise(cuts)]
+
+
+def unwrapped(nodes: Nodes) -> Nodes:
+    while len(nodes) == 1 and nodes[0].opener == "{" and nodes[0].bare:
+        nodes = nodes[0].parts[0]
+    return nodes
+
+
+def is_lone(nodes: Nodes) -> bool:
+    """One letter, perhaps with an index or a star, or a whole number: nobody brackets that to multiply by it."""
+    nodes = unwrapped(nodes)
+    if len(nodes) == 1 and nodes[0].kind == "letter":
+        return all(node.sign in ("'", "·", "⋆") or node.opener == "(" for node in nodes[0].sup or ())
+    return all(node.is_digit and node.bare for node in nodes)
 
 
 def spelt(nodes: Nodes) -> str:
@@ -87,7 +117,8 @@ def _spelt(node: Node) -> str:
         text = f" {node.token.text.strip(PROBLEM).split()[0]} "
     elif node.kind == "group":
         bracketed = text == "(" and [(part.kind, part.bare) for part in parts[0]] == [("frac", True)]
-        text = spelt(parts[0]) if text == "{" or bracketed else text + spelt(parts[0]) + BRACKETS.get(text, text)
+        closer = text[1:] or BRACKETS.get(text, text)
+        text = spelt(parts[0]) if text == "{" or bracketed else text[0] + spelt(parts[0]) + closer
     elif node.kind == "frac":
         text = f"({tight(parts[0])}/{tight(parts[1])})"
     elif node.kind in ("binom", "sqrt", "accent"):

@@ -112,6 +112,11 @@ class _Builder:
     def _script(self, nodes: list[Node], token: Token) -> None:
         script = self._last_argument(()) if token.text in "^_" else (Node("symbol", "'", token),)
         base = nodes.pop() if nodes else Node("group", "{", token, ((),))
+        inside = base.parts[0] if base.opener == "{" and base.bare and not base.style else ()
+        if len(inside) > 1 and inside[-1].kind == "group" and inside[-1].bare:
+            # Braces do not print, so in {2(1 - x)}^m the script stands on the bracket.
+            nodes += (replace(inside[0], gap=base.gap), *inside[1:-1])
+            base = inside[-1]
         if base.opener == "{" and base.bare and len(base.parts[0]) == 1 and base.parts[0][0].bare:
             base = replace(base.parts[0][0], gap=base.gap)
         old = base.sub if token.text == "_" else base.sup
@@ -159,7 +164,8 @@ class _Builder:
             return (Node("word", text[1:], token),)
         if text in symbols.FONTS:
             self._star()
-            inside = self._argument((symbols.FONTS[text],))
+            font = symbols.FONTS[text]
+            inside = self._argument(("bold", font) if "bold" in style and font != "bold" else (font,))
             if text == "\\operatorname" and all(node.kind in ("word", "letter") and node.bare for node in inside):
                 return (Node("word", "".join(node.text for node in inside), token),)
             return inside
@@ -180,6 +186,8 @@ class _Builder:
             return (Node("group", "{", token, (inside,), ("braced",)),) if whole else inside
         if text in ("\\overset", "\\stackrel", "\\underset"):
             mark, base = _Builder(self._raw(), self.depth + 1).sequence(None, ()), self._argument(style)
+            if base and (base[-1].sub if text == "\\underset" else base[-1].sup):
+                base = (Node("group", "{", token, (base,)),)
             if len(base) == 1 and base[0].sign == "=" and spelt(mark).lower().strip(". ") in ("def", "δ", "△", "▵"):
                 return (Node("symbol", symbols.DEFINES, token),)
             if len(base) == 1 and base[0].sign == "=" and spelt(mark) in ("d", "𝒟", "D"):  # equal in law
@@ -187,7 +195,15 @@ class _Builder:
             return (*base[:-1], replace(base[-1], **{"sub" if text == "\\underset" else "sup": mark})) if base else ()  # type: ignore[arg-type]
         if text == "\\not":
             inside = self._argument(style)
-            return (Node("symbol", "≠" if spelt(inside) == "=" else "≰", token),)
+            return (Node("symbol", symbols.NEGATIONS.get(spelt(inside), "≢"), token),)
+        if text == "\\cancelto":
+            # It says what the term comes to, and the term itself is still printed.
+            self._raw()
+            return (Node("group", "{", token, (self._argument(style),), ("braced",)),)
+        if text in symbols.DELIMITED:
+            self._star()
+            self._option()
+            return (Node("group", symbols.DELIMITED[text][0], token, (self._argument(style),)),)
         return self._layout(text, token)
 
     def _layout(self, text: str, token: Token) -> Nodes:
@@ -231,7 +247,11 @@ class _Builder:
         if text.startswith("\\end"):
             raise Unreadable(f"{text} closes nothing")
         self.stack.append(token)
-        return (Node("foreign", f"{name}({written(self._raw(text, text.replace('begin', 'end', 1)))})", token),)
+        tokens = self._raw(text, text.replace("begin", "end", 1))
+        self._deeper()
+        inside = _Builder(tokens, self.depth).sequence(None, ())
+        self.depth -= 1
+        return (Node("foreign", f"{name}({written(tokens)})", token, (inside,)),)
 
     def _text(self, command: str, token: Token) -> Nodes:
         self._star()
@@ -255,6 +275,8 @@ class _Builder:
         )
         if len(formulas) == 1 and not "".join(prose).strip():
             return formulas[0]
+        if command == "\\textbf" and letter_name(words):
+            return (Node("letter", words, token, style=("bold",)),)
         if words.strip() in (",", ".", ";", ""):
             return tuple(Node("symbol", mark, token) for mark in words.strip())
         return (Node("text", words, token, formulas),)

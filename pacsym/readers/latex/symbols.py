@@ -53,6 +53,13 @@ _SYMBOLS = _spellings(
         "∖": r"\setminus \backslash",
         "∅": r"\emptyset \varnothing",
         "⊤": r"\top \intercal",
+        "∑": r"\sum",
+        "∫": r"\int \intop",
+        "∇": r"\nabla \grad \triangledown \bigtriangledown",
+        "∼": r"\sim \thicksim",
+        "⊂": r"\subset",
+        "⊆": r"\subseteq \subseteqq",
+        "⫫": r"\indep \Perp \upmodels",
         "⋃": r"\bigcup",
         "⋂": r"\bigcap",
         "ε": r"\epsilon \varepsilon ϵ",
@@ -83,14 +90,18 @@ OPERATORS = commands(
 )
 FONTS = _spellings(
     {
-        "script": r"\mathcal \mathscr \cal \mathpzc \EuScript",
+        "script": r"\mathcal \cal",
+        "curly": r"\mathscr \mathpzc \EuScript",
         "double-struck": r"\mathbb \mathbbm \mathds \Bbb",
-        "bold": r"\mathbf \bm \boldsymbol \bf \pmb \boldmath \vec \symbf \overrightarrow",
+        "bold": r"\mathbf \bm \boldsymbol \bf \pmb \boldmath \symbf \mathbold \Bf",
         "fraktur": r"\mathfrak \frak",
-        "upright": r"\mathrm \operatorname \rm \mathsf \sf \mathtt \tt \sc \mathup \operatornamewithlimits",
+        "upright": r"\mathrm \operatorname \rm \sc \mathup \operatornamewithlimits",
+        "sans-serif": r"\mathsf \sf",
+        "monospace": r"\mathtt \tt",
         "italic": r"\mathit \it \mathnormal",
     }
 )
+UPRIGHT = ("upright", "sans-serif", "monospace")  # fonts in which letters make words
 FONT_SWITCHES = commands("cal bf rm sf tt sc it boldmath")
 TEXTS = commands(
     "text textrm textit textbf textsf texttt textsc textup textsl textnormal emph mbox hbox fbox "
@@ -106,11 +117,13 @@ ACCENTS = _spellings(
         "check": r"\check \widecheck",
         "breve": r"\breve",
         "under": r"\underline",
+        "vec": r"\vec \overrightarrow",
+        "ring": r"\mathring",
     }
 )
 ACCENT_MARKS = {
     "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c",
-    "breve": "\u0306", "under": "\u0332",
+    "breve": "\u0306", "under": "\u0332", "vec": "\u20d7", "ring": "\u030a",
 }  # fmt: skip
 THIN_SPACES = commands(", : ; > thinspace medspace thickspace enspace enskip space") | {"~"}
 WIDE_SPACES = commands("quad qquad hfill")
@@ -123,7 +136,7 @@ SILENT = dict.fromkeys(
         "! displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag relax protect strut "
         "mathstrut allowbreak nobreak displaybreak qedhere qed xspace small footnotesize scriptsize tiny large Large "
         "normalsize negthinspace negmedspace negthickspace par noindent MoveEqLeft numberthis IEEEnonumber "
-        "IEEEyesnumber pause footnotemark eqno ignorespaces hline / -"
+        "IEEEyesnumber pause footnotemark qty eqno ignorespaces hline / -"
     ),
     0,
 ) | dict.fromkeys(
@@ -138,6 +151,16 @@ WRAPPERS = commands(
     "ensuremath mathop mathrel mathbin mathord mathopen mathclose mathinner mathpunct boxed Aboxed smash lefteqn "
     "mathclap mathllap mathrlap shoveleft shoveright substack alert cancel bcancel xcancel"
 )
+# The brackets of the packages physics, commath and mathtools' manual, for a document that does not define them.
+DELIMITED = {
+    "\\" + name: brackets
+    for brackets, names in {
+        "||": "abs envert vqty", "‖‖": "norm enVert", "()": "del pqty", "[]": "sbr bqty", "⦃⦄": "cbr Bqty set",
+        "⌊⌋": "floor", "⌈⌉": "ceil",
+    }.items()
+    for name in names.split()
+}  # fmt: skip
+NEGATIONS = {"=": "≠", "∈": "∉", "≤": "≰", "≥": "≱", "<": "≮", ">": "≯", "∃": "∄"}
 _STRUCTURE = commands(
     "frac binom sqrt over choose atop overset underset stackrel underbrace overbrace not begin end hspace \\"
 )
@@ -191,7 +214,7 @@ def styled_letter(character: str) -> tuple[str, str] | None:
 
 def in_font(font: str, letter: str) -> str:
     """The character that shows a Latin letter in a font, where Unicode has one."""
-    case = "CAPITAL" if letter.isupper() else "SMALL"
+    case, font = "CAPITAL" if letter.isupper() else "SMALL", "bold script" if font == "curly" else font
     for name in (f"MATHEMATICAL {font} {case} {letter}", f"{font} {case} {letter}", f"BLACK-LETTER {case} {letter}"):
         try:
             return unicodedata.lookup(name.upper())

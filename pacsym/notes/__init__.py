@@ -1,0 +1,1 @@
+"""Lecture notes: their structure, what their formulas mean, the facts in force and the doubts."""

@@ -1,0 +1,58 @@
+"""What the notation of a step takes for granted."""
+
+from pacsym.notes.meaning.binders import Builder
+from pacsym.terms import build, types
+from pacsym.terms.term import INT, ONE, Term, all_of, call, subterms
+from pacsym.terms.typing import is_finite, member_type, type_of, whole
+
+
+def settle_dimension(builder: Builder) -> None:
+    """Vectors have a dimension with a name where all that is said of it agrees, and the step can use it."""
+    table = builder.table
+    spaces = [part.args[0] for part in table.parts if part.kind == "numbers" and len(part.args) == 1]
+    picked = [use for use in table.uses if use.symbol.link == "coordinate"]
+    binders = {use.expr: use.binder for use in table.uses}
+    indices = [table.arguments[use.expr][-1] for use in picked] + [
+        p.args[1] for p in table.parts if p.kind == "coordinate"
+    ]
+    ranges = [head for index in indices if (binder := binders.get(index)) and (head := binder.args[0]).text == "range"]
+    sizes = spaces or [head.args[3] for head in ranges]
+    used = indices or any(part.kind == "norm" and part.text in ("1", "∞") for part in table.parts)
+    if not used or len({size.shape() for size in sizes}) != 1 or sizes[0].name in table.bound:
+        return
+    if not sizes[0].is_plain_name and sizes[0].kind != "number":
+        return
+    size = builder.term(sizes[0])
+    if size.op in ("var", "num") and type_of(size) is INT and size.value != 0:
+        builder.variables.vector = types.vector(size)
+        builder.variables.take(f"the vectors have {sizes[0].name.letter or sizes[0].text} coordinates", size >= 1)
+
+
+def take_conventions(builder: Builder, claim: Term) -> None:
+    variables, free = builder.variables, builder.free
+    for symbol in builder.dependence.spared:
+        if symbol.owner in free and free[symbol.owner] in claim.free and not symbol.whole and symbol.called is None:
+            variables.take(f"{variables.written[free[symbol.owner].name]} is not random", None, free[symbol.owner])
+    for symbol, size in builder.sized.items():
+        said = size in builder.table.comments.context.scope.variables.values()
+        if said and symbol in free and is_finite(free[symbol]):
+            variables.take(f"{size.name} counts its members", call("=", size, build.named("size", free[symbol])))
+    for symbol, variable in list(free.items()):
+        count = builder.counts.length(symbol)
+        indexes = any(use.symbol is symbol and use.symbol in builder.dependence.indices for use in builder.table.uses)
+        if symbol.is_bare and symbol.name.among("ij") and variable.sort is INT and count is not None and indexes:
+            last = builder.term(count)
+            variables.take(f"1 ≤ {symbol.name.letter} ≤ {count.name.letter}", all_of(variable >= ONE, variable <= last))
+    _positive_densities(builder, claim)
+
+
+def _positive_densities(builder: Builder, claim: Term) -> None:
+    """A density that is divided by, or whose logarithm is taken, is nowhere 0."""
+    strict = [part.args[-1] for part in subterms(claim) if part.op in ("/", "log")]
+    for law in dict.fromkeys(part.args[0] for part in subterms(*strict) if part.op == "density"):
+        if law.op == "var" and law in claim.free:
+            point = builder.point(member_type(law))
+            positive = build.binder("forall", point, whole(point.sort), build.named("density", law, point) > 0)
+            builder.variables.take(
+                f"{builder.variables.written.get(law.name, law.name)} has a positive density", positive
+            )

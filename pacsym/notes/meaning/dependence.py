@@ -1,0 +1,269 @@
+"""What notation hides: which names are random, and which depend on the variable of an average or a derivative.
+
+The weakest reading is that all of them do. A name is spared only where the text or a habit of the field says so.
+"""
+
+from pacsym.notes.meaning.inference import Clue
+from pacsym.notes.meaning.symbols import AVERAGES, Symbol, Table, Use
+from pacsym.readers.latex.expressions.tree import Expr, parts
+from pacsym.terms.term import Term, subterms
+from pacsym.terms.vocabulary.probability import is_random
+
+FIXED, PARAMETER, OUTSIDE, OPEN = range(4)  # how likely a name is to vary unseen
+_PARAMETERS = "abcdijklmnpqrstαβγδεηκλμρστBCKLMNRT"
+_INDEXED_PARAMETERS = "cαβγηλμΔ"
+_COUNTS = "dijklmntδλ"
+_RANDOM_KINDS = ("random", "rademacher", "iid", "independent")
+_FROM_DATA = {"hat", "tilde", "bar"}
+
+
+def is_suspect(symbol: Symbol) -> bool:
+    """Is it written as something that is made from data?"""
+    name = symbol.name
+    sampled = any(label in ("S", "S'", "in") for label in symbol.labels) or (
+        symbol.called is not None and any(label in ("n", "m", "N") for label in symbol.labels)
+    )
+    return bool(_FROM_DATA & set(name.style)) or sampled or (name.among("XYZξ") and not name.is_script)
+
+
+class Dependence:
+    def __init__(self, table: Table, clues: list[Clue]) -> None:
+        self.table = table
+        self.hinted = {
+            (clue.name, clue.indexed): clue.kind for clue in reversed(clues) if clue.kind in (*_RANDOM_KINDS, "fixed")
+        }
+        self.limits = {
+            table.of[part]
+            for expr in table.parts
+            if expr.kind == "clause" and expr.text in ("range", "onward", "in")
+            for end in expr.args[2:]
+            for part in parts(end)
+            if part in table.of
+        }
+        self.indices = {
+            table.of[i]
+            for use in table.uses
+            for i in table.arguments[use.expr]
+            if i in table.of and use.symbol.is_indexed
+        }
+        self.spared: list[Symbol] = []  # names inside a mean that are taken not to be random
+        self.plain_means = [expr for expr, _, _ in table.enclosed if _is_plain_mean(expr)]
+        self.within: dict[Expr, list[Use]] = {}
+        for use in table.uses:
+            for each in use.above:
+                self.within.setdefault(each, []).append(use)
+        self._choose_random()
+        for expr, _, formula in table.enclosed:
+            if expr.kind == "binder":
+                self._hide(expr, formula)
+        self._hide_in_definitions()
+
+    def hint(self, symbol: Symbol) -> str:
+        name = symbol.name
+        keys = [(name, bool(symbol.labels)), (name, not symbol.labels), (name.unprimed, bool(symbol.labels))]
+        found = [
+            self.hinted[key]
+            for key in keys
+            if key in self.hinted
+            and (key == keys[0] or symbol.labels or symbol.value.known == "arrow" or "'" in name.marks)
+        ]
+        return found[0] if found and symbol.called is None else ""
+
+    def rank(self, symbol: Symbol, outside: bool) -> int:
+        name = symbol.name
+        if symbol.declared is not None or self.hint(symbol) == "fixed" or symbol.owner.value.known == "law":
+            return FIXED
+        if symbol.value.known == "set" and (symbol in self.limits or name.is_script) and not symbol.labels:
+            return FIXED
+        if is_suspect(symbol) or self.hint(symbol) or symbol.value.known == "condition":
+            return OPEN
+        if name.among("Tτ") and symbol in self.indices and symbol not in self.limits and not outside:
+            return OPEN  # a stopping time
+        plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
+        if (
+            plain
+            or "star" in name.marks
+            or symbol.called is not None
+            or (
+                symbol.value.known == "arrow"
+                and not symbol.link
+                and not any(other.owner is symbol and other.is_indexed for other in self.table.named(name))
+            )
+        ):
+            return PARAMETER
+        return OUTSIDE if outside else OPEN
+
+    def _free(self, uses: list[Use]) -> list[Symbol]:
+        return list(dict.fromkeys(use.symbol for use in uses if use.binder is None or self._stands_apart(use)))
+
+    def _stands_apart(self, use: Use) -> bool:
+        """As w_t does under a binder of w, of which it is no part."""
+        return not use.symbol.is_bare and not use.symbol.link
+
+    def _choose_random(self) -> None:
+        table = self.table
+        for symbol in table.symbols.values():
+            symbol.random = self.hint(symbol) in _RANDOM_KINDS and symbol.declared is None
+        if not self.plain_means:
+            return
+        inside = {(use.symbol, use.formula) for use in table.uses if any(map(_is_plain_mean, use.above))}
+        outside = {
+            use.symbol
+            for use in table.uses
+            if use.binder is None or self._stands_apart(use)
+            if not any(map(_is_plain_mean, use.above)) and (use.formula == 0 or (use.symbol, use.formula) in inside)
+        }
+        for symbol, _ in inside:
+            symbol.random |= self.rank(symbol, symbol in outside) == OPEN and not (
+                symbol.bound and not self._is_free(symbol)
+            )
+        groups = [self.averaged(mean) for mean in self.plain_means]
+        for group in sorted(groups, key=len):
+            self._promote(group, outside)
+        relations = [
+            expr
+            for expr, above, formula in table.enclosed
+            if expr.kind == "relation" and not any(map(_is_plain_mean, above))
+        ]
+        for relation in relations * 2:
+            sides = [self._exposed(side) for side in relation.args]
+            for side, other in (sides, sides[::-1]):
+                if any(map(self.is_random, side)):
+                    for symbol in other:
+                        symbol.random |= self.rank(symbol, False) == OPEN and (
+                            is_suspect(symbol) or symbol not in outside
+                        )
+                    if relation.text == "=" and not any(relation is part for part in parts(table.formulas[0])):
+                        self._promote(other, outside)
+        for symbol in table.symbols.values():
+            symbol.owner.random |= symbol.random
+        self.spared = [
+            s
+            for s in dict.fromkeys(s for group in groups for s in group)
+            if not s.owner.random and self.rank(s, True) != FIXED
+        ]
+
+    def _is_free(self, symbol: Symbol) -> bool:
+        return any(use.symbol is symbol and use.binder is None for use in self.table.uses)
+
+    def averaged(self, mean: Expr) -> list[Symbol]:
+        """The free names in what a mean averages."""
+        own = set(parts(mean.args[0])) if mean.text != "independent" else set(parts(mean))
+        found = self._free([use for use in self.within.get(mean, []) if use.expr in own])
+        return (
+            found
+            if not any(part.kind == "opaque" for part in own)
+            else [s for s in found if self.rank(s, False) == OPEN]
+        )
+
+    def _exposed(self, side: Expr) -> list[Symbol]:
+        own = set(parts(side))
+        return self._free(
+            [use for use in self.table.uses if use.expr in own and not any(map(_is_plain_mean, use.above))]
+        )
+
+    def is_random(self, symbol: Symbol) -> bool:
+        return symbol.random or (symbol.declared is not None and is_declared_random(symbol))
+
+    def _promote(self, group: list[Symbol], outside: set[Symbol]) -> None:
+        """Something in the group is random."""
+        if any(map(self.is_random, group)):
+            return
+        ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in group}
+        parameters = [symbol for symbol in group if ranks[symbol] == PARAMETER]
+        varied = [symbol for symbol in parameters if not symbol.name.among(_COUNTS) and symbol not in self.limits]
+        chosen = [symbol for symbol in group if ranks[symbol] > PARAMETER] + [s for s in varied if s not in outside]
+        for symbol in chosen or varied or [s for s in parameters if s not in outside] or parameters:
+            symbol.random = True
+
+    def _hide(self, binder: Expr, formula: int) -> None:
+        table, variables = self.table, self.table.variables(binder)
+        uses = self.within.get(binder, [])
+        for use in uses:
+            if use.binder is binder and self._stands_apart(use):
+                parent = next(v for v in variables if v.name == use.symbol.name)
+                written = any(other.symbol is parent for other in uses)
+                if not written or use.symbol.called is not None or use.symbol.value.known != parent.value.known:
+                    _depends(use.symbol, [parent])
+        seen = any(use.binder is binder for use in uses)
+        averages = binder.text in AVERAGES
+        if not averages and (seen or binder.text not in ("sup", "inf", "max", "min", "argmin", "argmax", "lim", "set")):
+            return
+        sample = averages and any(
+            v.name.among("S") or (v.value.known == "arrow" and v.name.among("xyzXYZ")) for v in variables
+        )
+        outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
+        chosen, rest = [], []
+        for use in uses:
+            symbol = use.symbol
+            if use.binder is not None and not self._stands_apart(use):
+                estimator = use.binder.text in ("sup", "inf", "max", "min") and use.binder not in self._inner(
+                    use, binder
+                )
+                if estimator and averages and (is_suspect(symbol) or symbol.name.among("ψ")):
+                    chosen.append(symbol)
+                continue
+            rank = self.rank(symbol, symbol in outside)
+            shown = any(table.of.get(p) in variables for a in table.arguments[use.expr] for p in parts(a))
+            if rank == FIXED or use.binder is binder or (shown and (not is_suspect(symbol) or symbol.is_indexed)):
+                continue
+            partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables)
+            signs = all(v.name.among("σεξ") for v in variables)
+            suspect = is_suspect(symbol) and not (signs and seen and (symbol.labels and not symbol.called))
+            strict = (not seen or sample or binder.text == "derivative") and rank == OPEN and not symbol.bound
+            (chosen if suspect or partner or strict else rest).append(symbol)
+        if not seen and not chosen:
+            ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in rest}
+            chosen = [s for s in rest if ranks[s] > PARAMETER or not s.name.among(_COUNTS)]
+        for symbol in chosen:
+            _depends(symbol.owner, variables)
+
+    def _inner(self, use: Use, binder: Expr) -> tuple[Expr, ...]:
+        return use.above[use.above.index(binder) :]
+
+    def _hide_in_definitions(self) -> None:
+        """A name that is defined from a variable depends on it, under any binder of that variable."""
+        table = self.table
+        equations = [
+            e
+            for e, _, formula in table.enclosed
+            if formula and e.kind == "relation" and e.text == "=" and e.args[0] in table.of
+        ]
+        free = {use.expr: use for use in table.uses if use.binder is None or self._stands_apart(use)}
+        for equation in equations * 2:
+            left, right = equation.args
+            defined = table.of[left]
+            if left not in free or defined.declared is not None:
+                continue
+            shown = {table.of.get(part) for part in parts(left)}
+            sources = [free[part].symbol.owner for part in parts(right) if part in free]
+            needed = [v for source in sources for v in (source, *source.hidden) if v.bound and v not in shown]
+            for use in table.uses:
+                if use.symbol is defined and use.binder is None:
+                    binders = [each for each in use.above if each.kind == "binder"]
+                    _depends(defined.owner, [v for each in binders for v in table.variables(each) if v in needed])
+
+
+def _depends(symbol: Symbol, variables: list[Symbol]) -> None:
+    symbol.hidden += [v for v in variables if v not in symbol.hidden and v is not symbol and symbol not in v.hidden]
+
+
+def _is_under(use: Use, table: Table, variables: list[Symbol]) -> bool:
+    names = {variable.name.unprimed for variable in variables}
+    return any(v.name.unprimed in names for each in use.above if each.kind == "binder" for v in table.variables(each))
+
+
+def _is_plain_mean(expr: Expr) -> bool:
+    return expr.kind == "mean" or (expr.kind == "property" and expr.text in ("subgaussian", "independent"))
+
+
+def is_declared_random(symbol: Symbol) -> bool:
+    declared = symbol.declared
+    term = declared if isinstance(declared, Term) or declared is None else declared.body
+    return term is not None and is_random_term(term)
+
+
+def is_random_term(term: Term) -> bool:
+    if is_random(term):
+        return True
+    return any(part.value in ("random", "draw") for name in term.free for part in subterms(name.sort))

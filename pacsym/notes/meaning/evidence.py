@@ -1,0 +1,71 @@
+"""What the prose and the formulas nearby show of the letters of a step."""
+
+from functools import lru_cache
+
+from pacsym.notes.meaning.comments import Comments
+from pacsym.notes.meaning.dependence import PARAMETER, Dependence
+from pacsym.notes.meaning.inference import Clue, Inference, RaisedIndex
+from pacsym.notes.meaning.said import Hint
+from pacsym.notes.meaning.symbols import Table
+from pacsym.readers.latex.expressions.grammar import Grammar
+from pacsym.readers.latex.expressions.names import is_named, name_of, plain
+from pacsym.readers.latex.expressions.reader import Lexicon, has_comparison
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, make
+from pacsym.readers.latex.nodes import Nodes, Unreadable, split, unwrapped, walk
+
+MAX_NODES = 400  # of a formula that is only evidence
+
+
+def hinted(hints: tuple[Hint, ...]) -> list[Clue]:
+    clues = []
+    for hint in hints:
+        nodes = unwrapped(hint.name)
+        if len(nodes) == 1 and nodes[0].kind == "group":
+            nodes = nodes[0].parts[0]
+        for item in split(nodes, ","):
+            if item and is_named(head := plain(item[0])) and (len(item) == 1 or item[1].opener == "("):
+                name, power = name_of(head)
+                called = len(item) > 1 and hint.kind != "function"
+                clues.append(Clue(name, bool(head.sub or power), hint.kind, called))
+    return list(dict.fromkeys(clues))
+
+
+@lru_cache(maxsize=1 << 13)
+def shown_by(nodes: Nodes) -> tuple[Clue, ...]:
+    """The types that a formula forces on its names, and the names that are alone in one of its means."""
+    if not 1 < len(walk(nodes)) <= MAX_NODES:
+        return ()
+    grammar = Grammar(Lexicon(), nodes)
+    try:
+        tree = grammar.statement() if has_comparison(nodes) else make("tuple", "", grammar.expression(nodes))
+        table = Table([tree], Comments(), frozenset())
+        Inference(table).finish([], [], usual=False)
+    except RaisedIndex as raised:
+        return (Clue(raised.args[0], True, "vector"),)
+    except (Unreadable, Foreign, RecursionError):
+        return ()
+    clues = [
+        Clue(symbol.name, bool(symbol.labels), symbol.value.known, symbol.called is not None)
+        for symbol in table.symbols.values()
+        if symbol.value.known in ("vector", "matrix", "set", "law")
+    ]
+    return (*clues, *_averaged_alone(table))
+
+
+def _averaged_alone(table: Table) -> list[Clue]:
+    if not any(part.kind == "mean" for part in table.parts):
+        return []
+    dependence = Dependence(table, [])
+    clues = []
+    for mean in dependence.plain_means:
+        group = dependence.averaged(mean)
+        alone = [symbol for symbol in group if dependence.rank(symbol, False) > PARAMETER] or [
+            symbol for symbol in group if symbol.name.letter.isupper()
+        ]
+        if len(alone) == 1 and alone[0].called is None and not _has_opaque(mean, table):
+            clues.append(Clue(alone[0].name, bool(alone[0].labels), "random"))
+    return clues
+
+
+def _has_opaque(mean: Expr, table: Table) -> bool:
+    return any(part.kind == "opaque" and mean in above for part, above, _ in table.enclosed)

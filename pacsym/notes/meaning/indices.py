@@ -1,0 +1,143 @@
+"""Which names are integers, and what an index runs over where a sum does not say."""
+
+from pacsym.notes.meaning.inference import Clue, Inference
+from pacsym.notes.meaning.symbols import Symbol, Table, Use
+from pacsym.readers.latex.expressions.names import INDEX_LETTERS
+from pacsym.readers.latex.expressions.tree import Expr, Name, parts
+
+CONVENTIONAL_INTEGERS = "mnd"
+_COUNTS = "nmNMTKd"
+
+
+class Integers:
+    """Marks the symbols, functions and sets that are whole. `clauses` are those whose variable is."""
+
+    def __init__(self, table: Table, inference: Inference, hints: list[Clue], conventions: bool) -> None:
+        self.table, self.types = table, inference.of
+        self.use: dict[Expr, Use] = {use.expr: use for use in table.uses}
+        self.clauses: set[Expr] = set()
+        for symbol in table.symbols.values():
+            usual = conventions and symbol.is_bare and symbol.name in map(Name, CONVENTIONAL_INTEGERS)
+            hinted = Clue(symbol.name, bool(symbol.labels), "integer") in hints and symbol.called is None
+            symbol.whole = usual or hinted
+        for expr, above, formula in table.enclosed:
+            self._from_part(expr, stated=formula > 0 and all(each.text == "forall" for each in above))
+        for _ in range(2):
+            for use in table.uses:
+                self._from_indices(use)
+
+    def _from_part(self, expr: Expr, stated: bool) -> None:
+        if expr.kind in ("binder", "stretch"):
+            head = expr.args[0]
+            counting = head.text == "unstated" and head.args[0].name.among(INDEX_LETTERS)
+            if head.text in ("range", "onward") or counting or expr.text == "lim":
+                self.clauses.add(head)
+                self.make_whole(*head.args[2:])
+            elif head.text == "in" and head.args[2].kind == "numbers" and head.args[2].text[0] in "NZ":
+                self.clauses.add(head)
+            elif head.text == "law" and head.args[2].kind == "law_of":
+                self.make_whole(*head.args[2].args[1:])
+        elif expr.kind in ("range", "numbers") or (expr.kind == "function" and expr.text in ("binomial", "factorial")):
+            self.make_whole(*expr.args[expr.text == "binomial" and expr.args[0].kind == "divide" :])
+        elif expr.kind == "coordinate" or (expr.kind == "power" and self.types[expr].known == "law"):
+            self.make_whole(expr.args[1])
+        elif expr.kind == "relation" and expr.text == "∈" and stated and self._is_asserted(expr):
+            members = expr.args[1]
+            if members.kind == "range" or (members.kind == "numbers" and members.text[0] in "NZ" and not members.args):
+                self.make_whole(*expr.args[: expr.args[0].kind == "name"])
+
+    def _is_asserted(self, relation: Expr) -> bool:
+        return any(relation is each or (each.text == "and" and relation in each.args) for each in self.table.formulas)
+
+    def make_whole(self, *exprs: Expr) -> None:
+        for expr in exprs:
+            if expr.kind in ("add", "negative", "product", "lattice") or expr.text in ("above", "below"):
+                self.make_whole(*(arg for arg in expr.args if expr.kind != "product" or self._is_counted(arg)))
+            elif (use := self.use.get(expr)) is not None and self.types[expr].known == "number":
+                if use.binder is None or not use.symbol.is_bare:
+                    use.symbol.whole = True
+                elif use.binder.args[0].text in ("all", "in", "unstated"):
+                    self.clauses.add(head := use.binder.args[0])
+                    for members in head.args[2:]:
+                        self.types[members].root.whole = True
+
+    def _is_counted(self, factor: Expr) -> bool:
+        return factor.kind != "name" or factor.name.among(INDEX_LETTERS + _COUNTS)
+
+    def _counts(self, index: Expr, is_subscript: bool) -> bool:
+        """Does this argument show that its function is a sequence?"""
+        if any(part.kind in ("divide", "power") or "." in part.text for part in parts(index)):
+            return False
+        uses = [self.use[part] for part in parts(index) if part in self.use]
+        if any(use.binder is not None and use.binder.args[0] in self.clauses for use in uses):
+            return True
+        letters = all(use.symbol.name.among(INDEX_LETTERS) and use.symbol.is_bare for use in uses)
+        reals = any(use.binder is not None and use.binder.text not in ("forall", "exists") for use in uses)
+        return is_subscript and letters and not reals and (index.kind == "add" or index.name.among("ijkn"))
+
+    def _from_indices(self, use: Use) -> None:
+        of = use.symbol.type.root
+        for at, arg in enumerate(self.table.arguments[use.expr]):
+            if of.kind != "arrow":
+                break
+            is_subscript = at < use.symbol.labels.count(None)
+            if of.args[0].known == "number" and is_subscript and self._counts(arg, is_subscript):
+                of.whole = True
+            if of.whole or use.symbol.link == "coordinate" or (use.symbol.declared is not None and is_subscript):
+                self.make_whole(arg)
+            for _ in range(3 if arg.kind == "stretch" else 1):
+                of = of.args[1].root if of.kind == "arrow" else of
+
+
+class Counts:
+    """Index letters and the sequences that they index fall into groups, and a group may have one length."""
+
+    def __init__(self, table: Table) -> None:
+        self.table = table
+        self.group: dict[Name, Name] = {}
+        self.coordinates: dict[Name, Expr] = {}  # a vector of which a letter picks the coordinates
+        found: list[tuple[Name, Expr]] = []
+        guessed: list[tuple[Name, Expr]] = []
+        for use in table.uses:
+            for index in table.arguments[use.expr][: use.symbol.labels.count(None)][:1]:
+                if index.is_plain_name and index.name.among(INDEX_LETTERS):
+                    self.group[self._root(use.symbol.name)] = self._root(index.name)
+        for expr, _, _ in table.enclosed:
+            if expr.kind in ("binder", "stretch"):
+                variable, _, *domain = expr.args[0].args
+                if expr.args[0].text == "range" and domain[0].text == "1":
+                    found.append((variable.name, domain[1]))
+                elif expr.args[0].text == "law" and domain[0].kind in ("law_of", "power"):
+                    found += [(variable.name, count) for count in domain[0].args[1:]]
+            guessed += self._averages(expr)
+        self.lengths: dict[Name, Expr | None] = {}
+        for pairs in (found, guessed):
+            lengths: dict[Name, dict[Name, Expr]] = {}
+            for name, count in pairs:
+                if count.is_plain_name and count.name not in table.bound:
+                    lengths.setdefault(self._root(name), {})[count.name] = count
+            for root, counts in lengths.items():
+                self.lengths.setdefault(root, next(iter(counts.values())) if len(counts) == 1 else None)
+
+    def _averages(self, expr: Expr) -> list[tuple[Name, Expr]]:
+        """1/n before a sum with no range, or n under it, gives the number of its terms."""
+        pairs = [(expr.args[0], expr)] if expr.kind == "divide" else []
+        pairs += list(zip(expr.args[1:], expr.args, strict=False)) if expr.kind == "product" else []
+        return [
+            (total.args[0].args[0].name, share.args[1])
+            for total, share in pairs
+            if total.kind == "binder" and total.args[0].text == "unstated"
+            if share.kind == "divide" and share.args[1].name.among("nmNT")
+        ]
+
+    def _root(self, name: Name) -> Name:
+        name = name.unprimed
+        while self.group.get(name, name) != name:
+            name = self.group[name]
+        return name
+
+    def key(self, symbol: Symbol) -> Name:
+        return self._root(symbol.name)
+
+    def length(self, symbol: Symbol) -> Expr | None:
+        return self.lengths.get(self._root(symbol.name))

@@ -1,0 +1,139 @@
+"""A claim and its facts, from nodes to terms: parse, find the symbols, infer their types, then build."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from pacsym.notes.meaning.binders import Builder
+from pacsym.notes.meaning.conventions import settle_dimension, take_conventions
+from pacsym.notes.meaning.dependence import Dependence
+from pacsym.notes.meaning.evidence import hinted, shown_by
+from pacsym.notes.meaning.indices import Integers
+from pacsym.notes.meaning.inference import Inference, RaisedIndex
+from pacsym.notes.meaning.rewriting import with_arguments
+from pacsym.notes.meaning.said import Meaning, Said, Setting
+from pacsym.notes.meaning.symbols import Table
+from pacsym.readers.kinds import within_limits
+from pacsym.readers.latex.expressions.grammar import Grammar
+from pacsym.readers.latex.expressions.reader import Head, Lexicon, uses
+from pacsym.readers.latex.expressions.tree import Expr, Name
+from pacsym.readers.latex.nodes import Unreadable, walk
+from pacsym.terms import types
+from pacsym.terms.errors import InputError
+from pacsym.terms.term import Term, subterms, variables
+from pacsym.terms.typing import in_sorts, kind_of, type_of
+
+MAX_READINGS = 4
+
+
+def read(claim: Said, facts: Sequence[Said], setting: Setting) -> list[Meaning]:
+    """One meaning for each way in which a careful reader could take the claim. Raises `Unreadable`."""
+    try:
+        return _Step(claim, facts, setting).readings()
+    except InputError as error:
+        raise Unreadable(error.message) from None
+    except RecursionError:
+        raise Unreadable("the formula is nested too deeply") from None
+
+
+class _Step:
+    def __init__(self, claim: Said, facts: Sequence[Said], setting: Setting) -> None:
+        self.claim, self.facts, self.setting = claim, facts, setting
+        self.hints = hinted(setting.hints)
+        self.evidence = list(dict.fromkeys(clue for nodes in setting.around for clue in shown_by(nodes)))
+        applied: dict[Head, bool] = {}
+        for nodes in (*reversed(setting.around), *(fact.nodes for fact in reversed(facts))):
+            applied |= uses(nodes)
+        for clue in reversed(self.hints):
+            if clue.kind in ("function", "real", "integer") and not clue.called:
+                applied[clue.name, clue.indexed] = clue.kind == "function"
+        scope = setting.comments.context.scope
+        declared = {name: kind_of(variable) for name, variable in scope.variables.items()}
+        declared |= {name: "function" if d.parameters else kind_of(d.body) for name, d in scope.definitions.items()}
+        self.lexicon = Lexicon(applied, declared, tuple(rule.pattern for rule in setting.comments.rules))
+        fonts = any(not types.is_number(type_of(variable)) for variable in scope.variables.values())
+        self.plain_letters = frozenset(
+            node.text
+            for nodes in setting.around
+            if fonts
+            for node in walk(nodes)
+            if node.kind == "letter" and not node.style
+        )
+
+    def readings(self) -> list[Meaning]:
+        first, forks = self._meaning(None)
+        found, open_forks, warnings = [first], False, []
+        for turn in sorted(range(len(forks)), key=lambda turn: bool(forks[turn]))[: MAX_READINGS - 1]:
+            try:
+                other = self._meaning(turn)[0]
+            except (Unreadable, InputError):
+                continue
+            if all(other.claim is not each.claim for each in found):
+                found.append(other)
+                open_forks |= not forks[turn]
+                warnings.append(forks[turn])
+        open_forks |= len(found) > 1 and sum(not usual for usual in forks) >= MAX_READINGS
+        warning = "" if open_forks else "; ".join(dict.fromkeys(warnings))
+        return [replace(each, usual=not open_forks and each is first, warning=warning) for each in found]
+
+    def _meaning(self, turn: int | None) -> tuple[Meaning, list[str]]:
+        while True:
+            grammar = Grammar(self.lexicon, self.claim.nodes, turn)
+            claim = grammar.statement(self.claim.for_all)
+            try:
+                return self._typed(claim, [self._fact(fact) for fact in self.facts]), grammar.forks
+            except RaisedIndex as raised:
+                name: Name = raised.args[0]
+                if name in self.lexicon.raised:
+                    raise Unreadable(f"{name.letter} is a vector, and has no powers") from None
+                self.lexicon = replace(self.lexicon, raised=self.lexicon.raised | {name})
+
+    def _fact(self, fact: Said) -> Expr | None:
+        grammar = Grammar(self.lexicon, fact.nodes)
+        try:
+            tree = grammar.statement(fact.for_all)
+        except Unreadable:
+            return None
+        return tree if all(grammar.forks) else None
+
+    def _typed(self, claim: Expr, facts: list[Expr | None]) -> Meaning:
+        formulas = with_arguments([claim, *filter(None, facts)])
+        table = Table(formulas, self.setting.comments, self.plain_letters)
+        inference = Inference(table)
+        inference.finish(self.hints, self.evidence)
+        integers = Integers(table, inference, self.hints, self.setting.conventions)
+        builder = Builder(table, inference, integers, Dependence(table, [*self.hints, *self.evidence]))
+        settle_dimension(builder)
+        term = within_limits(builder.term(formulas[0]))
+        opaque = tuple(dict.fromkeys(filter(None, builder.opaque)))
+        trees = iter(formulas[1:])
+        built = tuple(None if fact is None else _built(builder, next(trees)) for fact in facts)
+        take_conventions(builder, term)
+        conventions = tuple(builder.variables.conventions.values())
+        terms = [term, *(each for each in (*built, *(c.condition for c in conventions)) if each is not None)]
+        written = builder.variables.written
+        notation = {part: written[part.name] for each in terms for part in _variables(each) if part.name in written}
+        unknown = tuple(name for name in variables(term) if types.is_arrow(name.sort))
+        return Meaning(term, built, _declared(terms), conventions, opaque, unknown, notation)
+
+
+def _built(builder: Builder, fact: Expr) -> Term | None:
+    try:
+        return within_limits(builder.term(fact))
+    except (InputError, Unreadable):
+        return None
+
+
+def _variables(term: Term) -> list[Term]:
+    return [part for part in subterms(term, *in_sorts(term)) if part.op == "var"]
+
+
+def _declared(terms: list[Term]) -> tuple[Term, ...]:
+    """Each variable after those that its sort mentions."""
+
+    def with_sorts(name: Term) -> list[Term]:
+        return [*(inner for each in variables(name.sort) for inner in with_sorts(each)), name]
+
+    mentioned = sorted(frozenset().union(*map(in_sorts, terms)), key=lambda name: name.name)
+    return tuple(dict.fromkeys(each for name in (*variables(*terms), *mentioned) for each in with_sorts(name)))

@@ -1,0 +1,229 @@
+"""Which occurrences of a letter are one symbol, and which of its subscripts are arguments."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pacsym.notes.meaning.comments import Comments
+from pacsym.notes.meaning.unification import Type, of_sort
+from pacsym.readers.latex.expressions.names import INDEX_LETTERS, has_font, label_of, letters, spelling, spelling_of
+from pacsym.readers.latex.expressions.tree import Expr, Name, bound_names, parts
+from pacsym.readers.scope import Definition
+from pacsym.terms import types
+from pacsym.terms.term import Term, call
+from pacsym.terms.typing import type_of
+
+AVERAGES = ("E", "P", "Var", "integral", "derivative")  # the binders on whose variable a name may depend unseen
+_OWN_FAMILY = "SDPQ"  # L_S and L_D are two functions, whatever S and D run over
+
+
+@dataclass(eq=False)
+class Symbol:
+    """A name with its labels, the layout of its indices and, if it is called, the layout of its arguments.
+
+    `parent` is the same name with less of these, where that is written too. `link` says what this one is of it: the
+    `same` thing, a `coordinate`, its `density`, or nothing.
+    """
+
+    name: Name
+    layout: str = ""
+    labels: tuple[str | None, ...] = ()  # None for an index that is an argument
+    called: str | None = None
+    type: Type = field(default_factory=Type)
+    value: Type = field(default_factory=Type)  # once it has all of its indices and arguments
+    declared: Term | Definition | None = None
+    parent: Symbol | None = None
+    link: str = ""
+    bound: bool = False  # somewhere
+    whole: bool = False
+    random: bool = False
+    hidden: list[Symbol] = field(default_factory=list)  # the variables that it depends on unseen
+
+    @property
+    def is_bare(self) -> bool:
+        return not self.labels and self.called is None
+
+    @property
+    def is_indexed(self) -> bool:
+        return None in self.labels
+
+    @property
+    def owner(self) -> Symbol:
+        """The symbol that gets a variable."""
+        return self.parent.owner if self.parent is not None and self.link else self
+
+
+class Use(NamedTuple):
+    """One occurrence. `above` has the binders and the means around it, outermost first."""
+
+    expr: Expr
+    symbol: Symbol
+    above: tuple[Expr, ...]
+    formula: int
+    binder: Expr | None  # the one that binds it or its parent
+
+
+class Table:
+    """The symbols of a claim, which is the first formula, and its facts."""
+
+    def __init__(self, formulas: list[Expr], comments: Comments, plain_letters: frozenset[str]) -> None:
+        self.formulas, self.comments = formulas, comments
+        self.symbols: dict[tuple[Any, ...], Symbol] = {}
+        self.of: dict[Expr, Symbol] = {}  # for each name, and each call of a name
+        self.arguments: dict[Expr, tuple[Expr, ...]] = {}
+        self.uses: list[Use] = []
+        self.enclosed: list[tuple[Expr, tuple[Expr, ...], int]] = []  # each other part, what is above it, its formula
+        self.parts = [part for formula in formulas for part in parts(formula)]
+        names = [part for part in self.parts if part.kind == "name"]
+        self.plain_letters = plain_letters | {part.name.letter for part in names if not part.name.style}
+        self.bound = {each.name for part in self.parts if part.kind == "clause" for each in bound_names(part)}
+        self.varying = self.bound | {
+            inner.name
+            for part in names
+            for index in part.args
+            if index.kind not in ("name", "number", "label")
+            for inner in parts(index)
+            if inner.is_plain_name
+        }
+        self.sequences = {
+            self._slot(part, at)
+            for part in names
+            for at, index in enumerate(part.args)
+            if self._varies(index) and self._family(index) == ""
+        }
+        for number, formula in enumerate(formulas):
+            self._visit(formula, (), number)
+        for key, symbol in self.symbols.items():
+            less = [(*key[:3], None)] * (symbol.called is not None) + [(symbol.name, "", (), None)] * bool(
+                symbol.labels
+            )
+            symbol.parent = next((self.symbols[each] for each in less if each in self.symbols), None)
+        self.uses = [use._replace(binder=self._binder(use)) for use in self.uses]
+
+    def bare(self, name: Name) -> Symbol | None:
+        return self.symbols.get((name, "", (), None))
+
+    def named(self, name: Name) -> Iterator[Symbol]:
+        return (symbol for symbol in self.symbols.values() if symbol.name == name)
+
+    def variables(self, binder: Expr) -> list[Symbol]:
+        return [self.of[each] for each in bound_names(binder.args[0])]
+
+    def _slot(self, expr: Expr, at: int) -> tuple[Name, str, int]:
+        return expr.name.unprimed, expr.text, at
+
+    def _varies(self, index: Expr) -> bool:
+        return index.name in self.varying if index.is_plain_name else index.kind not in ("number", "label")
+
+    def _family(self, index: Expr) -> str:
+        head = index.args[0] if index.kind in ("power", "call") else index
+        apart = head.kind == "name" and (head.name.among(_OWN_FAMILY) or head.name.is_script)
+        return head.name.letter if apart else ""
+
+    def _is_argument(self, expr: Expr, at: int) -> bool:
+        index = expr.args[at]
+        if self._varies(index) or (index.is_plain_name and index.name.unprimed in self.varying):
+            return True
+        if index.kind == "label" or self._family(index):
+            return False
+        in_sequence = self._slot(expr, at) in self.sequences or self._is_declared_sequence(expr)
+        if index.kind == "number":
+            return in_sequence or expr.name in self.bound
+        return in_sequence and (index.name.letter.islower() or index.name.among(INDEX_LETTERS + "M"))
+
+    def _is_declared_sequence(self, expr: Expr) -> bool:
+        known = self._declared(expr.name, spelling(expr.name))
+        if not isinstance(known, Term) or expr.text not in ("_", "_,", "^", "_ "):
+            return False
+        of = type_of(known)
+        return of.value == "sequence" or types.is_arrow(of) or (types.is_vector(of) and bool(of.args))
+
+    def _declared(self, name: Name, spelt: str | None) -> Term | Definition | None:
+        scope = self.comments.context.scope
+        if spelt is None:
+            return None
+        found: Term | Definition | None = scope.variables.get(spelt, scope.definitions.get(spelt))
+        if isinstance(found, Definition) and not found.parameters:
+            found = found.body
+        if found is None and name.style == ("bar",) and not name.marks:
+            whole = scope.variables.get(name.letter)
+            return call("mean", whole) if whole is not None and whole.sort.value == "iid" else None
+        if has_font(name) and isinstance(found, Term):
+            # A font may be left out of a comment, where the plain letter is not in use and the font fits the type.
+            fits = types.is_vector(type_of(found)) if "bold" in name.style else not types.is_number(type_of(found))
+            return found if fits and name.letter not in self.plain_letters else None
+        return None if has_font(name) else found
+
+    def _symbol(self, expr: Expr, called: str | None) -> tuple[Symbol, tuple[Expr, ...]]:
+        whole_name = self._declared(expr.name, spelling_of(expr))
+        varies = any(index.name in self.bound for index in expr.args)
+        if whole_name is not None and varies:
+            whole_name = None
+        taken = [whole_name is None and self._is_argument(expr, at) for at in range(len(expr.args))]
+        labels = tuple(
+            None if is_taken else label_of(index) or "".join(map(str, index.name))
+            for index, is_taken in zip(expr.args, taken, strict=True)
+        )
+        slots = tuple(
+            ("argument", self._family(index)) if is_taken else index.shape()
+            for index, is_taken in zip(expr.args, taken, strict=True)
+        )
+        key = (expr.name, expr.text, slots, called)
+        if key not in self.symbols:
+            symbol = self.symbols[key] = Symbol(expr.name, expr.text, labels, called)
+            if whole_name is None and all(taken) and self._is_declared_sequence(expr):
+                whole_name = self._declared(expr.name, spelling(expr.name))
+            is_function = isinstance(whole_name, Definition) or (
+                whole_name is not None
+                and type_of(whole_name).value in ("arrow", "function", "sequence", "vector", "law")
+            )
+            if whole_name is not None and (is_function or called is None):
+                symbol.declared = whole_name
+                if isinstance(whole_name, Term) and (
+                    (called is None and not any(taken)) or types.is_arrow(type_of(whole_name))
+                ):
+                    symbol.type = of_sort(type_of(whole_name))
+        return self.symbols[key], tuple(index for index, is_taken in zip(expr.args, taken, strict=True) if is_taken)
+
+    def _visit(self, expr: Expr, above: tuple[Expr, ...], formula: int) -> None:
+        inner = expr.args
+        calls = expr.kind in ("call", "callee") and expr.args[0].kind == "name"
+        if expr.kind == "name" or calls:
+            values = expr.args[1:] if calls else ()
+            layout = expr.text + "".join("…" if value.kind == "stretch" else "." for value in values) if calls else None
+            symbol, indices = self._symbol(expr.args[0] if calls else expr, layout)
+            inner = (*indices, *values)
+            self.of[expr], self.arguments[expr] = symbol, inner
+            self.uses.append(Use(expr, symbol, above, formula, None))
+        else:
+            self.enclosed.append((expr, above, formula))
+        if expr.kind in ("binder", "stretch"):
+            _variable, where, *domain = expr.args[0].args
+            for each in bound_names(expr.args[0]):
+                self.of[each], self.arguments[each] = self._symbol(each, None)
+                self.of[each].bound = True
+            for part in domain:
+                if part.kind != "law_of":
+                    self._visit(part, above, formula)
+                for count in part.args[1:] if part.kind == "law_of" else ():
+                    self._visit(count, above, formula)
+            inner = (where, expr.args[1])
+        if expr.kind in ("binder", "stretch", "mean") or (expr.kind == "property" and is_about_laws(expr)):
+            above = (*above, expr)
+        for part in inner:
+            self._visit(part, above, formula)
+
+    def _binder(self, use: Use) -> Expr | None:
+        binders = (each for each in reversed(use.above) if each.kind in ("binder", "stretch"))
+        return next((each for each in binders if any(v.name == use.symbol.name for v in self.variables(each))), None)
+
+    def mentioned(self, opaque: Expr) -> list[Symbol]:
+        """The symbols whose letter stands in a part that is not understood."""
+        written = dict.fromkeys(name.letter for name in letters(opaque.nodes))
+        return [symbol for letter in written for symbol in self.symbols.values() if symbol.name.letter == letter]
+
+
+def is_about_laws(expr: Expr) -> bool:
+    return expr.text in ("subgaussian", "independent")

@@ -1,0 +1,392 @@
+"""Typed parts to terms: names, numbers, vectors and matrices. A part that has no term of its type is opaque."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from functools import reduce
+
+from pacsym.notes.meaning.comments import size_variable
+from pacsym.notes.meaning.dependence import Dependence
+from pacsym.notes.meaning.indices import Counts, Integers
+from pacsym.notes.meaning.inference import Inference
+from pacsym.notes.meaning.symbols import Symbol, Table
+from pacsym.notes.meaning.variables import Variables, blanked, with_random, with_whole_values
+from pacsym.readers.formula import read_term
+from pacsym.readers.kinds import checked_call, decimal
+from pacsym.readers.latex.expressions.names import letters
+from pacsym.readers.latex.expressions.tree import Expr, parts
+from pacsym.readers.latex.nodes import Unreadable, spelt
+from pacsym.readers.scope import Definition
+from pacsym.terms import build, types
+from pacsym.terms.errors import InputError
+from pacsym.terms.term import (
+    INT,
+    ONE,
+    PI,
+    REAL,
+    TRUE,
+    ZERO,
+    E,
+    Term,
+    all_of,
+    call,
+    fresh,
+    negate,
+    sort,
+    substitute,
+    var,
+)
+from pacsym.terms.types import IllTyped
+from pacsym.terms.typing import is_finite, type_of
+
+_NOT_INNER = ("1", "∞", "*", "p", "q", "op", "0")  # the labels of norms that come from no inner product
+
+
+def is_vector(term: Term) -> bool:
+    return types.is_vector(type_of(term))
+
+
+def is_number(term: Term) -> bool:
+    return types.is_number(type_of(term))
+
+
+class Values(ABC):
+    """A method `_kind` for each kind of part. It raises `IllTyped` where it has no term to give."""
+
+    def __init__(self, table: Table, inference: Inference, integers: Integers, dependence: Dependence) -> None:
+        self.table, self.types, self.integers, self.dependence = table, inference.of, integers, dependence
+        self.variables, self.counts = Variables(table), Counts(table)
+        self.bound: dict[Symbol, Term] = {}
+        self.averaged: list[Term] = []  # the bound variables on which anything may depend
+        self.free: dict[Symbol, Term] = {}
+        self.opaque: list[str] = []
+        self.sized: dict[Symbol, Term] = {}
+        lengths = [part for part in table.parts if part.kind in ("norm", "inner", "row", "gradient")]
+        labels = {part.text for part in lengths}
+        varies = any(set(letters(arg.nodes)) & table.varying for p in lengths for arg in p.args if arg.text == "label")
+        self.euclidean = {"", "2"} | (labels - set(_NOT_INNER) if len(labels) == 1 and not varies else set())
+
+    @abstractmethod
+    def law_drawn(self, symbol: Symbol) -> Term | None:
+        """The law of a free name that is a draw."""
+
+    @abstractmethod
+    def member_of_sample(self, symbol: Symbol, args: list[Term]) -> Term | None:
+        """x_i, where it is a draw of a sample."""
+
+    def term(self, expr: Expr) -> Term:
+        try:
+            found = self._symbol(expr) if expr in self.table.of else getattr(self, f"_{expr.kind}")(expr)
+            wanted = self.types[expr].known
+            if found is ZERO and wanted == "vector":
+                return found
+            fits = {
+                "number": is_number(found),
+                "vector": is_vector(found),
+                "condition": type_of(found) is types.CONDITION,
+            }
+            if not fits.get(wanted, True):
+                raise IllTyped(f"{spelt(expr.nodes)} is used as things of two kinds")
+            return found
+        except IllTyped:
+            if not expr.nodes or expr in self.table.formulas:
+                raise
+            return self._opaque(expr)
+
+    def number(self, expr: Expr) -> Term:
+        if not is_number(found := self.term(expr)):
+            raise IllTyped(f"{spelt(expr.nodes)} is no number")
+        return found
+
+    def sort(self, expr: Expr) -> Term:
+        return self.variables.sort_of(self.types[expr])
+
+    def _opaque(self, expr: Expr) -> Term:
+        """An unknown function of all that may vary in it."""
+        mentioned = self.table.mentioned(expr)
+        varying = [s for s in mentioned if s in self.bound or (s.is_bare and s.name in self.table.varying)]
+        args = [self.variable(symbol) for symbol in varying]
+        args += [self.variable(v) for symbol in mentioned for v in symbol.owner.hidden] + self.averaged
+        written = {name.letter for name in letters(expr.nodes)}
+        random = bool(self.dependence.plain_means) and (
+            any(map(self.dependence.is_random, mentioned))
+            or expr.kind != "opaque"
+            or any(part.nodes == expr.nodes for mean in self.dependence.plain_means for part in parts(mean))
+        )
+        key = blanked(expr.nodes, [symbol.name for symbol in varying if symbol.name.letter in written])
+        if expr.text != "label":
+            self.opaque.append(spelt(expr.nodes))
+        return self.variables.unknown(key, spelt(expr.nodes), list(dict.fromkeys(args)), self.sort(expr), random)
+
+    def unknown(self, written: str, args: list[Term], result: Term) -> Term:
+        return self.variables.unknown(written, written, args, result)
+
+    def full_sort(self, symbol: Symbol) -> Term:
+        of = self.variables.sort_of(symbol.type)
+        if symbol.whole or any(
+            other.whole and other.link == "same" for other in self.table.named(symbol.name) if other.owner is symbol
+        ):
+            of = with_whole_values(of) if symbol.is_bare <= (of is REAL) else of
+        return types.arrow(*(self.variables.sort_of(variable.type) for variable in symbol.hidden), of)
+
+    def variable(self, symbol: Symbol) -> Term:
+        """With the arguments that it hides."""
+        hidden = [self.variable(each) for each in symbol.hidden]
+        if symbol in self.bound:
+            takes = symbol.hidden and self.bound[symbol].sort is self.full_sort(symbol)
+            return build.applied(self.bound[symbol], *hidden) if takes else self.bound[symbol]
+        if isinstance(symbol.declared, Term):
+            return symbol.declared
+        if symbol not in self.free:
+            of = self.full_sort(symbol)
+            self.free[symbol] = var(self.variables.name_of(symbol), of)
+            if not symbol.hidden and (law := self.law_drawn(symbol)) is not None:
+                of = types.draw(law)
+            elif symbol.random:
+                of = sort("event") if of is types.CONDITION else with_random(of)
+            self.free[symbol] = var(self.variables.name_of(symbol), of)
+        return build.applied(self.free[symbol], *hidden)
+
+    def arguments(self, exprs: tuple[Expr, ...]) -> list[Term]:
+        found = []
+        for expr in exprs:
+            found.append(self.term(expr))
+            found += [self.number(end) for end in expr.args[0].args[2:]] if expr.kind == "stretch" else []
+        return found
+
+    def _symbol(self, expr: Expr) -> Term:
+        symbol, exprs = self.table.of[expr], self.table.arguments[expr]
+        args = self.arguments(exprs[: symbol.labels.count(None)] if expr.kind == "callee" else exprs)
+        return self.at(symbol, args)
+
+    def at(self, symbol: Symbol, args: list[Term]) -> Term:
+        declared, parent = symbol.declared, symbol.parent
+        if declared is not None and not symbol.is_bare and (whole := self.table.bare(symbol.name)) in self.bound:
+            return build.applied(self.bound[whole], *args)
+        if isinstance(declared, Definition):
+            if len(args) != len(declared.parameters):
+                raise IllTyped("a definition takes other arguments")
+            return build.checked(build.instantiate(declared.body, dict(zip(declared.parameters, args, strict=True))))
+        if isinstance(declared, Term) and args and type_of(declared).value in ("sequence", "law"):
+            is_law = type_of(declared).value == "law"
+            return build.named("density", declared, *args) if is_law else build.checked(call("index", declared, *args))
+        if (drawn := self.member_of_sample(symbol, args)) is not None:
+            return drawn
+        if parent is None or not symbol.link:
+            return build.applied(self.variable(symbol), *args)
+        if symbol.link == "density":
+            return self.density(self.at(parent, args[:-1]), args[-1])
+        return self.at(parent, args) if symbol.link == "same" else build.applied(self.at(parent, args[:-1]), args[-1])
+
+    def density(self, law: Term, point: Term) -> Term:
+        if type_of(point).value != "element":
+            return call("abs", self.unknown("density", [law, point], REAL))
+        return build.named("density", law, point)
+
+    def _number(self, expr: Expr) -> Term:
+        return decimal(expr.text)
+
+    def _constant(self, expr: Expr) -> Term:
+        if expr.text == "inf":
+            raise Unreadable("∞ is no real number")
+        return {"e": E, "pi": PI, "true": TRUE}[expr.text]
+
+    def _label(self, expr: Expr) -> Term:
+        return self._opaque(expr)
+
+    def _call(self, expr: Expr) -> Term:
+        return build.applied(self.term(expr.args[0]), *self.arguments(expr.args[1:]))
+
+    def _callee(self, expr: Expr) -> Term:
+        return self.term(expr.args[0])
+
+    def _unknown(self, expr: Expr) -> Term:
+        return self.unknown(expr.text, self.arguments(expr.args), self.sort(expr))
+
+    def _tuple(self, expr: Expr) -> Term:
+        return self.unknown("tuple", self.arguments(expr.args), self.sort(expr))
+
+    def _is_matrix(self, expr: Expr) -> bool:
+        return self.types[expr].known == "matrix"
+
+    def _add(self, expr: Expr) -> Term:
+        if self._is_matrix(expr):
+            return self._of_matrices(expr, self.arguments(expr.args))
+        return build.arithmetic(expr.text or "/", *map(self.term, expr.args))
+
+    _divide = _add
+
+    def _of_matrices(self, expr: Expr, args: list[Term]) -> Term:
+        self.opaque.append(spelt(expr.nodes) or "a matrix")
+        return self.unknown(f"matrix {expr.text.strip(' ·') or expr.kind}", args, self.sort(expr))
+
+    def _negative(self, expr: Expr) -> Term:
+        inner = self.term(expr.args[0])
+        return self._of_matrices(expr, [inner]) if self._is_matrix(expr) else build.negative(inner)
+
+    def _transpose(self, expr: Expr) -> Term:
+        return self._of_matrices(expr, self.arguments(expr.args))
+
+    def _product(self, expr: Expr) -> Term:
+        factors = self.arguments(expr.args)
+        if any(map(self._is_matrix, expr.args)):
+            numbers = [factor for factor in factors if is_number(factor)]
+            *matrices, last = (factor for factor in factors if not is_number(factor))
+            if not is_vector(last) or any(map(is_vector, matrices)):
+                return self._of_matrices(expr, factors)
+            for matrix in reversed(matrices):
+                last = self._of_matrices(expr, [matrix, last])
+            return reduce(build.multiply, (*numbers, last))
+        total = factors[0]
+        for _joint, factor in zip(expr.text, factors[1:], strict=True):
+            dotted = is_vector(total) and is_vector(factor) and "·" in expr.text
+            total = build.inner(total, factor) if dotted else build.multiply(total, factor)
+        return total
+
+    def _row(self, expr: Expr) -> Term:
+        row, column = self.arguments(expr.args)
+        if self._is_matrix(expr.args[0]):
+            return self._of_matrices(expr, [row, column])
+        return build.named("dot", row, column)
+
+    def _power(self, expr: Expr) -> Term:
+        base = self.term(expr.args[0])
+        kind = self.types[expr].known
+        if kind in ("set", "condition") and expr.args[1].name.letter in ("c", "C"):
+            return negate(base) if kind == "condition" else build.named("complement", base)
+        exponent = self.number(expr.args[1])
+        if kind == "matrix":
+            return self._of_matrices(expr, [base, exponent])
+        if base is E and expr.text != "root":
+            return call("exp", exponent)
+        if expr.text == "root" and (index := exponent.args[1]).op == "num" and index.value.q == 1 and index.value.p % 2:
+            # An odd root of a negative number is negative.
+            above, below = (call("max", side, 0) ** exponent for side in (base, -base))
+            return build.checked(above - below if base.free else base**exponent)
+        return build.arithmetic("^", base, exponent)
+
+    def _function(self, expr: Expr) -> Term:
+        args = [self.number(arg) for arg in expr.args]
+        if expr.text not in ("above", "below"):
+            return checked_call(expr.text, *args)
+        if expr.text == "above":
+            return (args[0] if type_of(args[0]) is INT else call("floor", args[0])) + 1
+        return (args[0] if type_of(args[0]) is INT else call("ceil", args[0])) - 1
+
+    def _lattice(self, expr: Expr) -> Term:
+        args = self.arguments(expr.args)
+        if is_number(args[0]):
+            return build.checked(call("min" if expr.text == "∧" else "max", *args))
+        return build.checked(call("and" if expr.text == "∧" else "or", *args))
+
+    def size_alone(self, expr: Expr) -> Term | None:
+        """The size of a set of which the step uses nothing else."""
+        symbol = self.table.of.get(expr)
+        if symbol is None or symbol.is_indexed or symbol.called or symbol.bound or symbol.hidden or symbol.random:
+            return None
+        if symbol.declared is not None or self.types[expr].known != "set":
+            return None
+        counted = {part.args[0] for part in self.table.parts if part.kind == "bars"} | {
+            part.args[0].args[2] for part in self.table.parts if self.is_multiple(part)
+        }
+        name = self.variables.name_of(symbol)
+        size = size_variable(name)
+        self.variables.written[size.name] = f"|{self.variables.written[name]}|"
+        if all(use.expr in counted for use in self.table.uses if use.symbol is symbol):
+            self.variables.take(f"{self.variables.written[size.name]} ≥ 1", size >= 1)
+            return size
+        self.sized[symbol] = size
+        return None
+
+    def is_multiple(self, expr: Expr) -> bool:
+        """Is it a sum of one constant over a set?"""
+        if (
+            expr.kind != "binder"
+            or expr.text != "sum"
+            or expr.args[0].text != "in"
+            or expr.args[0].args[1].text != "true"
+        ):
+            return False
+        variables = self.table.variables(expr)
+        uses = self.dependence.within.get(expr, [])
+        shown = any(use.binder is expr or set(use.symbol.owner.hidden) & set(variables) for use in uses)
+        return not shown and not any(part.kind == "opaque" for part in parts(expr))
+
+    def _bars(self, expr: Expr) -> Term:
+        if (size := self.size_alone(expr.args[0])) is not None:
+            return size
+        inner = self.term(expr.args[0])
+        of = type_of(inner)
+        if of.value in ("sample", "sequence"):
+            return call("draws", inner)
+        if types.is_set(of) and of.args[0] is types.HYPOTHESIS:
+            return build.checked(call("size", inner))
+        if types.is_set(of) and is_finite(inner):
+            return build.named("size", inner)
+        if expr.text != "count" and (is_number(inner) or is_vector(inner)):
+            return build.length(inner)
+        self.opaque.append(spelt(expr.nodes))
+        return call("abs", self.unknown("size", [inner], REAL))
+
+    def _norm(self, expr: Expr) -> Term:
+        inner, *label = self.arguments(expr.args)
+        if is_number(inner) and expr.text in ("", "1", "2", "∞"):
+            return call("abs", inner)
+        if is_vector(inner) and expr.text in ("1", "∞"):
+            return build.named("norm", inner, ONE if expr.text == "1" else Term("inf"))
+        if is_vector(inner) and expr.text in self.euclidean:
+            self._take_euclidean(expr, inner)
+            return build.named("norm", inner)
+        self.opaque.append(spelt(expr.nodes))
+        return call("abs", self.unknown(f"‖·‖_{expr.text}", [*label, inner], REAL))
+
+    def _take_euclidean(self, expr: Expr, inner: Term) -> None:
+        if expr.text not in ("", "2"):
+            self.variables.take(f"‖·‖_{expr.text} comes from an inner product", None, inner)
+
+    def _inner(self, expr: Expr) -> Term:
+        a, b, *label = self.arguments(expr.args)
+        if expr.text not in self.euclidean or not (is_vector(a) or is_vector(b)):
+            self.opaque.append(spelt(expr.nodes))
+            return self.unknown(f"⟨·,·⟩_{expr.text}", [*label, a, b], REAL)
+        self._take_euclidean(expr, a)
+        return build.named("dot", a, b)
+
+    def _gradient(self, expr: Expr) -> Term:
+        return build.named("grad", *self.arguments(expr.args))
+
+    def _coordinate(self, expr: Expr) -> Term:
+        return build.applied(*self.arguments(expr.args))
+
+    def _indicator(self, expr: Expr) -> Term:
+        return build.checked(call("indicator", self.term(expr.args[0])))
+
+    def _cases(self, expr: Expr) -> Term:
+        """The first case that applies. Where none does, the value is unknown."""
+        terms, earlier = [], TRUE
+        for value, case in zip(expr.args[::2], expr.args[1::2], strict=True):
+            condition = self.term(case)
+            terms.append(build.multiply(call("indicator", all_of(earlier, condition)), self.term(value)))
+            earlier = all_of(earlier, negate(condition))
+        if expr.args[-1].text != "true":
+            count = len(self.opaque)
+            terms.append(build.multiply(call("indicator", earlier), self._opaque(expr)))
+            del self.opaque[count:]
+        return reduce(build.add, terms)
+
+    def _ruled(self, expr: Expr) -> Term:
+        """The text is read for stand-ins, so that its own bound names capture nothing in the arguments."""
+        rule, args = self.table.comments.rules[int(expr.text)], self.arguments(expr.args)
+        scope = self.table.comments.context.scope.copy()
+        values: dict[Term, Term] = {}
+        for hole, arg in zip(rule.pattern.holes, args, strict=True):
+            scope.definitions.pop(hole, None)
+            if is_number(arg) or is_vector(arg):
+                stand_in = fresh(var(f"{hole}_written", type_of(arg)), scope.variables.values())
+                scope.variables[hole], values[stand_in] = stand_in, arg
+            else:
+                scope.variables[hole] = arg
+        try:
+            return substitute(read_term(rule.text, scope), values)
+        except InputError as error:
+            raise IllTyped(error.message) from None

@@ -1,0 +1,380 @@
+"""Sums and products: factors side by side, or with a dot or a slash between them, where spelling is loosest."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from itertools import pairwise
+
+from pacsym.readers.latex.expressions import calls, operators
+from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
+from pacsym.readers.latex.expressions.ellipses import DOTS, folded
+from pacsym.readers.latex.expressions.means import mean, mean_operator
+from pacsym.readers.latex.expressions.names import is_named, name_of
+from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, make, parts, whole_number
+from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, spelt
+
+# Operators that authors often type without a backslash.
+_TYPED = re.compile(
+    r"log|ln|lg|exp|sqrt|min|max|sup|inf|err|Var|var|Pr|KL|kl|VC|sgn|Rad|opt|OPT|Cov|cov|dim|sin|cos|Reg|tr|Tr|Prob"
+)
+_SET_SIGNS = {"∪": "union", "∩": "intersection", "∖": "difference"}
+_SCALAR_BASES = "γηρδεe"  # their power T is no transpose
+
+
+def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
+    """`err_S(h)` and `log(x)` are no products of three letters."""
+    done: list[Node] = []
+    run: list[Node] = []
+    for node in (*nodes, None):
+        latin = node is not None and node.kind == "letter" and node.text.isascii() and not node.style
+        if run and not (node and latin and not node.gap and run[-1].bare):
+            text = "".join(letter.text for letter in run)
+            opens = node is not None and node.opener in ("(", "[")
+            called = opens and node is not None and is_lone(node.parts[0]) and text[-1] not in "fghLFP"
+            unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
+            known = _TYPED.fullmatch(text) and (opens or len(text) > 2 or text[0] == "l" or not run[-1].bare)
+            long = len(text) > 3 and bool(re.search("[aeiou]", text)) and text[1:].islower()
+            if unknown and (known or long or (len(text) == 3 and called) or text == "VCdim"):
+                run = [replace(run[-1], kind="word", text=text, gap=run[0].gap, token=run[0].token)]
+            done, run = done + run, []
+        if node and node.kind == "word" and node.text in ("min", "max") and done and done[-1].text == "arg":
+            done[-1] = replace(node, text="arg" + node.text, gap=done[-1].gap, sub=node.sub or done[-1].sub)
+        elif node:
+            (run if latin else done).append(node)
+    return tuple(done)
+
+
+def _spliced(nodes: Nodes) -> Nodes:
+    """Braces around a product that holds an operator, such as those of a macro, neither print nor group."""
+    found: list[Node] = []
+    for before, node in pairwise((None, *nodes)):
+        assert node is not None
+        inside = node.parts[0] if node.opener == "{" and not node.style else ()
+        opens = len(inside) > 1 and not is_sum(inside) and not (before and (is_named(before) or before.sign == "/"))
+        if opens and node.bare:
+            found += (replace(inside[0], gap=node.gap), *_spliced(inside[1:]))
+        elif inside and not node.bare and inside[-1].bare and inside[-1].text in EXTREMES:
+            found += (*inside[:-1], replace(inside[-1], sub=node.sub, sup=node.sup))
+        else:
+            found.append(node)
+    return tuple(found)
+
+
+class Arithmetic(Cursor):
+    def __init__(self, reader: Reader, nodes: Nodes) -> None:
+        super().__init__(reader, _with_typed_words(reader, _spliced(nodes)))
+
+    def read(self) -> Expr:
+        bars = [at for at, node in enumerate(self.nodes) if node.opener == "|"]
+        if any(self.nodes[b].parts[0][0].sign in ("+", "-") and b - a == 1 for a, b in pairwise(bars)):
+            raise Foreign  # the bars could nest
+        found = self._summands(self.product, lambda: True)
+        while self.sign() in _SET_SIGNS:
+            sign = self.take().sign
+            found = make("sets", _SET_SIGNS[sign], found, self._summands(self.product, lambda: True))
+            if self.sign() in _SET_SIGNS and self.sign() != sign:
+                raise Foreign
+        if self.ahead() is not None:
+            raise Foreign
+        return found
+
+    def reach(self, under: str, names: frozenset[Name]) -> Expr:
+        return self._summands(lambda: self.product(under, names), lambda: mentions(self.rest(), set(names)))
+
+    def _summands(self, product: Callable[[], Expr], goes_on: Callable[[], bool]) -> Expr:
+        start = self.at
+        terms: list[tuple[str, Expr]] = []
+        while not terms or (self.sign() in ("+", "-") and goes_on()):
+            sign = "+"
+            while self.sign() in ("+", "-"):
+                if not (node := self.take()).bare:
+                    raise Foreign
+                sign = "+" if sign == node.sign else "-"
+            dots = self.sign() == "…" and self.sign(1) in ("+", "-")
+            self.at += dots
+            terms.append((sign, DOTS if dots else product()))
+        if any(term is DOTS for _, term in terms):
+            terms = _with_dots(terms)
+        total = _negated(terms[0][1]) if terms[0][0] == "-" else terms[0][1]
+        for sign, term in terms[1:]:
+            total = make("add", sign, total, term)
+        return total.at(self.nodes[start : self.at])
+
+    def _is_operator(self, count: int) -> bool:
+        node = self.ahead(count)
+        if node is None:
+            return False
+        big = node.sign in BIG_SIGNS or (node.kind == "word" and node.text in EXTREMES and bool(node.sub))
+        return big or bool(mean_operator(node, self.ahead(count + 1)))
+
+    def _ends_product(self, under: str, names: frozenset[Name]) -> bool:
+        sign = self.sign()
+        if self.ahead() is None or sign in ("+", "-") or sign in _SET_SIGNS:
+            return True
+        if not under or mentions(self.rest_of_product(), set(names)):
+            return False
+        skip = int(sign in ("·", "/"))
+        if self._is_operator(skip):
+            node = self.ahead(skip)
+            return bool(names) or (node is not None and node.sign not in BIG_SIGNS and node.text not in EXTREMES)
+        return under == "prod" and bool(skip) and not self.reader.fork()
+
+    def product(self, under: str = "", names: frozenset[Name] = frozenset()) -> Expr:
+        start = self.at
+        factors, joints = [self.factor()], ""
+        while not self._ends_product(under, names):
+            sign = self.sign()
+            self.at += sign in ("·", "/", "∧", "∨")
+            if sign in ("∧", "∨"):
+                sides = _product(factors, joints), self.product(under, names)
+                factors, joints = [make("lattice", sign, *sides)], ""
+            elif sign == "/":
+                left = _product(factors, joints).at(self.nodes[start : self.at - 1])
+                factors, joints = [make("divide", "", left, self._divisor(left, under, names))], ""
+            else:
+                self.at += (dots := self.sign() == "…")
+                factors.append(DOTS if dots else self.factor())
+                joints += "·" if sign == "·" else " "
+        return _product(factors, joints).at(self.nodes[start : self.at])
+
+    def _divisor(self, dividend: Expr, under: str, names: frozenset[Name]) -> Expr:
+        start, divisor = self.at, self.factor()
+        if self.sign() == "/":
+            if self.reader.fork():
+                self.at += 1
+                divisor = make("divide", "", divisor, self.factor())
+        elif not self._ends_product(under, names) and self.sign() not in ("·", "∧", "∨"):
+            ahead = self.ahead()
+            assert ahead is not None
+            written = "/" + spelt(self.nodes[start : self.at + 1])
+            if self._is_operator(0) or (ahead.kind == "word" and ahead.text in calls.FUNCTIONS and ahead.gap):
+                return (
+                    make("product", " ", divisor, self.product())
+                    if self.reader.fork(f"{written} divides by the first factor alone")
+                    else divisor
+                )
+            tight = not ahead.gap and ahead.kind == "letter" and dividend.kind != "number"
+            if not self.reader.fork(f"{written} divides by the whole product" if tight else ""):
+                while not self._ends_product(under, names) and self.sign() not in ("·", "/"):
+                    divisor = make("product", " ", divisor, self.factor())
+        return divisor
+
+    def factor(self) -> Expr:
+        start = self.at
+        if self.sign() in ("+", "-"):
+            return make("negative", "", self.factor()) if self.take().sign == "-" else self.factor()
+        found = self._primary()
+        while self.sign() in ("!", "%"):
+            mark = self.take()
+            if self.sign() == "!":
+                raise Foreign
+            factorial = make("function", "factorial", found)
+            found = self.powered(factorial if mark.sign == "!" else make("divide", "", found, whole_number(100)), mark)
+        return found.at(self.nodes[start : self.at])
+
+    def powered(self, base: Expr, node: Node, power: Nodes | None = None) -> Expr:
+        if power is None:
+            if node.sub is not None:
+                raise Foreign
+            power = node.sup or ()
+        if not power:
+            return base
+        if calls.is_transpose(power) and self._transposes(base, power[0]):
+            return make("transpose", "", base)
+        if power[0].sign == "⊗":
+            power = power[1:]
+        if not power or power[-1].sign in ("'", "·", "⋆", "+", "-", "†", "⊤", "⊥"):
+            raise Foreign
+        return self._spilling(power, lambda exponent: make("power", "", base, exponent))
+
+    def _transposes(self, base: Expr, mark: Node) -> bool:
+        if mark.kind != "letter" or mark.style:
+            return True
+        if base.kind in ("number", "constant") or base.name.among(_SCALAR_BASES):
+            return False
+        if base.kind == "add" and any(arg.kind == "number" for arg in base.args):
+            return False
+        following, before = self.ahead(), self.nodes[self.at - 2] if self.at > 1 else None
+        if following is not None and following.sign == "·":
+            following = self.ahead(1)
+        if following is not None and following.sign not in ("+", "-", "/", "!"):
+            return base.kind in ("name", "add", "call", "gradient", "product", "unknown", "binder", "negative")
+        outer = before is not None and base.kind == "name" and is_named(before) and name_of(before)[0] == base.name
+        return outer or "bold" in base.name.style
+
+    def _spilling(self, nodes: Nodes, build: Callable[[Expr], Expr]) -> Expr:
+        """TeX takes one digit of 2^10, and the author may have meant both."""
+        whole = tuple(replace(node, style=()) if "spilt" in node.style else node for node in nodes)
+        if whole != nodes and not self.reader.fork():
+            return make("product", " ", build(self.reader.expression(nodes[:1])), self.reader.expression(whole[1:]))
+        return build(self.reader.expression(whole))
+
+    def _ruled(self) -> Expr | None:
+        """What a `read` comment makes of the next nodes."""
+        for number, pattern in reversed(list(enumerate(self.reader.lexicon.patterns))):
+            nodes = self.rest()[: len(pattern.nodes)]
+            if (found := pattern.match(nodes)) is not None:
+                self.at += len(nodes)
+                holes = tuple(self.reader.expression(found[hole]) for hole in pattern.holes)
+                power = () if pattern.nodes[-1].sup else nodes[-1].sup or ()
+                written = (*nodes[:-1], replace(nodes[-1], sup=None)) if power else nodes
+                return self.powered(Expr("ruled", str(number), holes, nodes=written), nodes[-1], power)
+        return None
+
+    def _primary(self) -> Expr:
+        if (ruled := self._ruled()) is not None:
+            return ruled
+        start, node = self.at, self.take()
+        if node.is_digit or node.sign == ".":
+            found = calls.indicator(self, node) if node.sign == "1" and not self.sign().isdigit() else None
+            return found or self._number(node)
+        if operator := mean_operator(node, self.ahead()):
+            try:
+                return mean(self, node, operator)
+            except Foreign:
+                self.at = start + 1
+                self.factor() if is_bracket(self.ahead()) and self.sign(1) in ("", "+", "-") else self.product()
+                return self.reader.opaque(self.nodes[start : self.at])
+        if node.sign == "∫":
+            return operators.integral(self, node)
+        if node.sign in BIG_SIGNS or (node.sub and (node.sign in ("∪", "∩") or node.text in EXTREMES - {"arg"})):
+            return operators.big_operator(self, node)
+        if node.sign == "∇":
+            return operators.gradient(self, node)
+        if node.kind == "letter":
+            return calls.letter(self, node)
+        if is_named(node):
+            return calls.word(self, node)
+        if node.kind == "group":
+            return self._group(node)
+        if node.kind in ("frac", "binom", "sqrt"):
+            return self._stacked(node)
+        return self._other(node)
+
+    def _other(self, node: Node) -> Expr:
+        reader = self.reader
+        if node.sign in ("∞", "∅") and node.bare:
+            return Expr("constant", "inf") if node.sign == "∞" else Expr("listed")
+        if node.sign == "#" and self.ahead() is not None:
+            return make("bars", "count", self.factor())
+        if node.kind == "foreign":
+            try:
+                return piecewise(reader, node)
+            except Foreign:
+                return Expr("opaque", "matrix" * ("matrix" in node.text[:12]), nodes=reader.opaque((node,)).nodes)
+        if node.kind == "accent" or (node.kind == "text" and len(self.nodes) == 1):
+            return reader.opaque((node, self.take()) if is_bracket(self.ahead()) else (node,))
+        raise Foreign
+
+    def _group(self, node: Node) -> Expr:
+        inside = node.parts[0]
+        if node.opener == "{" and not node.style and is_sum(inside) and (len(self.nodes) > 1 or not node.bare):
+            raise Unreadable(f"ambiguous: the braces around {spelt(inside)} do not show in print")
+        if node.opener == "{" and len(inside) == 1 and is_named(inside[0]) and node.sub and not inside[0].sub:
+            merged = replace(inside[0], sub=node.sub)  # {x^*}_i
+            return self.powered(self.reader.expression((merged,)), node, node.sup or ())
+        base = (replace(node, sup=None),)
+        try:
+            found = bracketed(self.reader, node)
+            found = found if found.kind in ("name", "opaque") else replace(found, nodes=base)
+        except Foreign:
+            found = self.reader.opaque(base)
+        following = self.ahead()
+        point = following.parts[0] if following is not None and following.opener == "(" else ()
+        if node.opener == "(" and not node.sup and found.kind != "number" and point and is_lone(point):
+            group = self.nodes[self.at]
+            if not point[0].is_digit and any(part.name.among("fghφϕψℓFGL") for part in parts(found)):  # (f + g)(x)
+                self.at += 1
+                return self.powered(self.reader.opaque((node, replace(group, sup=None))), group, group.sup or ())
+        return self.powered(found, node, node.sup or ())
+
+    def _stacked(self, node: Node) -> Expr:
+        reader = self.reader
+        if node.kind == "sqrt":
+            if not node.parts[1]:
+                return self.powered(self._spilling(node.parts[0], lambda x: make("function", "sqrt", x)), node)
+            exponent = make("divide", "", whole_number(1), reader.expression(node.parts[1]))
+            return self.powered(self._spilling(node.parts[0], lambda x: make("power", "root", x, exponent)), node)
+        if node.kind == "frac" and operators.is_derivative(node):
+            return operators.derivative(self, node)
+        if node.kind == "binom" and any(part.sign in ("≤", "<", ",") for part in node.parts[1]):
+            return reader.opaque((node,))
+        top = reader.expression(node.parts[0])
+        kind, text = ("divide", "") if node.kind == "frac" else ("function", "binomial")
+        return self.powered(self._spilling(node.parts[1], lambda bottom: make(kind, text, top, bottom)), node)
+
+    def _number(self, node: Node) -> Expr:
+        text, reader = node.text, self.reader
+        while node.bare and (ahead := self.ahead()):
+            run = "".join(each.sign or "?" for each in self.nodes[self.at : self.at + 5])
+            if ahead.sign == "{,}" and re.match(r"\{,\}\d", run):
+                thousands = bool(re.match(r"\{,\}\d{3}(?!\d)", run)) and "." not in text and text != "0"
+                text, self.at = text + ("" if thousands else "."), self.at + 1
+                continue
+            if not (ahead.is_digit or (ahead.sign == "." and re.match(r"\.\d", run))):
+                break
+            thousands = bool(re.match(r"\d{3}(?!\d)", run))
+            if ahead.gap and not thousands and "." not in (ahead.sign, text[-1]) and reader.fork():
+                break
+            node = self.take()
+            text += node.text
+        if not re.fullmatch(r"\d*\.?\d+", text):
+            raise Foreign
+        value, ahead = Expr("number", text), self.ahead()
+        fraction = [part for side in ahead.parts for part in side] if ahead and ahead.kind == "frac" else []
+        mixed = fraction and all(part.is_digit and part.bare for part in (node, *fraction)) and text.isdigit()
+        if mixed and ahead and ahead.bare and reader.fork():
+            return make("add", "+", value, self.factor())
+        if node.bare and (exponent := self._power_of_ten()) and reader.fork():
+            self.at += 1 + len(exponent)
+            return make("product", " ", value, make("power", "", whole_number(10), reader.expression(exponent)))
+        return self.powered(value, node)
+
+    def _power_of_ten(self) -> Nodes:
+        """The -9 of `1e-9`, which TeX prints as a difference."""
+        rest = self.rest()
+        if len(rest) < 3 or (rest[0].text, rest[0].style, rest[0].bare) != ("e", (), True) or rest[1].sign not in "+-":
+            return ()
+        end = next((at for at in range(2, len(rest)) if not rest[at].is_digit), len(rest))
+        return rest[1:end] if end > 2 and rest[1].sign and not any(node.gap for node in rest[:end]) else ()
+
+
+def _negated(term: Expr) -> Expr:
+    """A leading minus goes with the first factor, as it does in the language."""
+    if term.kind in ("divide", "product") and len(term.nodes) != 1:
+        return Expr(term.kind, term.text, (_negated(term.args[0]), *term.args[1:]))
+    return make("negative", "", term)
+
+
+def _with_dots(terms: list[tuple[str, Expr]]) -> list[tuple[str, Expr]]:
+    at = next(at for at, (_, term) in enumerate(terms) if term is DOTS)
+    sign = terms[at][0]
+    if at + 1 == len(terms) or terms[at + 1][0] != sign:
+        raise Foreign
+    low = next((k + 1 for k in range(at, -1, -1) if terms[k][0] != sign), 0)
+    high = next((k for k in range(at, len(terms)) if terms[k][0] != sign), len(terms))
+    if (at - low < 2 and low > (sign == "-")) or any(term is DOTS for _, term in terms[high:]):
+        raise Foreign  # the signs may alternate
+    run = folded([term for _, term in terms[low:high]], "binder", "sum")
+    return [*terms[:low], *((sign, term) for term in run), *terms[high:]]
+
+
+def _product(factors: list[Expr], joints: str) -> Expr:
+    if DOTS in factors:
+        factors = folded(factors, "binder", "prod")
+        joints = " " * (len(factors) - 1)
+    for at in range(len(factors) - 2, -1, -1):
+        if factors[at].kind == "transpose" and factors[at + 1].kind != "transpose":
+            # A row takes all that follows it, up to the inner product that the next row has made.
+            later = range(at + 2, len(factors))
+            end = next((k for k in later if factors[k].kind in ("transpose", "row")), len(factors))
+            column = _product(factors[at + 1 : end], joints[at + 1 : end - 1])
+            matrix = at > 0 and factors[at - 1].kind == "transpose"
+            if not matrix:
+                row = Expr("row", "", (factors[at].args[0], column))
+                factors, joints = [*factors[:at], row, *factors[end:]], joints[:at] + joints[end - 1 :]
+        elif factors[at].kind == "transpose":
+            row = Expr("row", "", (factors[at].args[0], make("product", joints[at + 1 :], *factors[at + 1 :])))
+            factors, joints = [*factors[:at], row], joints[:at]
+    return factors[0] if len(factors) == 1 else make("product", joints, *factors)

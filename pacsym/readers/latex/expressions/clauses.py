@@ -1,0 +1,229 @@
+"""What stands under an operator or after a quantifier: the names that it binds, and where they run."""
+
+from itertools import pairwise
+
+from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name
+from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, mentions
+from pacsym.readers.latex.expressions.tree import (
+    Expr,
+    Foreign,
+    Name,
+    bound_names,
+    clause,
+    copied,
+    joined,
+    make,
+    named,
+    parts,
+    whole_number,
+)
+from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
+
+_SUCH_THAT = ("s.t.", "s.t", "st", "such that", "with", "where")
+
+
+def is_such_that(node: Node) -> bool:
+    return node.sign in (":", "∣", "|") or (node.kind in ("text", "word") and node.text.strip(" ,") in _SUCH_THAT)
+
+
+def names_of(clauses: list[Expr]) -> frozenset[Name]:
+    return frozenset(variable.name for each in clauses for variable in bound_names(each))
+
+
+def variable(reader: Reader, nodes: Nodes) -> Expr:
+    """A letter, or several in brackets."""
+    nodes = unwrapped(nodes)
+    if (name := lone_name(nodes)) is not None:
+        return Expr("name", name=name, nodes=nodes)
+    if len(nodes) == 1 and nodes[0].opener == "(" and nodes[0].bare:
+        inner = [variable(reader, item) for item in split(nodes[0].parts[0], ",")]
+        if all(each.kind == "name" for each in inner):
+            return inner[0] if len(inner) == 1 else Expr("tuple", args=tuple(inner), nodes=nodes)
+    raise Foreign
+
+
+def _is_variable(reader: Reader, nodes: Nodes) -> bool:
+    try:
+        variable(reader, nodes)
+    except Foreign:
+        return False
+    return True
+
+
+def over_set(name: Expr, domain: Expr) -> Expr:
+    if domain.kind == "tuple" and len(domain.args) == 2 and name.kind == "name":
+        domain = Expr("interval", "()", domain.args, nodes=domain.nodes)
+    if domain.kind == "range":
+        return clause("range", name, *domain.args)
+    if domain.kind == "interval" and name.kind == "name":
+        return clause("all", name, where=make("relation", "∈", copied(name), domain))
+    return clause("in", name, domain)
+
+
+def listed(reader: Reader, nodes: Nodes) -> Expr:
+    """The set of the values between commas."""
+    items: list[Expr] = []
+    pieces = split(nodes, ",")
+    if any(piece and piece[0].sign == "±" for piece in pieces):
+        for piece in pieces:
+            both = bool(piece) and piece[0].sign == "±"
+            items += [make("negative", "", reader.expression(piece[1:]))] if both else []
+            items.append(reader.expression(piece[both:]))
+    elif len(pieces) > 1 and spelt(pieces[-1]) == "…" and all(spelt(piece).isdigit() for piece in pieces[:-1]):
+        if any(int(spelt(b)) != int(spelt(a)) + 1 for a, b in pairwise(pieces[:-1])):
+            raise Foreign
+        return make("range", "", reader.expression(pieces[0]), Expr("constant", "inf"))
+    else:
+        items = reader.items(nodes)
+    if len(items) == 1 and items[0].kind == "stretch":
+        head, member = items[0].args
+        if member.shape() == head.args[0].shape():
+            return make("range", "", *head.args[2:])
+    return Expr("listed", args=tuple(items), nodes=nodes)
+
+
+class Below:
+    """Reads the clauses of one operator. `body` is what follows it, which says which letters are indices."""
+
+    def __init__(self, reader: Reader, operator: str, above: Nodes, body: Nodes) -> None:
+        self.reader, self.operator, self.above, self.body = reader, operator, above, body
+        self.counting = operator in ("sum", "prod")
+        self.clauses: list[Expr] = []
+        self.filters: list[Expr] = []
+
+    def read(self, nodes: Nodes) -> list[Expr]:
+        nodes = unwrapped(nodes)
+        cut = next((at for at, node in enumerate(nodes) if is_such_that(node)), len(nodes))
+        pieces = [piece for piece in split(nodes[:cut], ",", ";", "\\\\") if piece]
+        waiting: list[Expr] = []
+        while pieces:
+            piece = pieces.pop(0)
+            if not has_comparison(piece):
+                waiting += self._unbounded(piece, pieces)
+                continue
+            if len(piece) > 2 and piece[1].sign == "=" and pieces and not has_comparison(pieces[0]):
+                while pieces and not has_comparison(pieces[0]):  # i = 1, ..., n
+                    piece = (*piece, Node("symbol", ",", piece[0].token), *pieces.pop(0))
+                domain = listed(self.reader, piece[2:])
+                names = (*waiting, variable(self.reader, piece[:1]))
+                self.clauses += [self._closed(over_set(name, copied(domain))) for name in names]
+            else:
+                self._piece(piece, waiting, pieces)
+            waiting = []
+        self.clauses += map(self._anywhere, waiting)
+        if nodes[cut + 1 :]:
+            self.filters.append(self.reader.condition(nodes[cut + 1 :]))
+        if not self.clauses or (self.above and all(each.text not in ("range", "onward") for each in self.clauses)):
+            raise Foreign
+        last = self.clauses[-1]
+        where = joined("and", [last.args[1], *self.filters])
+        return [*self.clauses[:-1], clause(last.text, last.args[0], *last.args[2:], where=where)]
+
+    def _unbounded(self, piece: Nodes, pieces: list[Nodes]) -> list[Expr]:
+        if len(piece) == 2 and all(lone_name((node,)) and node.text in "ijkl" for node in piece):
+            return [variable(self.reader, (node,)) for node in piece]
+        if len(pieces) > 1 and spelt(pieces[0]) == "…" and piece[0].sub and pieces[1][0].text == piece[0].text:
+            # x_1, ..., x_n: the whole sequence, if the body has no other member of it.
+            last = pieces[1]
+            indices = [node.sub for node in walk(self.body) if node.text == piece[0].text and node.sub]
+            if len(last) == 1 and spelt(piece[0].sub) == "1" and all(map(lone_name, (last[0].sub or (), *indices))):
+                del pieces[:2]
+                return [variable(self.reader, (piece[0].without_scripts(),))]
+        return [variable(self.reader, piece)]
+
+    def _closed(self, each: Expr) -> Expr:
+        if each.text == "range" and each.args[3].text == "inf" and each.args[3].kind == "constant":
+            return clause("onward", each.args[0], each.args[2])
+        return each
+
+    def _is_index(self, name: Name) -> bool:
+        scripts = (node.sub or () for node in walk(self.body))
+        return (
+            self.counting
+            or name.among("ijklmn")
+            or (name.among(INDEX_LETTERS) and any(mentions(script, {name}) for script in scripts))
+        )
+
+    def _anywhere(self, name: Expr) -> Expr:
+        if self.above:
+            return self._closed(clause("range", name, whole_number(1), self.reader.expression(self.above)))
+        finite = self.operator not in ("forall", "exists", "sup", "inf") and name.name.among("ijkl")
+        return clause("unstated" if self.counting or finite else "all", name)
+
+    def _is_new(self, nodes: Nodes) -> bool:
+        name = lone_name(nodes)
+        return _is_variable(self.reader, nodes) and name not in names_of(self.clauses)
+
+    def _piece(self, piece: Nodes, waiting: list[Expr], later: list[Nodes]) -> None:
+        reader = self.reader
+        signs = "".join(node.sign for node in piece if node.sign in COMPARISONS)
+        sides = split(piece, *COMPARISONS)
+        if not all(sides):
+            raise Foreign
+        new = self._is_new(sides[0])
+        names = [*waiting, variable(reader, sides[0])] if new else waiting
+        if signs == "=" and new and self.above:
+            for name in names:
+                low, high = reader.expression(sides[1]), reader.expression(self.above)
+                self.clauses.append(self._closed(clause("range", name, low, high)))
+        elif signs == "∈" and new:
+            self.clauses += [self._closed(over_set(name, reader.members(sides[1]))) for name in names]
+        elif len(signs) > 1 and set(signs) <= set("≤<") and all(map(self._is_new, sides[1:-1])):
+            self._between([variable(reader, side) for side in sides[1:-1]], signs, sides[0], sides[-1])
+        elif signs in ("≤", "<") and not new and later and self._ends_range(sides[1], later[0]):
+            upper = later.pop(0)  # 1 ≤ i, j ≤ n
+            for name in (sides[1], upper[:1]):
+                self._between([variable(reader, name)], signs + upper[1].sign, sides[0], upper[2:])
+        elif new and len(signs) == 1 and self._is_pair(sides[1], signs):
+            self.clauses += map(self._anywhere, (*names, variable(reader, sides[1])))
+            self.filters.append(reader.condition(piece))
+        elif new and signs in ("≥", ">") and self._is_index(names[-1].name) and names[-1].name.among(INDEX_LETTERS):
+            for name in names:
+                low = reader.expression(sides[1])
+                self.clauses.append(clause("onward", name, low if signs == "≥" else make("function", "above", low)))
+        elif new:
+            for name in names:
+                self.clauses.append(self._anywhere(name))
+                self.filters.append(reader.condition((*name.nodes, *piece[len(sides[0]) :])))
+        else:
+            self.clauses += map(self._anywhere, waiting)
+            self.filters.append(reader.condition(piece))
+            if not self.clauses:
+                self.clauses.append(self._anywhere(self._constrained(sides)))
+
+    def _ends_range(self, first: Nodes, upper: Nodes) -> bool:
+        return self._is_new(first) and len(upper) > 2 and upper[1].sign in ("≤", "<") and self._is_new(upper[:1])
+
+    def _is_pair(self, second: Nodes, sign: str) -> bool:
+        """In `i ≠ j` both run, unless j has a meaning outside the sum."""
+        name = lone_name(second)
+        if name is None or sign not in "≠<>≤≥" or not name.among("ijkl") or name in self.reader.bound:
+            return False
+        outside = [node for node in walk(self.reader.whole) if node.kind == "letter" and node.text == name.letter]
+        sides = split(self.reader.whole, *COMPARISONS)
+        first = outside[0] is unwrapped(second)[0]
+        free = any(mentions(side, {name}) for side in sides if not any(node is second[0] for node in walk(side)))
+        return mentions(self.body, {name}) and not free and (first or name.letter > "i")
+
+    def _constrained(self, sides: list[Nodes]) -> Expr:
+        """The w of `‖w‖ ≤ B`."""
+        found = [name for name in letters(sides[0]) if name not in self.reader.bound and mentions(self.body, {name})]
+        plain = {part.name for part in parts(self.reader.expression(sides[0])) if part.is_plain_name}
+        if len(found := [name for name in found if name in plain]) != 1:
+            raise Foreign
+        return named(found[0])
+
+    def _between(self, names: list[Expr], signs: str, lowest: Nodes, highest: Nodes) -> None:
+        reader = self.reader
+        for at, name in enumerate(names):
+            low = copied(names[at - 1]) if at else reader.expression(lowest)
+            high = reader.expression(highest)
+            top = signs[-1]
+            if not self._is_index(name.name):
+                domain = make("interval", "(["[signs[at] == "≤"] + ")]"[top == "≤"], low, high)
+                self.clauses.append(over_set(name, domain))
+                continue
+            low = low if signs[at] == "≤" else make("function", "above", low)
+            endless = (high.kind, high.text) == ("constant", "inf")
+            high = high if top == "≤" or endless else make("function", "below", high)
+            self.clauses.append(self._closed(clause("range", name, low, high)))

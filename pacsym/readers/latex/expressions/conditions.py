@@ -1,0 +1,228 @@
+"""Relations, connectives and quantifiers."""
+
+import re
+
+from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed, names_of
+from pacsym.readers.latex.expressions.means import law_of, looks_like_event
+from pacsym.readers.latex.expressions.names import lone_name
+from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, is_bracket
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied, joined, make
+from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, split, unwrapped
+from pacsym.readers.latex.symbols import DEFINES, RELATIONS
+
+_READ = {sign: sign for sign in (*RELATIONS, *"∈∉⊆⊇∼⊥")} | {
+    DEFINES: "=", "⊂": "⊆", "⊃": "⊇", "⫫": "⊥", "≰": ">", "≱": "<", "≮": "≥", "≯": "≤",
+}  # fmt: skip
+_WORDS = {
+    "∧": "and", "∨": "or", "¬": "not", "⇒": "implies( that)?", "⇔": "iff|if and only if",
+    "∀": "for (all|every|each|any)", "∃": "(there )?(exists?|is)( an?)?|for some",
+}  # fmt: skip
+_CONNECTIVES = frozenset("∧∨⇒⇔⇐¬∪∩")
+_QUANTIFIERS = {"∀": "forall", "∃": "exists", "∄": "exists"}
+
+
+def _as_sign(node: Node) -> Node:
+    if node.kind in ("text", "word") and not node.parts:
+        for sign, words in _WORDS.items():
+            if re.fullmatch(rf"\W*({words})\W*", node.text):
+                return Node("symbol", sign, node.token)
+    return node
+
+
+def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
+    nodes = tuple(map(_as_sign, unwrapped(nodes)))
+    while nodes and nodes[-1].sign in (",", ".", ";"):
+        nodes = nodes[:-1]
+    if not nodes:
+        raise Unreadable("a part of the formula is empty")
+    if nodes[0].sign in _QUANTIFIERS:
+        return _quantified(reader, nodes, event)
+    if any(node.kind == "text" and " " in node.text.strip() for node in nodes) and event:
+        raise Foreign
+    last = next((at for at, node in enumerate(nodes) if node.sign in _QUANTIFIERS), 0)
+    if last and nodes[last - 1].sign not in _CONNECTIVES:
+        clauses = Below(reader, _QUANTIFIERS[nodes[last].sign], (), nodes[:last]).read(nodes[last + 1 :])
+        return _under(reader, nodes[last], clauses, nodes[:last], event)
+    head = nodes[:last] if last else nodes  # a quantifier reaches to the end
+    for sign, name in (("⇔", "<=>"), ("⇒", "=>"), ("⇐", "=>")):
+        if cuts := [at for at, node in enumerate(head) if node.sign == sign]:
+            if len(cuts) > 1:
+                raise Foreign
+            sides = [reader.condition(side, event) for side in (nodes[: cuts[0]], nodes[cuts[0] + 1 :])]
+            return make("logic", name, *(sides[::-1] if sign == "⇐" else sides))
+    for name, signs in (("or", "∨∪"), ("and", "∧∩")):
+        cuts = [at for at, node in enumerate(head) if node.sign and node.sign in signs and at and node.bare]
+        for at in cuts:
+            sides_of = nodes[:at], nodes[at + 1 :]
+            if all(map(looks_like_event, sides_of)) or (event and not has_comparison(nodes)):
+                return joined(name, [reader.condition(side, event) for side in sides_of])
+    if nodes[0].sign == "¬":
+        return make("logic", "not", reader.condition(nodes[1:], event))
+    if (declared := _declaration(reader, nodes)) is not None:
+        return declared
+    if len(pieces := _pieces(nodes, event)) > 1:
+        return joined("and", [reader.condition(piece, event) for piece in pieces])
+    if has_comparison(nodes):
+        return _chain(reader, nodes, event)
+    if len(nodes) == 1 and is_bracket(nodes[0]) and nodes[0].bare and not any(map(is_such_that, nodes[0].parts[0])):
+        return reader.condition(nodes[0].parts[0], event)
+    found = reader.expression(nodes)
+    if not event and found.kind not in ("property", "ruled"):
+        raise Foreign
+    return found
+
+
+def _under(reader: Reader, sign: Node, clauses: list[Expr], body: Nodes, event: bool) -> Expr:
+    names = names_of(clauses)
+    reader.bound += names
+    try:
+        found = bound(_QUANTIFIERS[sign.sign], clauses, reader.condition(body, event))
+    finally:
+        del reader.bound[len(reader.bound) - len(names) :]
+    return make("logic", "not", found) if sign.sign == "∄" else found
+
+
+def _quantified(reader: Reader, nodes: Nodes, event: bool) -> Expr:
+    related = False
+    for at, node in enumerate(nodes[2:], 2):
+        related = related or nodes[at - 1].sign in COMPARISONS
+        if node.sign in _QUANTIFIERS or (node.gap == "wide" and nodes[at - 1].sign not in (*COMPARISONS, ",")):
+            end = start = at
+        elif (
+            is_such_that(node)
+            or (node.sign in (".", ";") and not nodes[at - 1].is_digit)
+            or (node.sign == "," and _ends_clause(nodes, at, related))
+        ):
+            end, start = at, at + 1
+        else:
+            continue
+        while start < len(nodes) and (nodes[start].sign == "," or is_such_that(nodes[start])):
+            start += 1
+        clauses = Below(reader, _QUANTIFIERS[nodes[0].sign], (), nodes[start:]).read(nodes[1:end])
+        return _under(reader, nodes[0], clauses, nodes[start:], event)
+    if len(nodes) > 5 and nodes[2].sign == "∈" and nodes[4].sign not in ("·", "∪", "∩", "∖"):
+        clauses = Below(reader, _QUANTIFIERS[nodes[0].sign], (), nodes[4:]).read(nodes[1:4])
+        return _under(reader, nodes[0], clauses, nodes[4:], event)
+    raise Foreign
+
+
+def _ends_clause(nodes: Nodes, at: int, related: bool) -> bool:
+    """Does this comma part the bound names from what is said of them?"""
+    later = split(nodes[at + 1 :], ",")
+    if any(node.sign == ":" or (node.kind == "text" and is_such_that(node)) for node in nodes[at:]):
+        return False
+    if len(later) == 1:
+        return True
+    return has_comparison(later[0]) and (related or not lone_name(split(later[0], *COMPARISONS)[0]))
+
+
+def _declaration(reader: Reader, nodes: Nodes) -> Expr | None:
+    """`f : A → B`."""
+    sides = split(nodes, ":")
+    if (
+        len(sides) != 2
+        or len(ends := split(sides[1], "→", "↦")) != 2
+        or has_comparison((*sides[0], *ends[0], *ends[1]))
+    ):
+        return None
+    sources = [piece for piece in split(ends[0], "·") if piece]
+    return joined(
+        "and",
+        [make("maps", "", function, *map(reader.members, (*sources, ends[1]))) for function in reader.items(sides[0])],
+    )
+
+
+def _pieces(nodes: Nodes, event: bool) -> list[Nodes]:
+    """The conditions between commas. In `p, q ∈ A` and `i = 1, ..., n` the commas are within one."""
+    cuts = [
+        at for at, node in enumerate(nodes)
+        if node.sign == ";" or (node.sign == "," and not _is_in_number(nodes, at))
+    ]  # fmt: skip
+    pieces = [nodes[start + 1 : end] for start, end in zip([-1, *cuts], [*cuts, len(nodes)], strict=True)]
+    if event or len(pieces) == 1:
+        return pieces
+    found: list[Nodes] = []
+    open_ended = False  # the last piece waits for its relation
+    comma = nodes[cuts[0]]
+    for piece in pieces:
+        before, after = split(found[-1], *COMPARISONS) if found else [], split(piece, *COMPARISONS)
+        shared = len(before) == len(after) == 2 and _is_bounded_pair(found[-1], piece)
+        lists_values = (
+            len(after) == 1 and found and not open_ended and not any(map(has_comparison, pieces[pieces.index(piece) :]))
+        )
+        if (
+            open_ended
+            or shared
+            or lists_values
+            or (found and ((piece[:1] and piece[0].sign == "…") or found[-1][-1].sign == "…"))
+        ):
+            found[-1] = (*found[-1], comma, *piece)
+        else:
+            found.append(piece)
+        open_ended = not has_comparison(found[-1])
+    return found
+
+
+def _is_in_number(nodes: Nodes, at: int) -> bool:
+    run = nodes[at + 1 : at + 4]
+    return bool(at) and nodes[at - 1].is_digit and len(run) == 3 and all(n.is_digit and not n.gap for n in run)
+
+
+def _is_bounded_pair(first: Nodes, second: Nodes) -> bool:
+    """`0 < a, b < 1` bounds both on both sides."""
+    if len(first) < 3 or len(second) < 3 or first[-2].sign not in ("<", "≤") or second[1].sign not in ("<", "≤"):
+        return False
+    return first[0].is_digit and first[-1].kind == second[0].kind == "letter" and is_lone(first[-1:])
+
+
+def _chain(reader: Reader, nodes: Nodes, event: bool) -> Expr:
+    marks = [node for node in nodes if node.sign in COMPARISONS]
+    if not marks:
+        raise Foreign
+    if other := [node.sign for node in marks if node.sign not in _READ]:
+        if event:
+            raise Foreign
+        raise Unreadable(f"{other[0]} is not checked")
+    signs, runs = [_READ[node.sign] for node in marks], split(nodes, *COMPARISONS)
+    if not all(runs):
+        raise Unreadable(f"nothing stands {'after' if runs[0] else 'before'} the relation")
+    if signs == ["∼"]:
+        return _drawn(reader, runs[0], law_of(reader, runs[1]), marks[0])
+    if signs == ["="] and _is_list(runs[1]) and not _is_list(runs[0]):
+        return make("relation", "∈", reader.expression(runs[0]), listed(reader, runs[1]))
+    sides = [
+        reader.items(run) if _is_list(run) else [(reader.members if sign in "∈∉⊆" else reader.expression)(run)]
+        for sign, run in zip(["=", *signs], runs, strict=True)
+    ]
+    links = []
+    for sign, lefts, rights in zip(signs, sides, sides[1:], strict=False):
+        if len(lefts) > 1 and (len(rights) > 1 or (sign == "=" and len(signs) > 1)):
+            raise Foreign
+        links += [_link(sign, left, right) for left in lefts for right in rights]
+    return joined("and", links)
+
+
+def _is_list(nodes: Nodes) -> bool:
+    commas = [at for at, node in enumerate(nodes) if node.sign == ","]
+    return any(not _is_in_number(nodes, at) for at in commas) and not (
+        len(commas) == 1 and len(nodes) > 3 and all(node.is_digit or node.sign == "," for node in nodes)
+    )
+
+
+def _link(sign: str, left: Expr, right: Expr) -> Expr:
+    for side in (left, right):
+        if side.kind == "stretch":
+            head, member = side.args
+            inner = _link(sign, member, right) if side is left else _link(sign, left, member)
+            return bound("forall", [head], inner)
+    if sign in "∈∉" and right.kind == "tuple" and len(right.args) == 2:
+        right = Expr("interval", "()", right.args, nodes=right.nodes)
+    if sign == "∉":
+        return make("logic", "not", make("relation", "∈", left, right))
+    return make("relation", "⊆", right, left) if sign == "⊇" else make("relation", sign, left, right)
+
+
+def _drawn(reader: Reader, names: Nodes, law: Expr, sign: Node) -> Expr:
+    """A mark on the ∼, which says i.i.d., is kept as the text of the part."""
+    items = reader.items(names)
+    return joined("and", [make("drawn", "iid" if sign.sup else "", item, copied(law)) for item in items])

@@ -1,0 +1,126 @@
+"""What dots stand for: the terms before and after them, as one term of a running index."""
+
+from collections import Counter
+from dataclasses import replace
+from typing import Any
+
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, clause, copied, make, named, parts, whole_number
+
+DOTS = Expr("dots")
+Linear = dict[Any, int]  # the coefficient of each name, and the constant under None
+
+
+def _linear(expr: Expr) -> Linear | None:
+    if expr.kind == "number":
+        return {None: int(expr.text)} if expr.text.isdigit() and len(expr.text) < 20 else None
+    if expr.kind == "name":
+        return {expr.shape(): 1}
+    inner = [_linear(arg) for arg in expr.args]
+    forms = [form for form in inner if form is not None]
+    if len(forms) < len(inner):
+        return None
+    if expr.kind == "negative":
+        return _combined({}, forms[0], -1)
+    if expr.kind == "add":
+        return _combined(forms[0], forms[1], 1 if expr.text == "+" else -1)
+    if expr.kind == "product" and len(forms) == 2 and set(forms[0]) == {None}:
+        return _combined({}, forms[1], forms[0][None])
+    return {expr.shape(): 1} if expr.kind == "product" else None
+
+
+def _combined(first: Linear, second: Linear, times: int) -> Linear:
+    total = Counter(first)
+    total.update({key: times * value for key, value in second.items()})
+    return {key: value for key, value in total.items() if value}
+
+
+def _differences(a: Expr, b: Expr, indexing: bool = False) -> list[tuple[Expr, Expr, bool]] | None:
+    """The places at which two terms differ, each with whether it is an index. None if they differ in other ways."""
+    if a.shape() == b.shape():
+        return []
+    alike = (a.kind, a.text, a.name, len(a.args)) == (b.kind, b.text, b.name, len(b.args)) and a.args
+    if alike and not (indexing and a.kind != "name"):
+        inner = [_differences(x, y, a.kind in ("name", "call")) for x, y in zip(a.args, b.args, strict=True)]
+        if None not in inner:
+            return [pair for found in inner for pair in found or ()]
+    simple = all(part.is_plain_name for each in (a, b) for part in parts(each) if part.kind == "name")
+    return [(a, b, indexing)] if (simple or indexing) and None not in (_linear(a), _linear(b)) else None
+
+
+def _gap(a: Expr, b: Expr) -> Linear:
+    return _combined(_linear(b) or {}, _linear(a) or {}, -1)
+
+
+def _shifted(index: Expr, by: int) -> Expr:
+    return make("add", "+" if by > 0 else "-", index, whole_number(abs(by))) if by else index
+
+
+def _is_upward(gap: Linear) -> bool:
+    """The span from i + 1 to n has both signs: the name of a count is then the larger."""
+    names = {key: value for key, value in gap.items() if key is not None}
+    counts = [value for key, value in names.items() if key[2].among("nmNMTdK")]
+    return sum(counts or names.values()) > 0 or (len(names) == 2 and not counts) if names else gap.get(None, 0) > 0
+
+
+def running(before: list[Expr], after: list[Expr], avoid: set[str]) -> tuple[Expr, Expr, int, int]:
+    """The clause and the term that the dots stand for, and how many terms before and after them it takes in."""
+    if not before or not after:
+        raise Foreign
+    found = _differences(before[-1], after[0])
+    if not found:
+        raise Foreign
+    first, last, _ = found[0]
+    span = _gap(first, last)
+    if any(_gap(a, b) not in (span, _combined({}, span, -1)) for a, b, _ in found):
+        raise Foreign
+    step = 1 if _is_upward(span) else -1
+
+    def neighbours(terms: list[Expr], direction: int) -> list[tuple[Expr, Expr]]:
+        """The terms that go on from the first, each with its index."""
+        taken = []
+        for count, term in enumerate(terms[1:], 1):
+            pairs = _differences(terms[0], term)
+            if not pairs or len(pairs) != len(found) or any(set(_gap(a, b)) != {None} for a, b, _ in pairs):
+                break
+            if _gap(*pairs[0][:2]) != {None: direction * count}:
+                if count == 1:
+                    raise Foreign  # as in 1 + 3 + ... + n, the step is not one
+                break
+            taken.append((term, pairs[0][1]))
+        return taken
+
+    earlier, later = neighbours(before[::-1], -step), neighbours(after, step)
+    multiple = any(abs(value) > 1 for key, value in span.items() if key is not None)
+    if multiple and not (earlier or later or all(indexing for *_, indexing in found)):
+        raise Foreign
+    index = named(Name(next((letter for letter in "ijkls" if letter not in avoid), "ι")))
+    places = {}
+    for a, b, _ in found:
+        offset = _gap(first, a)
+        if _gap(a, b) != span:
+            places[a] = make("add", "-", make("add", "+", copied(a), copied(first)), index)
+        elif set(offset) <= {None}:
+            places[a] = _shifted(index, offset.get(None, 0))
+        else:
+            places[a] = make("add", "+", make("add", "-", copied(a), copied(first)), index)
+
+    def general(expr: Expr) -> Expr:
+        if expr in places:
+            return copied(places[expr])
+        changed = any(part in places for part in parts(expr))
+        return replace(expr, args=tuple(map(general, expr.args)), nodes=() if changed else expr.nodes)
+
+    ends = [earlier[-1][1] if earlier else first, later[-1][1] if later else last][::step]
+    return clause("range", index, *ends), general(before[-1]), 1 + len(earlier), 1 + len(later)
+
+
+def folded(terms: list[Expr], kind: str, operator: str = "") -> list[Expr]:
+    """The terms, with one binder or stretch for each run around dots."""
+    while DOTS in terms:
+        at = terms.index(DOTS)
+        after = terms[at + 1 :]
+        after = after[: after.index(DOTS)] if DOTS in after else after
+        avoid = {part.name.letter for term in terms for part in parts(term)}
+        head, member, before, behind = running(terms[:at], after, avoid)
+        terms = [*terms[: at - before], make(kind, operator, head, member), *terms[at + 1 + behind :]]
+    return terms

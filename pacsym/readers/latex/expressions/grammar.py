@@ -1,0 +1,87 @@
+"""The way into the grammar. A place that can be read in two ways is a fork, and a formula is read once for each way."""
+
+from dataclasses import replace
+from itertools import pairwise
+
+from pacsym.readers.latex.expressions import conditions
+from pacsym.readers.latex.expressions.arithmetic import Arithmetic
+from pacsym.readers.latex.expressions.brackets import index_set
+from pacsym.readers.latex.expressions.clauses import Below, names_of
+from pacsym.readers.latex.expressions.ellipses import DOTS, folded
+from pacsym.readers.latex.expressions.reader import Reader, has_comparison
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound
+from pacsym.readers.latex.nodes import Nodes, Unreadable, spelt, split, unwrapped, walk
+
+MAX_NODES = 4_000
+
+
+class Grammar(Reader):
+    def statement(self, for_all: tuple[Nodes, ...] = ()) -> Expr:
+        """The whole formula as a condition. Raises `Unreadable`."""
+        everything = walk(self.whole)
+        if unknown := [node.text for node in everything if node.kind == "unknown"]:
+            raise Unreadable(unknown[0])
+        if len(everything) > MAX_NODES:
+            raise Unreadable(f"the formula has more than {MAX_NODES:,} symbols, the limit")
+        try:
+            clauses = []
+            for nodes in for_all:
+                clauses += Below(self, "forall", (), self.whole).read(nodes)
+                self.bound += names_of(clauses) - set(self.bound)
+            return bound("forall", clauses, conditions.condition(self, self.whole, event=False)).at(self.whole)
+        except Foreign:
+            raise Unreadable(f"{spelt(self.whole)[:60]} is not understood as a condition") from None
+        except RecursionError:
+            raise Unreadable("the formula is nested too deeply") from None
+
+    def condition(self, nodes: Nodes, event: bool = False) -> Expr:
+        try:
+            return conditions.condition(self, nodes, event).at(nodes)
+        except Foreign:
+            if not event:
+                raise
+            return self.opaque(unwrapped(nodes))
+
+    def expression(self, nodes: Nodes) -> Expr:
+        nodes = unwrapped(nodes)
+        if has_comparison(nodes):
+            return self.condition(nodes, event=True)
+        try:
+            if any(node.sign == "," for node in nodes):
+                return self._with_commas(nodes)
+            return Arithmetic(self, nodes).read().at(nodes)
+        except Foreign:
+            return self.opaque(nodes)
+
+    def members(self, nodes: Nodes) -> Expr:
+        nodes = unwrapped(nodes)
+        found = index_set(self, nodes[0]) if len(nodes) == 1 else None
+        return self.expression(nodes) if found is None else found.at(nodes)
+
+    def items(self, nodes: Nodes) -> list[Expr]:
+        found: list[Expr] = []
+        for piece in split(unwrapped(nodes), ","):
+            # The commas beside dots are often left out.
+            start = 0
+            for at, node in enumerate(piece):
+                if (
+                    node.sign == "…"
+                    and not any(each.sign in ("+", "-", "·") for each in piece[max(at - 1, 0) : at + 2])
+                    and at in (0, len(piece) - 1)
+                ):
+                    found += [self.expression(piece[start:at])] if at > start else []
+                    found, start = [*found, DOTS], at + 1
+            if start < len(piece) or not piece:
+                found.append(self.expression(piece[start:]))
+        return folded(found, "stretch")
+
+    def _with_commas(self, nodes: Nodes) -> Expr:
+        """A comma between digits groups thousands or starts the decimals."""
+        commas = [at for at, node in enumerate(nodes) if node.sign == ","]
+        if not all(0 < at < len(nodes) - 1 and nodes[at - 1].is_digit for at in commas):
+            raise Foreign
+        if not all(nodes[at + 1].is_digit and not nodes[at + 1].gap for at in commas):
+            raise Foreign
+        if (len(commas) > 1 and all(b - a == 4 for a, b in pairwise(commas))) or not self.fork():
+            return self.expression(tuple(node for node in nodes if node.sign != ","))
+        return self.expression(tuple(replace(n, text=".") if n.sign == "," else n for n in nodes))

@@ -1,0 +1,310 @@
+"""Expectations, probabilities and variances, with what their subscripts say."""
+
+from dataclasses import replace
+
+from pacsym.readers.latex.expressions.clauses import is_such_that, names_of, variable
+from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of, plain
+from pacsym.readers.latex.expressions.reader import (
+    Cursor,
+    Reader,
+    has_comparison,
+    is_bracket,
+    is_sum,
+    mentions,
+)
+from pacsym.readers.latex.expressions.tree import (
+    Expr,
+    Foreign,
+    Name,
+    bound,
+    clause,
+    copied,
+    exchanged,
+    joined,
+    make,
+    named,
+    parts,
+)
+from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
+
+OUTCOME = Name("ω", marks=("outcome",))  # what is drawn, where a subscript names the law and no variable
+LAW_LETTERS = "PQDμνπρ"
+_WORDS = {
+    "E": "E", "Ex": "E", "Exp": "E", "EE": "E", "P": "P", "Pr": "P", "Prob": "P", "prob": "P", "pr": "P",
+    "Var": "Var", "var": "Var", "VAR": "Var", "Variance": "Var", "Cov": "Cov", "cov": "Cov",
+}  # fmt: skip
+_DRAWN = "xyzXYZSσεξζhfgwuvUVWaA"
+_APART = "σεξζShfg"  # what is drawn apart from whatever shares a subscript with it
+_FONTS = {"double-struck", "bold", "upright", "sans-serif"}
+
+
+def looks_like_event(nodes: Nodes) -> bool:
+    nodes = unwrapped(nodes)
+    if len(nodes) == 1 and is_bracket(nodes[0]):
+        return looks_like_event(nodes[0].parts[0])
+    worded = any(node.kind == "text" and " " in node.text for node in nodes)
+    return has_comparison(nodes) or worded or any(node.sign in "∪∩⋃⋂¬" for node in nodes if node.sign)
+
+
+def mean_operator(node: Node, following: Node | None) -> str:
+    """E, P, Var or Cov, if the node is one of these here."""
+    if not is_named(node) or following is None:
+        return ""
+    text, marked = node.text.strip(), node.kind != "letter" or bool(_FONTS & set(node.style))
+    if text == "V" and "double-struck" in node.style:
+        return "Var"
+    operator = _WORDS.get(text, "")
+    if following.kind == "symbol" and not following.is_digit and following.sign not in "∑∏∫∇":
+        return ""
+    if operator == "E" and not marked:
+        words = any(each.kind in ("word", "text") for each in node.sub or ()) or spelt(node.sub or ()) in ("in", "out")
+        drawn = any(each.sign == "∼" for each in node.sub or ())
+        event = node.sub is not None and not drawn and not is_bracket(following) and not lone_name(node.sub)
+        return "" if words or event or set(node.style) - {"hat"} or node.sup else "E"
+    if operator == "P":
+        if not is_bracket(following):
+            return "P" if marked and following.opener == "{" else ""
+        inside = split(unwrapped(following.parts[0]), "|", "∣")[0]
+        capital = bool(inside) and all(each.kind != "letter" or each.text.isupper() for each in inside)
+        whole = marked or looks_like_event(following.parts[0]) or (capital and inside[0].text not in "XYZ")
+        return "P" if whole and not name_of(node)[1] else ""
+    return operator
+
+
+def law_of(reader: Reader, nodes: Nodes) -> Expr:
+    """What stands after ∼."""
+    nodes = unwrapped(nodes)
+    if not nodes:
+        raise Foreign
+    head, last = plain(nodes[0]), nodes[-1]
+    text = head.text.strip().lower()
+    inside = last.parts[0] if is_bracket(last) else ()
+    signs = spelt(nodes).replace(" ", "").replace("+", "")
+    if text.startswith("rad") or any(values in signs for values in ("{±1}", "{-1,1}", "{1,-1}")):
+        count = next((node.sup for node in walk(nodes) if node.sup), None)
+        return make("power", "", Expr("law", "signs"), reader.expression(count)) if count else Expr("law", "signs")
+    if len(nodes) == 2 and head.bare and inside and last.bare:
+        items = reader.items(inside)
+        if text in ("n", "normal", "gaussian") and len(items) == 2:
+            return Expr("law", "Normal", tuple(items), nodes=nodes)
+        if text in ("ber", "bern", "bernoulli") and len(items) == 1:
+            return Expr("law", "Bernoulli", tuple(items), nodes=nodes)
+    return reader.expression(nodes)
+
+
+class _Subscript:
+    """The clauses under E or P. A member such as x_i that is drawn alone gets a name of its own."""
+
+    def __init__(self, reader: Reader, body: Nodes) -> None:
+        self.reader, self.body = reader, body
+        self.renamed: list[tuple[Expr, Expr]] = []
+
+    def clauses(self, head: Node) -> list[Expr]:
+        below = unwrapped(head.sub or ())
+        name = name_of(head)[0]
+        own = Name("P", tuple(style for style in name.style if style not in _FONTS), name.marks)
+        if not below or self._names_law(below):
+            if own == Name("P") and not below:
+                return []
+            law = self.reader.expression(below) if below else None
+            if law is None or own != Name("P") or not (_head(law).among(LAW_LETTERS) or _head(law).is_script):
+                law = named(own, *self.reader.items(below)) if below else named(own)
+            return [clause("law", named(OUTCOME), law.at((head,)))]
+        if own != Name("P"):
+            raise Foreign
+        found: list[Expr] = []
+        waiting: Nodes = ()
+        for piece in split(below, ",", ";", "\\\\"):
+            sides = split(piece, "∼", "∈", "←")
+            waiting += (Node("symbol", ",", head.token), *sides[0]) if waiting else sides[0]
+            if len(sides) > 2:
+                raise Foreign
+            if len(sides) == 2:
+                found += self._drawn(waiting, law_of(self.reader, sides[1]))
+                waiting = ()
+        return found + (self._drawn(waiting, None) if waiting else [])
+
+    def _names_law(self, below: Nodes) -> bool:
+        """As in E_P, E_θ and E_t, where nothing is said to be drawn."""
+        if any(node.sign in ("∼", "∈", "←") for node in below):
+            return False
+        heads = [piece[0] for piece in split(below, ",") if piece and piece[0].sign != "…"]
+        heads = [head.parts[0][0] if head.opener == "(" and head.parts[0] else plain(head) for head in heads]
+        names = [name_of(head)[0] for head in heads]
+        drawn = all(name.among(_DRAWN) and not name.is_script for name in names)
+        return not drawn or any(name in self.reader.bound for name in names)
+
+    def _drawn(self, nodes: Nodes, law: Expr | None) -> list[Expr]:
+        found, together = [], []
+        for item in self.reader.items(nodes):
+            name, count, is_sequence = self._variable(item, law)
+            if law is not None:
+                whole = count is not None and law.kind != "power"
+                found.append(clause("law", name, make("power", "", copied(law), count) if whole and count else law))
+            elif name.kind == "tuple" or name.name.among(_APART) or "'" in name.name.marks:
+                found.append(self._unstated(name, count, is_sequence))
+            else:
+                together.append((name, count, is_sequence))
+        if len({name.name for name, _, _ in together}) > 1:
+            found.insert(0, self._unstated(make("tuple", "", *(name for name, _, _ in together)), None, False))
+        elif together:
+            found.insert(0, self._unstated(*together[0]))
+        return list({each.args[0].shape(): each for each in found}.values())
+
+    def _unstated(self, name: Expr, count: Expr | None, is_sequence: bool) -> Expr:
+        return clause("law", name, make("law_of", "sequence" * is_sequence, copied(name), *[count] if count else []))
+
+    def _variable(self, item: Expr, law: Expr | None) -> tuple[Expr, Expr | None, bool]:
+        """The bound name; for a whole sequence, its length if that is given; and whether it is one."""
+        if item.is_plain_name or (item.kind == "tuple" and all(each.is_plain_name for each in item.args)):
+            return item, None, False
+        member = item.args[1] if item.kind == "stretch" else item
+        if member.kind != "name" or len(member.args) != 1:
+            raise Foreign
+        scripts = {
+            spelt(node.sub or name_of(node)[1]) for node in walk(self.body) if name_of(node)[0] == member.name
+        }  # fmt: skip
+        if item.kind == "stretch":
+            low, high = item.args[0].args[2:]
+            top = spelt(high.nodes)
+            if low.text != "1" or (not high.is_plain_name and any(each != top and each[:1] in top for each in scripts)):
+                raise Foreign
+            if high.is_plain_name and any(top + "+" in each.replace(" ", "") for each in scripts):
+                raise Foreign
+            return named(member.name), high, True
+        index = member.args[0]
+        generic = index.is_plain_name and index.name.among("ij") and index.name not in self.reader.bound
+        if generic and (law is None or law.kind == "power"):
+            return named(member.name), None, True
+        own = spelt(index.nodes)
+        if any(each.strip("()") != own for each in scripts):
+            raise Foreign
+        alone = Expr("name", name=member.name._replace(marks=(*member.name.marks, own)), nodes=member.nodes)
+        self.renamed.append((member, alone))
+        return alone, None, False
+
+    def adjusted(self, body: Expr) -> Expr:
+        for old, new in self.renamed:
+            if any(part.kind == "opaque" and mentions(part.nodes, {old.name}) for part in parts(body)):
+                raise Foreign
+            body = exchanged(body, old, new)
+        return body
+
+
+def _head(expr: Expr) -> Name:
+    return _head(expr.args[0]) if expr.kind in ("power", "call") else expr.name
+
+
+def _split_given(nodes: Nodes) -> tuple[Nodes, Nodes]:
+    nodes = unwrapped(nodes)
+    sides = split(nodes, "|", "∣")
+    if len(sides) > 2 or not all(sides):
+        raise Foreign
+    return sides[0], sides[1] if len(sides) == 2 else ()
+
+
+def _given(reader: Reader, nodes: Nodes, operator: str) -> list[Expr]:
+    if not nodes:
+        return []
+    if looks_like_event(nodes):
+        return [reader.condition(nodes, event=True)]
+    items = reader.items(nodes)
+    events = all(item.kind == "name" and item.name.among("ABCEG") for item in items) and operator
+    return [reader.condition(nodes, event=True)] if events else items
+
+
+def _averaged(operator: str, clauses: list[Expr], body: Expr, given: list[Expr]) -> Expr:
+    if not clauses:
+        return make("mean", operator, body, *given)
+    if given:
+        if operator != "P" or len(given) > 1 or given[0].kind not in ("relation", "logic"):
+            raise Foreign
+        both = bound("P", clauses, joined("and", [body, given[0]]))
+        return make("divide", "", both, copied(bound("P", clauses, given[0])))
+    if operator == "Var" and len(clauses) > 1:
+        raise Foreign
+    return bound(operator, clauses, body)
+
+
+def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
+    """The cursor stands after the operator's name."""
+    reader, group = cursor.reader, cursor.ahead()
+    assert group is not None
+    closed = is_bracket(group) or (group.opener == "{" and (operator == "P" or is_sum(group.parts[0])))
+    subscript = _Subscript(reader, (group,) if closed else cursor.rest_of_product())
+    clauses = subscript.clauses(head)
+    names = names_of(clauses) | {old.name for old, _ in subscript.renamed}
+    power = name_of(head)[1]
+    reader.bound += names
+    try:
+        if closed and (operator != "E" or not _goes_on(cursor, group, names)):
+            cursor.at += 1
+            result = cursor.powered(_closed(reader, operator, subscript, clauses, group.parts[0]), group)
+        elif operator in ("E", "Var"):
+            result = _averaged(operator, clauses, subscript.adjusted(cursor.reach("E", names - {OUTCOME})), [])
+        else:
+            raise Foreign
+    finally:
+        del reader.bound[len(reader.bound) - len(names) :]
+    return cursor.powered(result, head, power)
+
+
+def _closed(reader: Reader, operator: str, subscript: _Subscript, clauses: list[Expr], nodes: Nodes) -> Expr:
+    inside, after = _split_given(nodes)
+    given = [subscript.adjusted(each) for each in _given(reader, after, operator)]
+    if operator == "Cov":
+        pair = reader.items(inside)
+        if len(pair) != 2 or clauses or given:
+            raise Foreign
+        centred = (make("add", "-", each, make("mean", "E", copied(each))) for each in pair)
+        return make("mean", "E", make("product", " ", *centred))
+    body = reader.condition(inside, event=True) if operator == "P" else reader.expression(inside)
+    return _averaged(operator, clauses, subscript.adjusted(body), given)
+
+
+def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
+    """Is the bracket after E only the start of what is averaged?"""
+    reader, inside = cursor.reader, group.parts[0]
+    if any(node.sign in ("|", "∣") for node in inside):
+        return False
+    if mentions(cursor.rest_of_product()[1:], set(names)):
+        return True
+    written = spelt((group,))
+    if group.sup:
+        root = (
+            any(node.kind == "frac" or node.sign == "/" for node in group.sup) and spelt(group.sup).strip("(")[0] == "1"
+        )
+        if any(node.sign == "⊤" or node.text == "T" for node in group.sup):
+            return group.opener == "(" and is_sum(inside)
+        if root:
+            return False
+        if group.opener == "(" and (is_sum(inside) or any(node.sign == "∑" for node in inside)):
+            return not reader.fork(f"the power in E{written} is taken inside the expectation")
+        return reader.fork(f"the power in E{written} is taken outside the expectation")
+    following = cursor.ahead(1)
+    if group.opener == "(" and is_sum(inside) and following is not None and following.opener == "(":
+        return not reader.fork(f"the bracket after E{written} is taken inside the expectation")
+    return False
+
+
+def measure(reader: Reader, law: Expr, group: Node) -> Expr | None:
+    """`D^m({S : C})` or `Q(X > t)`: the probability of a set or an event under a law with another name than P."""
+    name = _head(law)
+    if not (name.among(LAW_LETTERS) or name.is_script):
+        return None
+    inside = (replace(group, sub=None, sup=None),) if group.opener == "⦃" else unwrapped(group.parts[0])
+    builders = [node for node in inside if node.opener == "⦃" and any(map(is_such_that, node.parts[0]))]
+    if builders:
+        drawn = next(at for at, node in enumerate(builders[0].parts[0]) if is_such_that(node))
+        try:
+            point = variable(reader, split(builders[0].parts[0][:drawn], "∈")[0])
+        except Foreign:
+            point = named(OUTCOME)
+    elif looks_like_event(inside):
+        body = reader.condition(inside, event=True)
+        return bound("P", [clause("law", named(OUTCOME), law)], body)
+    elif law.kind == "power" and len(inside) == 1:
+        point = named(Name("S"))
+    else:
+        return None
+    return bound("P", [clause("law", point, law)], make("relation", "∈", copied(point), reader.expression(inside)))

@@ -1,0 +1,194 @@
+"""What the parts of the grammar share: what is known of the letters, the forks, and a cursor over a run of nodes."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import pairwise
+
+from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
+from pacsym.readers.latex.expressions.rules import Pattern
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name
+from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, sequences, spelt, split, unwrapped, walk
+from pacsym.readers.latex.symbols import DEFINES, OTHER_RELATIONS, RELATIONS
+
+COMPARISONS = frozenset((*RELATIONS, *OTHER_RELATIONS, DEFINES, "⊥", "⫫", "≢"))
+BIG_SIGNS = frozenset("∑∏⋃⋂∫")
+EXTREMES = frozenset(("sup", "inf", "max", "min", "argmin", "argmax", "arg", "lim", "limsup", "liminf"))
+_VAGUE_WORDS = ("const", "constant", "poly", "polylog")
+
+Head = tuple[Name, bool]  # a name, and whether it has a subscript
+
+
+@dataclass(frozen=True)
+class Lexicon:
+    """What is known of the letters before a formula is read."""
+
+    applied: Mapping[Head, bool] = field(default_factory=dict)  # true of a function, false of a factor
+    declared: Mapping[str, str] = field(default_factory=dict)  # the kind of each name that a comment declares
+    patterns: tuple[Pattern, ...] = ()
+    raised: frozenset[Name] = frozenset()  # names whose superscript is an index, as that of a vector must be
+
+
+def is_bracket(node: Node | None) -> bool:
+    return node is not None and node.opener in ("(", "[", "⦃")
+
+
+def has_comparison(nodes: Nodes) -> bool:
+    return any(node.sign in COMPARISONS or node.sign in ("∃", "∀", "∄") for node in unwrapped(nodes))
+
+
+def is_sum(nodes: Nodes) -> bool:
+    return any(node.sign in ("+", "-") for node in unwrapped(nodes)[1:])
+
+
+def is_argument(nodes: Nodes) -> bool:
+    """Nobody puts this in brackets to multiply by it."""
+    return is_lone(nodes) or any(node.sign in (",", ";", "|", "∣", "‖") for node in nodes)
+
+
+def head_of(node: Node) -> Head:
+    return name_of(node)[0], bool(node.sub)
+
+
+@lru_cache(maxsize=1 << 12)
+def uses(nodes: Nodes) -> dict[Head, bool]:
+    """Which letters are surely applied to something here, and which are surely factors."""
+    found: dict[Head, bool] = {}
+    for run in sequences(nodes):
+        row = [None, *map(plain, run), None]
+        for before, node, after in zip(row, row[1:], row[2:], strict=False):
+            if node is None or node.kind != "letter":
+                if node is not None and node.kind in ("frac", "sqrt"):
+                    alone = (unwrapped(part) for part in node.parts)
+                    found |= {head_of(p[0]): False for p in alone if len(p) == 1 and head_of(p[0]) not in found}
+                continue
+            if after is not None and after.opener in ("(", "["):
+                if is_argument(after.parts[0]) or (before is not None and before.sign == "∇"):
+                    found[head_of(node)] = True
+            elif _is_operand(before, node, after):
+                found.setdefault(head_of(node), False)
+    return found
+
+
+def _is_operand(before: Node | None, node: Node, after: Node | None) -> bool:
+    if before is not None and (before.sign in ("∇", "∂", "∘") or before.text in ("E", "P")):
+        return False
+    beside = [other for other in (before, after) if other is not None and other.sign not in (",", ";", ":")]
+    arithmetic = any(other.kind != "symbol" or other.is_digit or other.sign in "+-·/<>≤≥" for other in beside)
+    return arithmetic or any(part.is_digit for part in node.sup or ())
+
+
+def binds(node: Node) -> list[Name]:
+    """The letters that an operator may run over: the i of `i = 1`, `i ∈ I` and `0 ≤ i ≤ d`."""
+    if not node.sub or not (node.sign in BIG_SIGNS or node.text in EXTREMES or node.text in ("E", "P", "Pr", "Var")):
+        return []
+    sides = split(split(unwrapped(node.sub), ":", "∣")[0], *COMPARISONS)
+    ordered = len(sides) > 2 and not any(each.sign in (",", "∈", "=", "∼") for each in node.sub)
+    runs = sides[1:-1] if ordered else sides[:1]
+    found = [lone_name(piece) for run in runs for piece in split(run, ",")]
+    return [name for name in found if name] or [name for run in runs for name in letters(run)][:2]
+
+
+def mentions(nodes: Nodes, names: set[Name]) -> bool:
+    """Does one of the names stand free here? An operator that binds it is taken to reach to the end of its run."""
+    for node in nodes:
+        names = names - set(binds(node))
+        if not names:
+            return False
+        if is_named(node) and name_of(node)[0] in names:
+            return True
+        if any(mentions(inner, names) for inner in (*node.parts, node.sub, node.sup) if inner):
+            return True
+    return False
+
+
+def is_asymptotic(head: Node, group: Node | None) -> bool:
+    return is_named(head) and head.text in ("O", "o", "Ω", "Θ", "ω") and is_bracket(group)
+
+
+class Reader(ABC):
+    """Takes the first way at every fork but the one numbered `turn`."""
+
+    def __init__(self, lexicon: Lexicon, whole: Nodes, turn: int | None = None) -> None:
+        self.lexicon, self.whole, self.turn = lexicon, whole, turn
+        self.own_uses = uses(whole)
+        self.forks: list[str] = []  # for each, how the first way reads it if that is the usual one, or ""
+        self.bound: list[Name] = []
+
+    def fork(self, usual: str = "") -> bool:
+        self.forks.append(usual)
+        return len(self.forks) - 1 == self.turn
+
+    def opaque(self, nodes: Nodes) -> Expr:
+        """Some things stand for another value wherever they are written, so that not even this can stand for them."""
+        everything = walk(nodes)
+        for node in everything:
+            if node.sign in ("±", "∓") or node.text.strip(" .") in _VAGUE_WORDS:
+                raise Unreadable(f"{node.text.strip()} stands for no one value")
+        for run in sequences(nodes):
+            if len(run) > 1 and run[-1].sign == "…" and run[-2].sign in ("+", "-"):
+                raise Unreadable("the terms that … stands for are not given")
+            for head, group in pairwise(run):
+                if is_asymptotic(plain(head), group):
+                    raise Unreadable(f"{plain(head).text}(...) is asymptotic, and hides its constant")
+        if not any(node.kind in ("letter", "word", "text", "foreign") or node.is_digit for node in everything):
+            raise Unreadable(f"{spelt(nodes)} is no number" if nodes else "a part of the formula is empty")
+        return Expr("opaque", nodes=nodes)
+
+    @abstractmethod
+    def expression(self, nodes: Nodes) -> Expr:
+        """A value of any kind. What is not understood is opaque."""
+
+    @abstractmethod
+    def condition(self, nodes: Nodes, event: bool = False) -> Expr:
+        """With `event`, a name or a set may stand for a condition too."""
+
+    @abstractmethod
+    def members(self, nodes: Nodes) -> Expr:
+        """A value where a set is expected, so that [n] is one."""
+
+    @abstractmethod
+    def items(self, nodes: Nodes) -> list[Expr]:
+        """Values between commas. Those around dots are one stretch."""
+
+
+class Cursor(ABC):
+    def __init__(self, reader: Reader, nodes: Nodes) -> None:
+        self.reader, self.nodes, self.at = reader, nodes, 0
+
+    def ahead(self, count: int = 0) -> Node | None:
+        return plain(self.nodes[self.at + count]) if self.at + count < len(self.nodes) else None
+
+    def sign(self, count: int = 0) -> str:
+        return node.sign if (node := self.ahead(count)) else ""
+
+    def take(self) -> Node:
+        if (node := self.ahead()) is None:
+            raise Foreign
+        self.at += 1
+        return node
+
+    def rest(self) -> Nodes:
+        return self.nodes[self.at :]
+
+    def rest_of_product(self) -> Nodes:
+        rest = self.rest()
+        return rest[: next((at for at, node in enumerate(rest) if node.sign in ("+", "-")), len(rest))]
+
+    @abstractmethod
+    def factor(self) -> Expr: ...
+
+    @abstractmethod
+    def product(self, under: str = "", names: frozenset[Name] = frozenset()) -> Expr:
+        """As the body of the operator `under`, it ends where another begins that does not need the names."""
+
+    @abstractmethod
+    def reach(self, under: str, names: frozenset[Name]) -> Expr:
+        """The body of an operator: a product, and further summands while they hold one of its names."""
+
+    @abstractmethod
+    def powered(self, base: Expr, node: Node, power: Nodes | None = None) -> Expr:
+        """With the node's superscript. `power` is given where the subscript has been read."""
