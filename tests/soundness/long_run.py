@@ -7,12 +7,10 @@ it. The exit code is 1 if a verdict was wrong or something raised.
 """
 
 import argparse
-import multiprocessing
-import signal
 import sys
 import traceback
 from collections import Counter
-from multiprocessing.connection import wait
+from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
@@ -20,6 +18,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 from pacsym.checking.decide import decide
 from tests.soundness.audit import audit
 from tests.soundness.statements import FAMILIES, command, statement, written_steps
+from tests.soundness.workers import results
 
 EFFORT = 0.002
 DEEP_EVERY, DEEP_FACTOR = 50, 25  # some statements get the effort that calculus and induction need
@@ -49,38 +48,16 @@ def trial(seed, index, effort=EFFORT, only=None):
     return family, digest, outcome.verdict, confirmed, ""
 
 
-def work(pipe, indices, args):
-    for index in indices:
-        # The signal's default action ends the process, even inside z3 or Arb.
-        signal.setitimer(signal.ITIMER_PROF, KILL_SECONDS + 20 * effort_at(index, args.effort))
-        pipe.send(trial(args.seed, index, args.effort, args.family))
-
-
-def results(indices, args):
-    """Each index with its trial. A worker that dies is replaced, and so is one that has done a thousand."""
-    fork, running = multiprocessing.get_context("fork"), {}
-    waiting = [indices[at : at + 1000] for at in range(0, len(indices), 1000)]
-    while waiting or running:
-        while waiting and len(running) < args.jobs:
-            (ours, theirs), share = fork.Pipe(duplex=False), waiting.pop(0)
-            worker = fork.Process(target=work, args=(theirs, share, args), daemon=True)
-            worker.start()
-            theirs.close()
-            running[ours] = worker, list(share)
-        for pipe in wait(list(running)):
-            worker, left = running[pipe]
-            try:
-                found = pipe.recv()
-            except EOFError:
-                worker.join()
-                del running[pipe]
-                if not left:
-                    continue
-                waiting.insert(0, left[1:])
-                family, problem, _ = statement(args.seed, left[0], args.family)
-                how = "killed" if worker.exitcode == -signal.SIGPROF else "raised"
-                found = family, None, how, False, f"{how.upper()} (exit {worker.exitcode}): {command(problem)}"
-            yield left.pop(0), found
+def trials(indices, args):
+    """Each index with its trial."""
+    run = partial(trial, args.seed, effort=args.effort, only=args.family)
+    for index, found, ending in results(
+        indices, run, lambda at: KILL_SECONDS + 20 * effort_at(at, args.effort), args.jobs
+    ):
+        if found is None:
+            family, problem, _ = statement(args.seed, index, args.family)
+            found = family, None, ending.split()[0].lower(), False, f"{ending}: {command(problem)}"
+        yield index, found
 
 
 def main():
@@ -92,7 +69,7 @@ def main():
     written_steps()
     verdicts, confirmed, families, distinct = Counter(), Counter(), Counter(), set()
     indices = range(args.start, args.start + args.count)
-    for index, (family, digest, verdict, seen, line) in results(indices, args):
+    for index, (family, digest, verdict, seen, line) in trials(indices, args):
         verdicts[verdict] += 1
         confirmed[verdict] += seen
         families[family] += 1
