@@ -201,11 +201,15 @@ class Laws:
             [low <= high, low <= high + 1, low <= cut, cut <= high, high >= 0], pick.randint(0, 3)
         )
         step = pick.choice((1, -1))
-        return pick.choice(
-            ((of(at(i + step)), over(low + step, near(high + step))), (of(at(i + 1) - a), at(near(high + 1)) - at(low)),
-             (of(a), call(joined, over(low, cut), over(near(cut + 1), high))), (of(a), over(low, high, at(near(low + high) - i))),
-             (of(a), call(joined, over(low, high - 1), at(near(high)))), (of(at(i + 1) / a), at(near(high + 1)) / at(low)))
-        )  # fmt: skip
+        laws = (
+            (of(at(i + step)), over(low + step, near(high + step))),
+            (of(at(i + 1) - a), at(near(high + 1)) - at(low)),
+            (of(at(i + 1) / a), at(near(high + 1)) / at(low)),
+            (of(a), call(joined, over(low, cut), over(near(cut + 1), high))),
+            (of(a), call(joined, over(low, high - 1), at(near(high)))),
+            (of(a), over(low, high, at(near(low + high) - i))),
+        )
+        return pick.choice(laws)
 
     def law_recurrence(self):
         pick, i, n, a, c = self.pick, self.maker.bound(call("range", 0, 0)), NAMES["n"], NAMES["a"], self.factor()
