@@ -342,6 +342,12 @@ def _closed_form(term: Term, evaluator: Evaluator) -> Term | None:
                 return number(exact)
         return part
 
+    def own_size(part: Term) -> int:
+        """A question counts as one node, however large its arguments are."""
+        if part in evaluator.findings:
+            return 1
+        return part.size if part.size <= MAX_FORM or part.op not in FUNCTIONS else 1 + sum(map(own_size, part.args))
+
     known: dict[Term, Any] = {}
-    form = visit(term) if term.size <= MAX_FORM else term
+    form = visit(term) if own_size(term) <= MAX_FORM else term
     return form if form.size <= MAX_FORM and all(part.op in _ELEMENTARY for part in subterms(form)) else None

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import factorial
 from typing import TypeAlias
 
-from flint import arb, fmpq, fmpq_poly
+from flint import arb, ctx, fmpq, fmpq_poly
 
 from pacsym.terms.functions import exp, sqrt
 from pacsym.terms.printing import show
@@ -15,7 +15,7 @@ from pacsym.terms.vocabulary import SIGNATURES
 from pacsym.terms.vocabulary.distributions import INF, LAWS, MINUS_INF, operands
 from pacsym.values.distributions.closed_forms import product, simplify, total
 from pacsym.values.distributions.comparisons import exactly, sign
-from pacsym.values.evaluator import Evaluator, Number, OutOfReach, Undecided, Undefined
+from pacsym.values.evaluator import MAX_TERMS, Evaluator, Number, OutOfReach, Undecided, Undefined
 
 Oracle: TypeAlias = Callable[[Term], bool | None]  # the truth of a condition, or None where it is not known
 
@@ -282,9 +282,23 @@ def gamma_tails(shape: Number, x: Number) -> tuple[arb, arb]:
         return arb(0), arb(1)
     if x > shape:
         upper = arb(x).gamma_upper(arb(shape), regularized=1)
-        return 1 - upper, upper
-    lower = arb(x).gamma_lower(arb(shape), regularized=1)
+        if upper.rel_accuracy_bits() > ctx.prec // 2:
+            return 1 - upper, upper
+    # Arb's own lower function is slow and loses its accuracy at a large shape.
+    a, at = arb(shape), arb(x)
+    lower = (a * at.log() - at - (a + 1).lgamma()).exp() * _series(lambda k: at / (a + k))
     return lower, 1 - lower
+
+
+def _series(ratio: Callable[[int], arb]) -> arb:
+    """1 + r(1) + r(1)*r(2) + ..., for positive ratios that fall, so that a geometric series bounds what is left."""
+    term, whole, negligible = arb(1), arb(1), arb(2) ** -ctx.prec
+    for k in range(1, MAX_TERMS):
+        term *= (last := ratio(k))
+        whole += term
+        if k % 16 == 0 and last < 1 and (rest := term / (1 - last)) < negligible * whole:
+            return whole + rest.union(0)
+    raise OutOfReach(f"a tail of this law has more than {MAX_TERMS:,} terms, the limit")
 
 
 def _negative_binomial(a: fmpq, count: int, y: fmpq) -> fmpq:
