@@ -4,7 +4,8 @@ formula(call)        a risk, its cost, a distribution function, a posterior or t
 range(call)          it is a probability; with two labels, the Bayes error and the noise are at most 1/2
 optimal(risk(h, D))  the Bayes error is no larger; and so for costs
 sides(posterior)     for a closed mixture: the posterior is on one side of 1/2 between the certified crossings
-bayes(D, h, x)       rule: at any x, h picks the larger weighted density; then the goal, if h has the Bayes error
+bayes(D, h, x)       rule: at any x, h picks the larger weighted density; then the goal, if h has the Bayes error.
+                     In place of D may stand a bayes_cost, whose costs then weigh the densities too.
 
 A formula is given only for the shapes that `terms/vocabulary/distributions.py` names: laws with a density on the line.
 """
@@ -18,9 +19,17 @@ from pacsym.kernel.rules import Goal, plainly
 from pacsym.terms.definedness import defined
 from pacsym.terms.term import REAL, Term, all_of, call, equal, implies
 from pacsym.terms.vocabulary import arguments
-from pacsym.terms.vocabulary.distributions import LAWS, bayes_cost, costs, is_binary, on_line, weighted_classes
+from pacsym.terms.vocabulary.distributions import (
+    LAWS,
+    cost_keywords,
+    costs,
+    is_binary,
+    on_line,
+    risk_of,
+    weighted_classes,
+)
 from pacsym.terms.vocabulary.probability import is_random
-from pacsym.values.distributions.formulas import density_cases, error_masses, priced, strictly
+from pacsym.values.distributions.formulas import Case, density_cases, error_masses, priced, strictly
 from pacsym.values.distributions.laws import Oracle, cdf
 
 
@@ -63,7 +72,7 @@ def _range(_: Context, term: Term) -> Term:
 def _optimal(context: Context, term: Term) -> Term:
     distribution = _arguments(term, "risk", "expected_cost")["D"]
     context.cite(["bayes_optimal"])
-    least = call("bayes_error", distribution) if term.op == "risk" else bayes_cost(distribution, costs(term))
+    least = call("bayes_error" if term.op == "risk" else "bayes_cost", distribution, *cost_keywords(costs(term)))
     return implies(defined(term), least <= term)
 
 
@@ -82,19 +91,22 @@ def _sides(context: Context, term: Term) -> Term:
     return all_of(*says)
 
 
-def _bayes(context: Context, goal: Term, distribution: Term, h: Term, x: Term) -> list[Goal]:
-    risk = call("risk", h, distribution)
+def _bayes(context: Context, goal: Term, subject: Term, h: Term, x: Term) -> list[Goal]:
+    least = subject if subject.op == "bayes_cost" else call("bayes_error", subject)
+    risk, distribution, (alarm, miss) = risk_of(h, least), arguments(least)["D"], costs(least)
     require(x.op == "var" and x.sort is REAL and x not in risk.free, "the point must be a real variable of its own")
     require(on_line(h) and not is_random(risk), "not a fixed hypothesis on the line")
     if (cases := density_cases(distribution, x, lambda condition: None)) is None:
         raise Rejected("not a mixture of few enough laws")
+    if least is subject:
+        cases = [Case(guard, miss * pos, alarm * neg) for guard, pos, neg in cases]
     wins = [
         implies(all_of(guard, strictly(h, x, positive)), pos >= neg if positive else pos <= neg)
         for guard, pos, neg in cases
         for positive in (True, False)
     ]
     sound = context.knowing(defined(risk))
-    best = equal(call("bayes_error", distribution), risk)
+    best = equal(least, risk)
     return [(context, defined(risk)), (sound.naming(x), all_of(*wins)), (sound.knowing(best), goal)]
 
 

@@ -156,6 +156,8 @@ class Reader:
             return Term("signs")
         signature = SIGNATURES.get(SPELLINGS.get(name, ""))
         constant = Term(signature.name) if signature and not signature.slots else _TRUTHS.get(name)
+        if name in ("True", "False") and not self.scope.implicit:  # as in Python: normalize=True
+            return _TRUTHS[name.lower()]
         # Where a built-in name cannot be meant, it is free for a variable.
         gives_way = self.scope.implicit and name not in RESERVED and name != "inf"
         if constant is not None and not (

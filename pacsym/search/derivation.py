@@ -30,11 +30,12 @@ from pacsym.terms.term import (
     var,
     variables,
 )
-from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, operands
+from pacsym.terms.vocabulary import arguments
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, costs
 from pacsym.values.digits import rounded
-from pacsym.values.distributions.closed_forms import total
+from pacsym.values.distributions.closed_forms import simplify
 from pacsym.values.distributions.comparisons import middle
-from pacsym.values.distributions.formulas import Case, density_cases, error_masses, strictly
+from pacsym.values.distributions.formulas import Case, density_cases, error_masses, priced, strictly
 from pacsym.values.distributions.laws import Oracle, cdf
 from pacsym.values.distributions.sign_charts import between
 from pacsym.values.evaluator import Evaluator
@@ -51,16 +52,16 @@ class Line(NamedTuple):
 
 def derivation(term: Term, assumptions: tuple[Term, ...] = ()) -> list[Line] | None:
     """None for a term that is no Bayes error or risk, or whose derivation is not found."""
-    if (term.op, len(term.args)) not in (("bayes_error", 1), ("risk", 2)):
+    if term.op not in ("bayes_error", "bayes_cost", "risk", "expected_cost") or "D" not in arguments(term):
         return None
-    *given, distribution = operands(term)
+    distribution, given = arguments(term)["D"], arguments(term).get("h")
     problem = Problem(term, assumptions, tuple(variables(*assumptions, term)))
     with suppress(*FAILURES), ctx.workprec(128):
-        if distribution.op == "finite" and not given and not term.free:
+        if distribution.op == "finite" and term.op == "bayes_error" and not term.free:
             return [_by_points(term, distribution)]
-        if given:
-            return list(_integrals(term, given[0], distribution, problem)) or None
-        for h, instance in guesses(distribution, assumptions)[:1]:
+        if given is not None:
+            return list(_integrals(term, given, distribution, problem)) or None
+        for h, instance in guesses(term, assumptions)[:1]:
             return [*_comparisons(instance, problem), *_integrals(term, h, distribution, problem)]
     return None
 
@@ -90,6 +91,10 @@ def _comparisons(instance: Instance, problem: Problem) -> Iterator[Line]:
     distribution, assumptions = instance.distribution, problem.assumptions
     x = fresh(var("x"), problem.declared)
     cases = density_cases(distribution, x, lambda condition: None) or []
+    (alarm, miss), level = instance.costs, number(fmpq(1, 2))
+    if alarm is not ONE or miss is not ONE:
+        cases = [Case(guard, simplify(miss * pos), simplify(alarm * neg)) for guard, pos, neg in cases]
+        level = simplify(alarm / (alarm + miss))
     crossings, winners = [], []
     for segment in instance.mixture.spans():
         for index, (low, high, side, _) in enumerate(segment.stretches):
@@ -104,7 +109,7 @@ def _comparisons(instance: Instance, problem: Problem) -> Iterator[Line]:
             relation = ("=", ">=", "<=")[side or 0]
             claim = None if case is None or not _has_formula(where) else call(relation, case.pos, case.neg)
             if claim is None or not provable(claim, Problem(claim, inside, (*problem.declared, x))):
-                claim = call(relation, call("posterior", distribution, x), fmpq(1, 2))
+                claim = call(relation, call("posterior", distribution, x), level)
             place = "Everywhere" if not where.args else f"For {_brief(where, distribution)}"
             winners.append(Line(f"{place}, {_WINNER[side or 0]}", inside, claim))
     yield from crossings + winners
@@ -137,4 +142,5 @@ def _integrals(term: Term, h: Term, distribution: Term, problem: Problem) -> Ite
         if closed or integral.free or not _has_formula(integral):
             claim = equal(integral, value) if closed or integral.free else _enclosed(integral)
             yield Line(f"The mass of the {words.format(rule)}", problem.assumptions, claim)
-    yield Line("Their sum", problem.assumptions, equal(term, total(worked)) if closed or term.free else _enclosed(term))
+    whole = equal(term, priced(worked, costs(term))) if closed or term.free else _enclosed(term)
+    yield Line("Their sum" + ", each at its cost" * term.op.endswith("_cost"), problem.assumptions, whole)

@@ -21,6 +21,8 @@ from pacsym.values.evaluator import Evaluator, Undefined
 
 BETAS = "mixture(pos=Beta(4, 1), neg=Beta(1, 4), prior=1/2)"
 SHIFTED = "mixture(pos=Normal(mu, 1), neg=Normal(-mu, 1), prior=1/2)"
+THREE = "multiclass([(1/3, Normal(0, 1)), (1/3, Normal(a, 1)), (1/3, Normal(-a, 1))])"
+PLANAR = "MultiNormal([0, 0], [[1, 0], [0, 1]])"
 
 
 def read(text):
@@ -43,6 +45,17 @@ def context_of(claim, *assumptions):
         (f"posterior({BETAS}, x) <= 1", [], "undefined"),
         ("bayes_error(mixture(Normal(0, s), Normal(1, s), 1/2)) <= 1/2", [], "undefined"),
         ("inf < inf + 1", [], "undefined"),
+        (f"bayes_error({SHIFTED}, false_negative=c, false_positive=c) = c*Phi(-mu)", ["mu > 0", "c > 0"], "proved"),
+        (f"bayes_error({SHIFTED}, false_negative=c, false_positive=c) <= 1/2", ["mu > 0", "c > 0"], "refuted"),
+        (f"risk(threshold(b), {BETAS}, false_negative=5) <= 1", [], "refuted"),
+        (f"risk(threshold(0), {BETAS}, false_negative=c) >= 0", [], "undefined"),
+        (f"bayes_error(noisy({SHIFTED}, 1/10)) = 1/10 + 4*Phi(-mu)/5", ["mu > 0"], "proved"),
+        (f"bayes_error(noisy({SHIFTED}, r)) = r + (1 - 2*r)*Phi(-mu)", ["mu > 0", "0 <= r <= 1"], "refuted"),
+        (f"bayes_error({THREE}) <= 1/2", ["0 <= a <= 1/4"], "refuted"),
+        (f"cdf({PLANAR}, a) <= 1", [], "undefined"),
+        (f"risk(threshold(a), mixture({PLANAR}, {PLANAR}, 1/2)) <= 1", [], "undefined"),
+        ("bayes_error(noisy(multiclass([(1, Normal(a, 1))]), 1/2)) <= 1", [], "undefined"),
+        ("cdf(Gamma(2, r), 1) = 1 - exp(-r)*(1 + r)", ["r > 0"], "proved"),
     ],
 )
 def test_verdicts(claim, assumptions, verdict):
@@ -62,6 +75,7 @@ def test_closed_forms():
         (f"bayes_error({SHIFTED})", ("mu > 0",), 6),
         ("bayes_error(mixture(Beta(1, 2), Exponential(2), 1/2))", (), 7),
         (f"risk(interval(0.2, 0.7), {BETAS})", (), 3),
+        (f"bayes_error({BETAS}, false_negative=8)", (), 6),
         ("bayes_error(finite([(0, 1, 0.2), (0, 0, 0.3), (1, 1, 0.5)]))", (), 1),
     ],
 )
@@ -83,6 +97,13 @@ def test_every_line_of_a_derivation_is_proved(expression, assumptions, count):
         ("formula", "posterior(mixture([(1/4, Uniform(a, b)), (3/4, Beta(2, 1))], Beta(c, 2), 1/3), a)"),
         ("formula", "noise(mixture(Laplace(a, 1), Exponential(c), 1/3), b)"),
         ("sides", "posterior(mixture([(1/2, Uniform(0, 1/2)), (1/2, Uniform(1/2, 2))], Beta(2, 3), 1/2), a)"),
+        ("formula", "risk(interval(a, 1), noisy(mixture(Gamma(2, c), Gamma(1/2, 1), 1/3), b), false_positive=c)"),
+        ("formula", "risk(threshold(a), labelled(Gamma(c, 2), threshold(b)), false_negative=3)"),
+        ("formula", "posterior(noisy(mixture(Gamma(c, 2), Uniform(0, 1), 1/3), b), a)"),
+        ("range", f"bayes_error({THREE})"),
+        ("range", f"noise({THREE}, b)"),
+        ("range", f"risk(threshold(a), {BETAS}, false_negative=9*c)"),
+        ("optimal", f"risk(threshold(a), noisy({BETAS}, b), false_negative=c)"),
         ("range", "noise(mixture(Laplace(a, 1), Exponential(c), 1/3), b)"),
         ("optimal", "risk(threshold(a), mixture(Uniform(b, 2), Beta(2, 2), 1/2))"),
     ],
@@ -111,6 +132,13 @@ def test_a_scheme_is_true_at_random_points(scheme, text):
         ("range", f"bayes_boundary({SHIFTED})"),
         ("optimal", "risk(threshold(x))"),
         ("sides", f"posterior({SHIFTED}, x)"),
+        ("formula", f"noise({THREE}, x)"),
+        ("formula", f"posterior({BETAS}, x, -1)"),
+        ("formula", f"cdf({PLANAR}, x)"),
+        ("formula", "cdf(conformal_coverage(9, 0.1), x)"),
+        ("formula", f"risk(threshold(x), noisy(noisy({BETAS}, 0.1), 0.1))"),
+        ("sides", f"posterior({BETAS}, x, -1)"),
+        ("sides", f"posterior(mixture({PLANAR}, {PLANAR}, 1/2), x)"),
     ],
 )
 def test_a_scheme_refuses_a_bad_use(scheme, text):
@@ -129,3 +157,27 @@ def test_the_bayes_rule_refuses_a_bad_use(h, x):
 def test_a_wrong_classifier_leaves_a_false_subgoal():
     subgoals = apply("distributions.bayes", context_of("mu > 0"), TRUE, read(SHIFTED), call("threshold", 1), var("x"))
     assert not Evaluator().decide(substitute(subgoals[1][1], {var("mu"): number(1), var("x"): number(fmpq(1, 2))}))
+
+
+def test_a_classifier_that_ignores_the_costs_leaves_a_false_subgoal():
+    least = read(f"bayes_error({SHIFTED}, false_negative=5)")
+    subgoals = apply("distributions.bayes", context_of("mu > 0"), TRUE, least, call("threshold", 0), var("x"))
+    assert not Evaluator().decide(substitute(subgoals[1][1], {var("mu"): number(1), var("x"): number(fmpq(-1, 2))}))
+
+
+def test_new_names_give_way(write):
+    text = """
+define risk_for(a, b) = a + b
+define gamma_function = 3
+define expected_cost(x) = 2*x
+
+theorem own
+  let quantile, Gamma : function
+  let noisy : int
+  assume halfspace > 0, multiclass > 0, kl_lower > 0, True > 0
+  claim quantile(1) + Gamma(noisy) + halfspace*multiclass*kl_lower*True > Gamma(noisy) + quantile(1)
+  claim risk_for(1, gamma_function) = expected_cost(2)
+  claim risk(threshold(0), finite([(0, 0, 1)]), false_positive=3) = 3
+"""
+    report = ps.check(write("own.pac", text), jobs=1)
+    assert report.errors == [] and [step.verdict for step in report.steps] == ["proved"] * 3

@@ -1,6 +1,7 @@
 import csv
 import io
 from decimal import Decimal
+from math import comb
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -85,6 +86,37 @@ def test_latex_and_markdown_keep_text_as_text(command):
     assert [line.replace(r"\|", "").count("|") for line in markdown.splitlines()] == [4, 4, 4]
 
 
+def test_a_range_may_end_at_another_name(command):
+    out = command("table", "binomial(n, k)", "--vary", "k=0..n", "--vary", "n=1,3", "--output-format", "csv").out
+    rows = [(row["n"], row["k"], row["exact"]) for row in csv.DictReader(io.StringIO(out))]
+    assert rows == [(str(n), str(k), str(comb(n, k))) for n in (1, 3) for k in range(n + 1)]
+
+
+def test_columns_have_names_and_conditions_keep_their_sign(command):
+    columns = ("double=2*k", "vc_bound = k", "Upper 95%=k", '"risk (k=1)"=k', "k=1", "k - 1=0", "not k=1")
+    header, row = command("table", *columns, "--vary", "k=1", "--output-format", "markdown").out.splitlines()[::2]
+    names = ["k", "double", "vc_bound", "Upper 95%", "risk (k=1)", *columns[4:]]
+    assert [cell.strip(" `") for cell in header.split("|")[1:-1]] == names
+    assert row.replace("|", " ").split() == ["1", "2", "1", "1", "1", "true", "true", "false"]
+    stored = command("table", *columns[:1], "k", "--vary", "k=1", "--output-format", "json").json["values"]
+    assert [(value.get("name"), value["expr"]) for value in stored] == [("double", "2*k"), (None, "k")]
+    assert command("table", "k=typo", "--vary", "k=1").code == 2
+
+
+def test_a_rounded_bound_is_still_a_bound(command):
+    args = ("table", "x/3", "x/3", "x/3", "--vary", "x=1,-2,0.75,2.9999", "--digits", 2, "--round")
+    rows = [line.split()[1:] for line in command(*args, "down,nearest,up").out.splitlines()[1:]]
+    assert rows == [["0.33", "0.33", "0.34"], ["-0.67", "-0.67", "-0.66"], ["0.25"] * 3, ["0.99", "1.0", "1.0"]]
+    assert command(*args, "up", "--output-format", "json").json["values"][0]["decimal"] == "0.34"
+    assert "2 ways for 3 columns" in command(*args, "up,down").err and command(*args, "half").code == 2
+
+
+def test_a_latex_table_needs_no_package(command):
+    out = command("table", "ε² ⩽ 1", "'naïve ≲ ℘ 中'=ε", "--vary", "ε=1", "--output-format", "latex").out
+    assert r"\ensuremath{\varepsilon}\textsuperscript{2} \ensuremath{\leq} 1" in out
+    assert r"na\"\i" in out.replace("{", "") and "ve ? ? ?" in out and out.isascii()
+
+
 def test_a_bad_cell_leaves_the_rest_of_the_table(command):
     result = command("table", SIZE, "--vary", "eps=0,0.01")
     assert result.code == 2 and [line.split() for line in result.out.splitlines()[1:]] == [
@@ -103,6 +135,11 @@ def test_a_bad_cell_leaves_the_rest_of_the_table(command):
         (["x=1,,2"], "error"),
         (["pi=1"], "reserved"),
         (["x=1..1000", "y=1..1000"], "limit"),
+        (["n=3", "x=0..n/2"], "at n = 3: the ends of a range must be integers"),
+        (["x=0..n"], "unknown name n"),
+        (["x=0..n", "n=1..x"], "given by one another"),
+        (["n=0", "x=1..n"], "empty"),
+        (["n=10^9", "x=1..n"], "from 1 to 100,000 integers"),
     ],
 )
 def test_bad_grids(command, vary, message):

@@ -24,16 +24,19 @@ from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, call, conjuncts, equal, number, substitute, subterms, var, variables
-from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, operands, weighted_classes
-from pacsym.values.distributions.closed_forms import simplify, total
+from pacsym.terms.vocabulary import arguments
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, costs, operands, risk_of, weighted_classes
+from pacsym.values.distributions.closed_forms import simplify
 from pacsym.values.distributions.comparisons import settled
+from pacsym.values.distributions.costs import read_costs
 from pacsym.values.distributions.crossings import meeting_points
-from pacsym.values.distributions.formulas import density_cases, error_masses
+from pacsym.values.distributions.formulas import density_cases, error_masses, priced
 from pacsym.values.distributions.laws import Oracle, cdf, pieces
 from pacsym.values.distributions.mixtures import Mixture, alternating
 from pacsym.values.evaluator import Evaluator, Point, Undecided, Undefined
 
 INSTANCES = 8
+_LEAST = ("bayes_error", "bayes_cost")
 _WORDS = {
     "formula": "the formula for {}",
     "range": "the range of {}",
@@ -43,12 +46,16 @@ _WORDS = {
 
 
 class Instance(Evaluator):
-    """A mixture at values of its variables. As an evaluator, it reads every term at those values."""
+    """The mixture of a Bayes error or cost, at values of its variables.
 
-    def __init__(self, distribution: Term, values: Mapping[Term, Term]) -> None:
+    As an evaluator, it reads every term at those values.
+    """
+
+    def __init__(self, question: Term, values: Mapping[Term, Term]) -> None:
         super().__init__()
-        self.distribution, self.values = distribution, values
-        self.mixture: Mixture = self.value(distribution, {})
+        self.distribution, self.values, self.costs = arguments(question)["D"], values, costs(question)
+        prices = read_costs(Evaluator(), substitute(question, values))
+        self.mixture: Mixture = self.value(self.distribution, {}).weighted(self, prices)
 
     def value(self, term: Term, point: Point) -> Any:
         return super().value(substitute(term, self.values), point)
@@ -61,7 +68,8 @@ class Instance(Evaluator):
         if not self.values or point in (INF, MINUS_INF):
             return point
         pos, neg = (
-            [p for w, law in side for p in pieces(law, w)] for side in weighted_classes(self.distribution) or ()
+            [piece for weight, law in side for piece in pieces(law, cost * weight)]
+            for cost, side in zip(self.costs[::-1], weighted_classes(self.distribution) or (), strict=True)
         )
         formulas = [end for piece in pos + neg for end in (piece.low, piece.high) if end not in (INF, MINUS_INF)]
         for pair in product(pos, neg):
@@ -79,24 +87,24 @@ class Instance(Evaluator):
         return alternating(self.mixture.boundaries()[0], map(self.general, self.mixture.cuts()))
 
 
-def guesses(distribution: Term, facts: Iterable[Term]) -> list[tuple[Term, Instance]]:
+def guesses(question: Term, facts: Iterable[Term]) -> list[tuple[Term, Instance]]:
     """Classifiers that are the Bayes classifier somewhere, the most frequent first, each with such an instance."""
-    if weighted_classes(distribution) is None:
+    if weighted_classes(arguments(question)["D"]) is None:
         return []
-    conditions = [fact for fact in (*facts, *conjuncts(defined(distribution))) if not _questions(fact)]
-    samples = islice(Space(conditions, variables(distribution)).points(), INSTANCES if distribution.free else 1)
+    conditions = [fact for fact in (*facts, *conjuncts(defined(question))) if not _questions(fact)]
+    samples = islice(Space(conditions, variables(question)).points(), INSTANCES if question.free else 1)
     counts: Counter[Term] = Counter()
     found = {}
     for sample in samples:
         with suppress(Undecided, Undefined), ctx.workprec(128):
-            instance = Instance(distribution, sample.terms() if distribution.free else {})
+            instance = Instance(question, sample.terms() if question.free else {})
             found[h := instance.classifier()] = instance
             counts[h] += 1
     return [(h, found[h]) for h, _ in counts.most_common(2)]
 
 
 def _questions(term: Term) -> list[Term]:
-    return [part for part in subterms(term) if part.op == "bayes_error" and part.free]
+    return [part for part in subterms(term) if part.op in _LEAST and part.free]
 
 
 def lemmas(prover: Prover, context: Context, atom: Term) -> Iterator[Term]:
@@ -109,14 +117,15 @@ def lemmas(prover: Prover, context: Context, atom: Term) -> Iterator[Term]:
 
 def prove(prover: Prover, context: Context, goal: Term, level: int) -> Proof | None:
     for question in _questions(goal):
-        [distribution] = operands(question)
-        if any(fact.op == "=" and fact.args[0] is call("bayes_error", distribution) for fact in context.facts):
+        subject = question if question.op == "bayes_cost" else operands(question)[0]
+        least = question if subject is question else call("bayes_error", subject)
+        if any(fact.op == "=" and fact.args[0] is least for fact in context.facts):
             continue
-        if (key := (distribution, context.facts)) not in prover.memo:
+        if (key := (subject, context.facts)) not in prover.memo:
             prover.budget.spend(50_000)
-            prover.memo[key] = guesses(distribution, context.facts)
+            prover.memo[key] = guesses(question, context.facts)
         for h, _ in prover.memo[key]:
-            data = (distribution, h, context.fresh(var("x")))
+            data = (subject, h, context.fresh(var("x")))
             if proof := prover.by("distributions.bayes", context, goal, data, level):
                 return proof
     return None
@@ -141,15 +150,14 @@ def written_out(term: Term, problem: Problem, known: Oracle) -> Term:
         if part.op == "cdf":
             law, x = operands(part)
             return cdf(law, x, known)
-        if part.op == "bayes_error":
-            [distribution] = operands(part)
-            found = guesses(distribution, problem.assumptions)
-            return visit(call("risk", found[0][0], distribution)) if found else part
-        if part.op == "risk" and len(part.args) == 2:
-            h, distribution = operands(part)
+        if part.op in _LEAST:
+            found = guesses(part, problem.assumptions)
+            return visit(risk_of(found[0][0], part)) if found else part
+        if (part.op == "risk" and len(part.args) == 2) or part.op == "expected_cost":
+            h, distribution, *_ = operands(part)
             masses = error_masses(h, distribution, known, lambda law, x: cdf(law, x, known))
-            return part if masses is None else total(masses)
-        if part.op in ("posterior", "noise"):
+            return part if masses is None else priced(masses, costs(part))
+        if part.op in ("posterior", "noise") and len(part.args) == 2:
             distribution, x = operands(part)
             if len(cases := density_cases(distribution, x, known) or []) == 1:
                 _, pos, neg = cases[0]

@@ -43,8 +43,10 @@ def cost_keywords(prices: tuple[Term, Term]) -> tuple[Term, ...]:
     return tuple(Term("keyword", (price,), name) for name, price in zip(COSTS, prices, strict=True) if price is not ONE)
 
 
-def bayes_cost(distribution: Term, prices: tuple[Term, Term]) -> Term:
-    return Term("bayes_cost", (distribution, *cost_keywords(prices)))
+def risk_of(h: Term, least: Term) -> Term:
+    """The risk or the expected cost whose least value is this `bayes_error` or `bayes_cost`."""
+    op = "risk" if least.op == "bayes_error" else "expected_cost"
+    return Term(op, (h, _named(least)["D"], *cost_keywords(costs(least))))
 
 
 def is_binary(distribution: Term) -> bool:
@@ -228,7 +230,7 @@ SIGNATURES: tuple[Signature, ...] = (
     Signature(
         "noisy", "D: distribution, rate", "distribution",
         "D, with each label changed with probability rate to another, all others being equally likely.",
-        _when(lambda _, rate: all_of(rate >= 0, rate <= 1)),
+        _when(lambda clean, rate: all_of(rate >= 0, rate <= 1) if is_binary(clean) else None),
     ),
     Signature("inf", "", "number", "Infinity, as an end of an interval and nowhere else."),
     Signature("threshold", "b", "hypothesis", "Positive where x >= b.", _always),

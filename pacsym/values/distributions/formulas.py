@@ -103,7 +103,7 @@ def error_masses(h: Term, distribution: Term, known: Oracle, cdf: Callable[[Term
 
 def priced(masses: list[Term], costs: tuple[Term, Term]) -> Term:
     """What `error_masses` come to, at the costs of a false positive and of a false negative."""
-    return total(cost * part for cost, part in zip(costs, reversed(masses), strict=True))
+    return total(cost * part for cost, part in zip(reversed(costs), masses, strict=True))
 
 
 def strictly(h: Term, x: Term, positive: bool) -> Term:

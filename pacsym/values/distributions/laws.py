@@ -271,6 +271,8 @@ def _gamma_cdf_value(evaluator: Evaluator, term: Term, law: Term, x: Term) -> Te
     # Far to the left, the written sum is 1 less nearly 1.
     if at > _NEAR_ZERO and (formula := _gamma_cdf(shape, y)).op != "cdf":
         return simplify(formula)
+    if rate is not ONE or term is not call("cdf", law, x):  # in one spelling, so that equal values cancel
+        return call("cdf", call("Gamma", shape, ONE), x if rate is ONE else y)
     ends = [at] if isinstance(at, fmpq) else [at.lower(), at.upper()]
     tails = [gamma_tails(evaluator.value(shape, {}), end)[0] for end in ends]
     return _finite(tails[0].union(tails[-1]), term)
@@ -314,8 +316,16 @@ def beta_ball(a: Number, b: Number, x: Number) -> arb:
     if x <= 0 or x >= 1:
         return arb(int(x >= 1))
     if x * (a + b) > a:
-        return 1 - arb(1 - x).beta_lower(arb(b), arb(a), regularized=True)
-    return arb(x).beta_lower(arb(a), arb(b), regularized=True)
+        return 1 - _beta_tail(arb(b), arb(a), arb(1 - x))
+    return _beta_tail(arb(a), arb(b), arb(x))
+
+
+def _beta_tail(a: arb, b: arb, x: arb) -> arb:
+    """At or below the mean. Arb's own function is slow where both parameters are large."""
+    if not (a > 1000 and b > 1000):
+        return x.beta_lower(a, b, regularized=True)
+    first = (a * x.log() + b * (1 - x).log() + (a + b).lgamma() - (a + 1).lgamma() - b.lgamma()).exp()
+    return first * _series(lambda k: x * (a + b + k - 1) / (a + k))
 
 
 def _finite(ball: arb, term: Term) -> arb:

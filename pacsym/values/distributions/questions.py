@@ -17,7 +17,7 @@ from pacsym.values.distributions.costs import EVEN, Costs, read_costs
 from pacsym.values.distributions.gaussians import Gaussians
 from pacsym.values.distributions.hypotheses import common_dimension, point_in
 from pacsym.values.distributions.mixtures import Mixture
-from pacsym.values.distributions.multiclass import Multiclass, MulticlassTable
+from pacsym.values.distributions.multiclass import Chooser, Multiclass, MulticlassTable
 from pacsym.values.evaluator import Evaluator, Number, OutOfReach, Undefined
 
 _MANY = Multiclass | MulticlassTable
@@ -47,6 +47,8 @@ def risk(evaluator: Evaluator, term: Term) -> Term | Number:
         _posed(evaluator, rule)
         return call("bayes_error" if prices == EVEN else "bayes_cost", named["D"], *prices.keywords)
     h = evaluator.value(rule, {})
+    if isinstance(distribution, _MANY) and isinstance(h, Chooser):
+        raise OutOfReach("the risk of a multiclass Bayes classifier is known only under its own distribution")
     if isinstance(distribution, _MANY):
         raise Undefined(term, "h gives the labels +1 and -1, and D is multiclass: for two classes, write a mixture")
     if isinstance(distribution, Gaussians):
