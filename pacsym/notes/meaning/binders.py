@@ -27,7 +27,32 @@ _OPERATORS = {
 _INFINITY = Term("inf")
 
 
+def drawn_as(name: Name) -> Name:
+    """A primed copy, and a single draw, have the law of the plain letter."""
+    return name._replace(marks=tuple(mark for mark in name.unindexed.marks if mark not in ("'", "draw")))
+
+
 class Builder(Conditions):
+    def fact(self, expr: Expr) -> Term:
+        """A definition holds whatever the variables are that its name hides, if what defines it depends on them."""
+        equation = expr
+        while equation.kind == "binder" and equation.text == "forall":
+            equation = equation.args[1]
+        defined = self.table.of.get(equation.args[0]) if (equation.kind, equation.text) == ("relation", "=") else None
+        if defined is None:
+            return self.term(expr)
+        sources = [self.table.of[part].owner for part in parts(equation.args[1]) if part in self.table.of]
+        shared = [v for v in defined.owner.hidden if any(v is each or v in each.hidden for each in sources)]
+        points = [self._new_variable(v, self.variables.name_of(v), self.variables.sort_of(v.type)) for v in shared]
+        self.bound, self.averaged = dict(zip(shared, points, strict=True)), points
+        try:
+            found = self.term(expr)
+        finally:
+            self.bound, self.averaged = {}, []
+        for point in reversed(points):
+            found = build.binder("forall", point, whole(point.sort), found) if point in found.free else found
+        return found
+
     def _new_variable(self, symbol: Symbol | None, name: str, of: Term) -> Term:
         """It captures nothing that a comment's definition or rule brings in."""
         comments = self.table.comments
@@ -125,7 +150,7 @@ class Builder(Conditions):
         for part in parts(binder) if binder else ():
             vector = part.kind == "coordinate" or (part in self.table.of and self.table.of[part].link == "coordinate")
             if vector and any(self.table.of.get(index) is symbol for index in part.args):
-                return call("dim", self._some_vector())
+                return self.variables.vector.args[0]
         if (count := self.counts.length(symbol)) is not None:
             found = self.number(count)
         else:
@@ -138,9 +163,6 @@ class Builder(Conditions):
             last = self.variables.written.get(found.name, found.name) if found.op == "var" else "its end"
             self.variables.take(f"{index} runs from 1 to {last}", found >= 1)
         return found
-
-    def _some_vector(self) -> Term:
-        return Term("origin", (self.variables.vector,))
 
     def quantified(self, operator: str, binder: Expr, body: Callable[[], Term]) -> Term:
         domain = self._domain(binder, operator)
@@ -219,9 +241,9 @@ class Builder(Conditions):
         variable = self._variable_for(expr, INT)
         with self._binding(expr, variable):
             member = self.term(expr.args[1])
-        if member.op == "apply" and member.args[1:] == (variable,) and type_of(member.args[0]).args[0] is INT:
-            return member.args[0]
-        return build.function(variable, member)
+        whole_sequence = member.op == "apply" and member.args[1:] == (variable,)
+        sequence = member.args[0] if whole_sequence else build.function(variable, member)
+        return self.unknown("members", [sequence, *map(self.number, expr.args[0].args[2:])], self.sort(expr))
 
     def _mean(self, expr: Expr) -> Term:
         uses = self.dependence.within.get(expr, [])
@@ -230,10 +252,7 @@ class Builder(Conditions):
         body = self.term(expr.args[0])
         if any(symbol.is_bare and is_suspect(symbol) for symbol in chosen) or (chosen and not is_random_term(body)):
             raise IllTyped("what is averaged is itself chosen")
-        given = []
-        for arg in expr.args[1:]:
-            values = self.arguments((arg,))
-            given.append(self.unknown("the first of", values, REAL) if arg.kind == "stretch" else values[0])
+        given = self.arguments(expr.args[1:])
         return build.given(expr.text, body, *given) if given else build.checked(call(expr.text, body))
 
     def _over_declared(self, expr: Expr) -> Term | None:
@@ -276,7 +295,7 @@ class Builder(Conditions):
         return self._named_law([symbol.name for symbol in symbols], types.law(self.sort(variable)))
 
     def _named_law(self, names: list[Name], of: Term) -> Term:
-        key = tuple(name.unprimed for name in names)
+        key = tuple(drawn_as(name) for name in names)
         wanted = "law_" + "".join(spelling(name) or "z" for name in key)
         return var(
             self.variables.fresh_name(("law", key, of), wanted, f"the law of {', '.join(n.letter for n in key)}"), of
@@ -289,7 +308,7 @@ class Builder(Conditions):
             for part in formula.args if formula.text == "and" else (formula,):
                 item = part.args[0] if part.kind == "drawn" else None
                 item = item.args[1] if item is not None and item.kind == "stretch" else item
-                if item is None or item.kind != "name" or item.name.unprimed != symbol.name.unprimed:
+                if item is None or item.kind != "name" or item.name.unprimed != drawn_as(symbol.name):
                     continue
                 in_law = {inner.name for inner in parts(part.args[1]) if inner.kind == "name"}
                 if len(item.args) <= 1 and not any(index.name in in_law for index in item.args):
@@ -307,8 +326,12 @@ class Builder(Conditions):
         if stated is not None:
             law = self.term(stated.args[1])
             if types.is_law(type_of(law)) and member_type(law) is of and stated.args[0].kind == "name":
-                return law if not stated.args[0].args or is_sequence is False else None
-            if not types.is_law(type_of(law)) or not (stated.text == "iid" or hints & {"iid", "independent"}):
+                return law if not stated.args[0].args or not is_sequence else None
+            if types.is_law(type_of(law)) and not is_sequence and law.op == "draws_of":
+                law = law.args[0]
+            elif types.is_law(type_of(law)) and not is_sequence:
+                return law if member_type(law) is of else None
+            elif not types.is_law(type_of(law)) or not (stated.text == "iid" or hints & {"iid", "independent"}):
                 law = law if law.op == "signs" else None
         elif member is REAL and ("rademacher" in hints or (averaged and symbol.name.among("σ"))):
             law = Term("signs")

@@ -2,7 +2,7 @@
 
 from pacsym.notes.meaning.binders import Builder
 from pacsym.terms import build, types
-from pacsym.terms.term import INT, ONE, Term, all_of, call, subterms
+from pacsym.terms.term import INT, ONE, REAL, Term, all_of, call, subterms, var
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
 
 
@@ -18,14 +18,14 @@ def settle_dimension(builder: Builder) -> None:
     ranges = [head for index in indices if (binder := binders.get(index)) and (head := binder.args[0]).text == "range"]
     sizes = spaces or [head.args[3] for head in ranges]
     used = indices or any(part.kind == "norm" and part.text in ("1", "∞") for part in table.parts)
-    if not used or len({size.shape() for size in sizes}) != 1 or sizes[0].name in table.bound:
-        return
-    if not sizes[0].is_plain_name and sizes[0].kind != "number":
-        return
-    size = builder.term(sizes[0])
-    if size.op in ("var", "num") and type_of(size) is INT and size.value != 0:
+    agreed = len({size.shape() for size in sizes}) == 1 and sizes[0].name not in table.bound
+    size = builder.term(sizes[0]) if used and agreed and (sizes[0].is_plain_name or sizes[0].kind == "number") else None
+    if size is None or size.op not in ("var", "num") or type_of(size) is not INT or size.value == 0:
+        size = var(builder.variables.fresh_name("dimension", "dimension", "dimension"), INT) if indices else None
+    if size is not None:
         builder.variables.vector = types.vector(size)
-        builder.variables.take(f"the vectors have {sizes[0].name.letter or sizes[0].text} coordinates", size >= 1)
+        written = builder.variables.written.get(size.name, size.name) if size.op == "var" else size.value
+        builder.variables.take(f"the vectors have {written} coordinates".replace("dimension", "the same"), size >= 1)
 
 
 def take_conventions(builder: Builder, claim: Term) -> None:
@@ -33,6 +33,11 @@ def take_conventions(builder: Builder, claim: Term) -> None:
     for symbol in builder.dependence.spared:
         if symbol.owner in free and free[symbol.owner] in claim.free and not symbol.whole and symbol.called is None:
             variables.take(f"{variables.written[free[symbol.owner].name]} is not random", None, free[symbol.owner])
+    for symbol, variable in builder.dependence.unaffected:
+        own = free.get(symbol.owner)
+        if own is not None and own in claim.free and symbol.called is None and variable not in symbol.owner.hidden:
+            written = [variables.written[variables.name_of(each)] for each in (symbol.owner, variable)]
+            variables.take("{} does not depend on {}".format(*written), None, own)
     for symbol, size in builder.sized.items():
         said = size in builder.table.comments.context.scope.variables.values()
         if said and symbol in free and is_finite(free[symbol]):
@@ -43,7 +48,24 @@ def take_conventions(builder: Builder, claim: Term) -> None:
         if symbol.is_bare and symbol.name.among("ij") and variable.sort is INT and count is not None and indexes:
             last = builder.term(count)
             variables.take(f"1 ≤ {symbol.name.letter} ≤ {count.name.letter}", all_of(variable >= ONE, variable <= last))
+    if builder.variables.vector.args and any(part.op == "coordinate" for part in subterms(claim)):
+        for index in dict.fromkeys(part.args[1] for part in subterms(claim) if part.op == "coordinate"):
+            if index.op == "var" and index in claim.free and index.sort is INT:
+                inside = all_of(index >= ONE, index <= builder.variables.vector.args[0])
+                variables.take(f"{variables.written.get(index.name, index.name)} is a coordinate", inside)
     _positive_densities(builder, claim)
+    _dual_norm(builder)
+
+
+def _dual_norm(builder: Builder) -> None:
+    duals = [part for part in builder.table.parts if part.kind == "norm" and part.text == "*"]
+    if duals and builder.types[duals[0].args[0]].known == "vector":
+        u, v = (builder.point(builder.sort(duals[0].args[0])) for _ in range(2))
+        dual = builder.unknown("‖·‖_*", [u], REAL)
+        bounded = call("abs", build.named("dot", u, v)) <= call("abs", dual) * build.named("norm", v)
+        for point in (v, u):
+            bounded = build.binder("forall", point, whole(point.sort), bounded)
+        builder.variables.take("‖·‖_* is the dual norm", bounded)
 
 
 def _positive_densities(builder: Builder, claim: Term) -> None:

@@ -10,10 +10,11 @@ from pacsym.terms.term import Term, subterms
 from pacsym.terms.vocabulary.probability import is_random
 
 FIXED, PARAMETER, OUTSIDE, OPEN = range(4)  # how likely a name is to vary unseen
-_PARAMETERS = "abcdijklmnpqrstαβγδεηκλμρστBCKLMNRT"
+_PARAMETERS = "fhθabcdijklmnpqrstαβγδεηκλμρστBCKLMNRT"
 _INDEXED_PARAMETERS = "cαβγηλμΔ"
 _COUNTS = "dijklmntδλ"
 _RANDOM_KINDS = ("random", "rademacher", "iid", "independent")
+_CHOICES = ("sup", "inf", "max", "min", "argmin", "argmax", "lim", "set")
 _FROM_DATA = {"hat", "tilde", "bar"}
 
 
@@ -47,6 +48,7 @@ class Dependence:
             if i in table.of and use.symbol.is_indexed
         }
         self.spared: list[Symbol] = []  # names inside a mean that are taken not to be random
+        self.unaffected: list[tuple[Symbol, Symbol]] = []  # names taken not to depend on a variable around them
         self.plain_means = [expr for expr, _, _ in table.enclosed if _is_plain_mean(expr)]
         self.within: dict[Expr, list[Use]] = {}
         for use in table.uses:
@@ -73,8 +75,8 @@ class Dependence:
         name = symbol.name
         if symbol.declared is not None or self.hint(symbol) == "fixed" or symbol.owner.value.known == "law":
             return FIXED
-        if symbol.value.known == "set" and (symbol in self.limits or name.is_script) and not symbol.labels:
-            return FIXED
+        if symbol.value.known == "set" and (symbol in self.limits or name.is_script or name.among("HFG")):
+            return OPEN if is_suspect(symbol) or name.among("S") or self.hint(symbol) else FIXED
         if is_suspect(symbol) or self.hint(symbol) or symbol.value.known == "condition":
             return OPEN
         if name.among("Tτ") and symbol in self.indices and symbol not in self.limits and not outside:
@@ -102,10 +104,10 @@ class Dependence:
 
     def _choose_random(self) -> None:
         table = self.table
-        for symbol in table.symbols.values():
-            symbol.random = self.hint(symbol) in _RANDOM_KINDS and symbol.declared is None
         if not self.plain_means:
             return
+        for symbol in table.symbols.values():
+            symbol.random = self.hint(symbol) in _RANDOM_KINDS and symbol.declared is None
         inside = {(use.symbol, use.formula) for use in table.uses if any(map(_is_plain_mean, use.above))}
         outside = {
             use.symbol
@@ -172,8 +174,10 @@ class Dependence:
         ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in group}
         parameters = [symbol for symbol in group if ranks[symbol] == PARAMETER]
         varied = [symbol for symbol in parameters if not symbol.name.among(_COUNTS) and symbol not in self.limits]
-        chosen = [symbol for symbol in group if ranks[symbol] > PARAMETER] + [s for s in varied if s not in outside]
-        for symbol in chosen or varied or [s for s in parameters if s not in outside] or parameters:
+        inside = [symbol for symbol in varied if symbol not in outside and "star" not in symbol.name.marks]
+        likely = [symbol for symbol in group if ranks[symbol] > PARAMETER]
+        chosen = inside + [symbol for symbol in likely if symbol.labels or ranks[symbol] == OPEN]
+        for symbol in chosen or likely or varied or [s for s in parameters if s not in outside] or parameters:
             symbol.random = True
 
     def _hide(self, binder: Expr, formula: int) -> None:
@@ -185,38 +189,47 @@ class Dependence:
                 written = any(other.symbol is parent for other in uses)
                 if not written or use.symbol.called is not None or use.symbol.value.known != parent.value.known:
                     _depends(use.symbol, [parent])
-        seen = any(use.binder is binder for use in uses)
-        averages = binder.text in AVERAGES
-        if not averages and (seen or binder.text not in ("sup", "inf", "max", "min", "argmin", "argmax", "lim", "set")):
+        aside = {part for each in parts(binder) if each.text == "aside" for part in parts(each)}
+        seen = any(use.binder is binder and use.expr not in aside for use in uses)
+        sample = any(v.name.among("S") or (v.value.known == "arrow" and v.name.among("xyzXYZ")) for v in variables)
+        if binder.text not in AVERAGES and (seen or binder.text not in _CHOICES):
+            if any(v.name.among("S") for v in variables):
+                self._hide_in_draws([use.symbol for use in uses if use.binder is None], variables)
             return
-        sample = averages and any(
-            v.name.among("S") or (v.value.known == "arrow" and v.name.among("xyzXYZ")) for v in variables
-        )
         outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
         chosen, rest = [], []
         for use in uses:
             symbol = use.symbol
             if use.binder is not None and not self._stands_apart(use):
-                estimator = use.binder.text in ("sup", "inf", "max", "min") and use.binder not in self._inner(
-                    use, binder
-                )
-                if estimator and averages and (is_suspect(symbol) or symbol.name.among("ψ")):
+                estimator = use.binder.text in _CHOICES and use.binder not in self._inner(use, binder)
+                if estimator and binder.text in AVERAGES and (is_suspect(symbol) or symbol.name.among("ψ")):
                     chosen.append(symbol)
                 continue
             rank = self.rank(symbol, symbol in outside)
-            shown = any(table.of.get(p) in variables for a in table.arguments[use.expr] for p in parts(a))
-            if rank == FIXED or use.binder is binder or (shown and (not is_suspect(symbol) or symbol.is_indexed)):
+            args = table.arguments[use.expr]
+            copy = any(symbol.name.unprimed == v.name.unprimed for v in variables)
+            if rank == FIXED or copy or use.expr in aside or any(table.of.get(arg) in variables for arg in args):
+                continue
+            if any(table.of.get(part) in variables for arg in args for part in parts(arg)) and not is_suspect(symbol):
                 continue
             partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables)
             signs = all(v.name.among("σεξ") for v in variables)
-            suspect = is_suspect(symbol) and not (signs and seen and (symbol.labels and not symbol.called))
-            strict = (not seen or sample or binder.text == "derivative") and rank == OPEN and not symbol.bound
-            (chosen if suspect or partner or strict else rest).append(symbol)
-        if not seen and not chosen:
-            ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in rest}
-            chosen = [s for s in rest if ranks[s] > PARAMETER or not s.name.among(_COUNTS)]
+            suspect = is_suspect(symbol) and not (seen and signs and symbol.name.among("XYZ") and symbol.labels)
+            strict = not seen or sample or binder.text in ("derivative", "integral")
+            drawn_too = symbol.owner.bound and seen
+            (chosen if suspect or partner or (strict and rank == OPEN and not drawn_too) else rest).append(symbol)
+        if not seen and (not chosen or binder.text in ("derivative", "integral")):
+            open_to = [symbol for symbol in rest if not symbol.name.among(_COUNTS) or symbol.labels]
+            chosen += [symbol for symbol in open_to if symbol not in outside] or ([] if chosen else open_to)
         for symbol in chosen:
             _depends(symbol.owner, variables)
+        if binder.text in AVERAGES:
+            self.unaffected += [(symbol, variables[0]) for symbol in rest if not symbol.name.among(_COUNTS)]
+
+    def _hide_in_draws(self, symbols: list[Symbol], samples: list[Symbol]) -> None:
+        for symbol in symbols:
+            if symbol.declared is None and (is_suspect(symbol) or (symbol.name.among("xyz") and symbol.is_indexed)):
+                _depends(symbol.owner, samples)
 
     def _inner(self, use: Use, binder: Expr) -> tuple[Expr, ...]:
         return use.above[use.above.index(binder) :]
@@ -236,6 +249,8 @@ class Dependence:
             if left not in free or defined.declared is not None:
                 continue
             shown = {table.of.get(part) for part in parts(left)}
+            if samples := [variable for variable in defined.owner.hidden if variable.name.among("S")]:
+                self._hide_in_draws([free[part].symbol for part in parts(right) if part in free], samples)
             sources = [free[part].symbol.owner for part in parts(right) if part in free]
             needed = [v for source in sources for v in (source, *source.hidden) if v.bound and v not in shown]
             for use in table.uses:

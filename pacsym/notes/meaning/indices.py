@@ -85,8 +85,7 @@ class Integers:
                 of.whole = True
             if of.whole or use.symbol.link == "coordinate" or (use.symbol.declared is not None and is_subscript):
                 self.make_whole(arg)
-            for _ in range(3 if arg.kind == "stretch" else 1):
-                of = of.args[1].root if of.kind == "arrow" else of
+            of = of.args[1].root
 
 
 class Counts:
@@ -110,8 +109,11 @@ class Counts:
                 elif expr.args[0].text == "law" and domain[0].kind in ("law_of", "power"):
                     found += [(variable.name, count) for count in domain[0].args[1:]]
             guessed += self._averages(expr)
+        divisors = [expr.args[1] for expr, _, formula in table.enclosed if expr.kind == "divide" and not formula]
+        roots = [divisor.args[0] if divisor.text == "sqrt" else divisor for divisor in divisors]
+        loosely = [(Name(letter), root) for root in roots for letter in "ij" if root.name.among("nmN")]
         self.lengths: dict[Name, Expr | None] = {}
-        for pairs in (found, guessed):
+        for pairs in (found, guessed, loosely):
             lengths: dict[Name, dict[Name, Expr]] = {}
             for name, count in pairs:
                 if count.is_plain_name and count.name not in table.bound:

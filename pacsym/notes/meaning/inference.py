@@ -44,6 +44,7 @@ class Inference:
         self.rules: list[Callable[[bool], bool]] = []
         self.likely: list[tuple[Type, str]] = []
         self.numeric: list[Type] = []  # numbers, unless something else is known
+        self.counted: list[Type] = []  # finite, if they are sets
         self.laws: dict[Name, Type] = {}  # the value of each name that is drawn from a law with no name
         for formula in table.formulas:
             unify(self.infer(formula), Type("condition"))
@@ -64,6 +65,7 @@ class Inference:
             if not of.known:
                 unify(of, Type(kind, Type()) if kind in ("set", "law") else Type(kind))
                 self._settle()
+        self._densities()
         self._link(last=False)
         if not usual:
             return
@@ -74,6 +76,8 @@ class Inference:
         for of in self.numeric:
             unify(of, number())
         self._link(last=True)
+        for of in self.counted:
+            of.root.finite |= of.known == "set"
 
     def _settle(self) -> None:
         while True:
@@ -86,11 +90,23 @@ class Inference:
     def _apply(self, symbol: Symbol, kind: str) -> None:
         if kind in _KINDS:
             unify(symbol.value, Type(_KINDS[kind]))
-        elif kind in ("set", "finite set", "law"):
+        elif kind == "law" or (kind in ("set", "finite set") and not symbol.name.letter.islower()):
             fits = unify(symbol.value, Type(kind.split()[-1], Type()))
             symbol.value.root.finite |= fits and kind == "finite set"
         elif kind == "rademacher" and symbol.labels:
             unify(symbol.value, number())
+
+    def _densities(self) -> None:
+        """P(h) and π(h) are densities where h is drawn from some law."""
+        drawn = [of.root.args[0].root for of in self.of.values() if of.known == "law"]
+        for symbol in list(self.table.symbols.values()):
+            of = symbol.type.root
+            if symbol.called == "." and not symbol.labels and symbol.name.among("PQπρ") and symbol.declared is None:
+                point = of.args[0].root
+                if not point.kind and any(point is each for each in drawn):
+                    symbol.parent = symbol.parent or self.table.add_bare(symbol.name)
+                    unify(symbol.parent.type, symbol.parent.value)
+                    unify(symbol.parent.value, Type("law", point))
 
     def _siblings(self, clues: list[Clue]) -> None:
         """x', x* and x_t are what x is, unless something says otherwise."""
@@ -127,6 +143,9 @@ class Inference:
                 unify(whole.args[0], one.args[0])
                 unify(symbol.value, number())
                 symbol.link = "density"
+            elif whole.kind == "matrix" and single and not more and unify(one.args[0], Type("vector")):
+                unify(symbol.value, one.args[0])
+                symbol.link = "action"
             elif whole.kind == "vector" and single and symbol.value.known == "number" and symbol.layout in ("", "_"):
                 symbol.link = "coordinate" if one.args[0].known == "number" and (more or last) else ""
         self._settle()
@@ -141,8 +160,7 @@ class Inference:
         return of
 
     def _values(self, args: tuple[Expr, ...]) -> list[Type]:
-        """A stretch is three arguments: the sequence and its two ends."""
-        return [of for arg in args for of in (self.infer(arg), number(), number())[: 3 if arg.kind == "stretch" else 1]]
+        return [self.infer(arg) for arg in args]
 
     def _symbol(self, expr: Expr) -> Type:
         symbol, args = self.table.of[expr], self.table.arguments[expr]
@@ -220,13 +238,16 @@ class Inference:
         complement = exponent.is_plain_name and exponent.name.letter in ("c", "C")
 
         def rule(last: bool) -> bool:
-            if "vector" in (of.known, result.known) and base.kind == "name" and exponent.text != "2":
+            no_powers = {"vector", "arrow", "declared"} & {of.known, result.known} and of.known != "law"
+            if no_powers and base.kind == "name" and exponent.text != "2":
                 raise RaisedIndex(base.name)
             if "law" in (of.known, result.known):
                 unify(of, Type("law", member := Type()))
                 unify(result, Type("law", Type("arrow", number(), member, whole=True)))
             elif complement and {"set", "condition"} & {of.known, result.known}:
                 return unify(of, result) or True
+            elif of.known == "set":
+                unify(result, Type("set", Type()))
             elif of.known in ("number", "matrix") or (not of.known and (last or result.known in ("number", "matrix"))):
                 unify(of, result)
                 unify(of, number())
@@ -299,6 +320,10 @@ class Inference:
         row, column = expr.args
         if row.kind == "name" and row.name.letter.isupper():
             self.likely.append((self.infer(row), "matrix"))
+        for factor in column.args[:-1] if column.kind == "product" else ():
+            base = factor.args[0] if factor.kind == "power" else factor
+            if base.kind == "name" and base.name.among(_MATRIX_LETTERS):
+                self.likely.append((self.infer(base), "matrix"))
         of, result = self.infer(row), Type()
         self._likely_vector(row)
         self._likely_vector(column)
@@ -334,6 +359,7 @@ class Inference:
         a_class = name.among(CLASS_LETTERS) and inner.kind == "name" and (name.letter == "H" or not inner.args)
         if expr.text == "count" or a_class or (name.is_script and name.letter.isupper() and name.letter not in "LR"):
             self.likely.append((of, "set"))
+        self.counted.append(of)
         self.numeric.append(of)
         return number()
 
@@ -401,13 +427,18 @@ class Inference:
         return Type("set", of) if expr.text == "set" else of if expr.text.startswith("arg") else found
 
     def _stretch(self, expr: Expr) -> Type:
-        return Type("arrow", self.infer(expr.args[0]), self.infer(expr.args[1]), whole=True)
+        self._values(expr.args)
+        return Type("list")
+
+    def _weight(self, expr: Expr) -> Type:
+        self._values(expr.args)
+        return number()
 
     def _law_of(self, expr: Expr) -> Type:
         for count in expr.args[1:]:
             self.expect(count, number())
         drawn = Type("arrow", number(), Type(), whole=True) if expr.text == "sequence" else Type()
-        if expr.args[0].kind == "name":
+        if expr.args[0].kind == "name" and expr.text != "draw":
             unify(drawn, self.laws.setdefault(expr.args[0].name.unprimed, drawn))
         return Type("law", drawn)
 

@@ -8,7 +8,7 @@ from pacsym.readers.latex.symbols import ACCENT_MARKS, in_font
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, subterms
 
-_MARKS = {"'": "'", "star": "*", "dagger": "†", "circ": "°", "inv": "⁻¹", "outcome": "", "point": ""}
+_MARKS = {"'": "'", "star": "*", "dagger": "†", "circ": "°", "inv": "⁻¹", "outcome": "", "point": "", "draw": ""}
 _SIGNS = {" <=> ": " ⇔ ", " <= ": " ≤ ", " >= ": " ≥ ", " != ": " ≠ ", " => ": " ⇒ "}
 _WORD = re.compile(r'"[^"]*"|size\(\w+\)|[^\W\d]\w*\'*|\*')
 
@@ -19,7 +19,7 @@ def printed(name: Name) -> str:
         text = (
             unicodedata.normalize("NFC", text + ACCENT_MARKS[style]) if style in ACCENT_MARKS else in_font(style, text)
         )
-    return text + "".join(_MARKS.get(mark, "^" + mark) for mark in name.marks)
+    return text + "".join(_MARKS.get(mark, mark if mark[0] == "_" else "^" + mark) for mark in name.marks)
 
 
 def in_notation(term: Term, notation: dict[Term, str]) -> str:

@@ -76,7 +76,7 @@ def parameters(nodes: Nodes) -> tuple[Nodes, ...]:
         inner = split(item[0].parts[0], ",") if len(item) == 1 and item[0].opener == "(" else [item]
         found |= {name: each for each in inner if (name := lone_name(each)) and not name.marks}
     right = unwrapped(nodes)[len(left) :]
-    return tuple(each for name, each in found.items() if mentions(right, {name}))
+    return tuple(each for name, each in found.items() if mentions(right, {name}) or name == Name("S"))
 
 
 def _is_variable_index(nodes: Nodes) -> bool:

@@ -11,7 +11,7 @@ from pacsym.notes.meaning.dependence import Dependence
 from pacsym.notes.meaning.evidence import hinted, shown_by
 from pacsym.notes.meaning.indices import Integers
 from pacsym.notes.meaning.inference import Inference, RaisedIndex
-from pacsym.notes.meaning.rewriting import with_arguments
+from pacsym.notes.meaning.rewriting import spelt_out
 from pacsym.notes.meaning.said import Meaning, Said, Setting
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.kinds import within_limits
@@ -98,7 +98,7 @@ class _Step:
         return tree if all(grammar.forks) else None
 
     def _typed(self, claim: Expr, facts: list[Expr | None]) -> Meaning:
-        formulas = with_arguments([claim, *filter(None, facts)])
+        formulas = spelt_out([claim, *filter(None, facts)])
         table = Table(formulas, self.setting.comments, self.plain_letters)
         inference = Inference(table)
         inference.finish(self.hints, self.evidence)
@@ -120,7 +120,7 @@ class _Step:
 
 def _built(builder: Builder, fact: Expr) -> Term | None:
     try:
-        return within_limits(builder.term(fact))
+        return within_limits(builder.fact(fact))
     except (InputError, Unreadable):
         return None
 

@@ -1,36 +1,82 @@
-"""Shorthand that only the other formulas of a step can spell out."""
+"""Shorthand that only the other parts of a step can spell out."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
-from pacsym.readers.latex.expressions.tree import Expr, Name, bound, bound_names, clause, make, named, parts
+from pacsym.readers.latex.expressions.tree import Expr, Name, bound, bound_names, clause, copied, make, named, parts
+
+_POINTWISE = ("add", "product", "power", "negative", "divide", "bars", "function", "lattice", "indicator", "relation")
 
 
-def with_arguments(formulas: list[Expr]) -> list[Expr]:
-    """E[f], for a function f of one argument, is the mean of f at a draw."""
-    points: dict[Name, Name] = {}
+def spelt_out(formulas: list[Expr]) -> list[Expr]:
     everything = [part for formula in formulas for part in parts(formula)]
+    calls = [part for part in everything if part.kind == "call" and len(part.args) == 2 and part.args[0].kind == "name"]
     chosen = {name.name for part in everything if part.kind == "clause" for name in bound_names(part)}
-    for part in everything:
-        unary = part.kind == "call" and len(part.args) == 2 and part.args[1].kind == "name"
-        if unary and part.args[0].is_plain_name and part.args[0].name in chosen:
-            points.setdefault(part.args[0].name, part.args[1].name.unprimed)
-
-    def applied(expr: Expr, found: list[Name]) -> Expr:
-        if expr.is_plain_name and expr.name in points:
-            found.append(points[expr.name])
-            return make("call", "", expr, named(points[expr.name]))
-        if expr.kind in ("add", "product", "power", "negative", "divide", "bars", "function"):
-            return replace(expr, args=tuple(applied(arg, found) for arg in expr.args))
-        return expr
+    points = {
+        call.args[0].name: call.args[1].name.unprimed
+        for call in reversed(calls)
+        if call.args[0].is_plain_name and call.args[0].name in chosen and call.args[1].kind == "name"
+    }
+    functions = {call.args[0].shape() for call in calls}
 
     def visit(expr: Expr) -> Expr:
         expr = replace(expr, args=tuple(map(visit, expr.args)))
-        if expr.kind == "mean" and len(expr.args) == 1 and expr.text != "P":
-            found: list[Name] = []
-            body = applied(expr.args[0], found)
-            if len(set(found)) == 1 and not any(part.name == found[0] for part in parts(expr.args[0])):
-                head = clause("law", named(found[0]), make("law_of", "draw", named(found[0])))
-                return replace(bound(expr.text, [head], body), nodes=expr.nodes)
+        if expr.kind == "mean" and len(expr.args) == 1:
+            return _at_a_draw(expr, points)
+        if expr.kind == "binder" and expr.text == "integral":
+            head, body = expr.args
+            return replace(expr, args=(head, _at(body, lambda name: name.shape() in functions, head.args[0])))
         return expr
 
-    return [visit(formula) for formula in formulas] if points else formulas
+    if points or any(part.text == "integral" for part in everything):
+        formulas = list(map(visit, formulas))
+    return [_with_domains(formulas[0]), *formulas[1:]]
+
+
+def _at(expr: Expr, is_function: Callable[[Expr], bool], point: Expr) -> Expr:
+    """With each function that stands alone applied to the point."""
+    if expr.kind == "name" and is_function(expr):
+        return make("call", "", expr, copied(point))
+    if expr.kind in _POINTWISE and expr.text != "∈":
+        args = tuple(_at(arg, is_function, point) for arg in expr.args)
+        return expr if args == expr.args else replace(expr, args=args, nodes=())
+    return expr
+
+
+def _at_a_draw(mean: Expr, points: dict[Name, Name]) -> Expr:
+    """E[f], for a function f that an operator runs over, is the mean of f at one draw."""
+    inside = {points[part.name] for part in parts(mean) if part.is_plain_name and part.name in points}
+    if len(inside) != 1:
+        return mean
+    letter = inside.pop()
+    point = named(letter._replace(marks=(*letter.marks, "draw")))
+    body = _at(mean.args[0], lambda name: name.is_plain_name and name.name in points, point)
+    if body is mean.args[0] or any(part.name == letter for part in parts(mean)):
+        return mean
+    return replace(
+        bound(mean.text, [clause("law", point, make("law_of", "draw", copied(point)))], body), nodes=mean.nodes
+    )
+
+
+def _with_domains(claim: Expr) -> Expr:
+    """A letter runs over one set throughout a step, though the set may be written only once."""
+    domains: dict[Name, dict[object, Expr]] = {}
+    for part in parts(claim):
+        if part.kind == "clause" and part.text == "in" and part.args[0].kind == "name":
+            domains.setdefault(part.args[0].name.unprimed, {})[part.args[2].shape()] = part.args[2]
+    bound_somewhere = {name.name for part in parts(claim) if part.kind == "clause" for name in bound_names(part)}
+
+    def visit(expr: Expr, inside: str) -> Expr:
+        if expr.kind == "clause" and expr.text in ("all", "unstated") and inside not in ("integral", "lim", "set"):
+            variable, where = expr.args
+            sets = list(domains.get(variable.name.unprimed, {}).values())
+            if (
+                len(sets) == 1
+                and where.text == "true"
+                and sets[0].is_plain_name
+                and sets[0].name not in bound_somewhere
+            ):
+                return clause("in", variable, copied(sets[0]))
+        return replace(expr, args=tuple(visit(arg, expr.text) for arg in expr.args))
+
+    return visit(claim, "") if domains else claim

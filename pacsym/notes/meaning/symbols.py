@@ -10,6 +10,7 @@ from pacsym.notes.meaning.comments import Comments
 from pacsym.notes.meaning.unification import Type, of_sort
 from pacsym.readers.latex.expressions.names import INDEX_LETTERS, has_font, label_of, letters, spelling, spelling_of
 from pacsym.readers.latex.expressions.tree import Expr, Name, bound_names, parts
+from pacsym.readers.latex.nodes import spelt
 from pacsym.readers.scope import Definition
 from pacsym.terms import types
 from pacsym.terms.term import Term, call
@@ -24,7 +25,7 @@ class Symbol:
     """A name with its labels, the layout of its indices and, if it is called, the layout of its arguments.
 
     `parent` is the same name with less of these, where that is written too. `link` says what this one is of it: the
-    `same` thing, a `coordinate`, its `density`, or nothing.
+    `same` thing, a `coordinate`, its `density`, its `action` on a vector, or nothing.
     """
 
     name: Name
@@ -78,6 +79,8 @@ class Table:
         self.parts = [part for formula in formulas for part in parts(formula)]
         names = [part for part in self.parts if part.kind == "name"]
         self.plain_letters = plain_letters | {part.name.letter for part in names if not part.name.style}
+        heads = {each for part in self.parts if part.kind in ("clause", "law_of") for each in bound_names(part)}
+        self.alone = {part.name for part in names if not part.args and part not in heads}
         self.bound = {each.name for part in self.parts if part.kind == "clause" for each in bound_names(part)}
         self.varying = self.bound | {
             inner.name
@@ -105,6 +108,9 @@ class Table:
     def bare(self, name: Name) -> Symbol | None:
         return self.symbols.get((name, "", (), None))
 
+    def add_bare(self, name: Name) -> Symbol:
+        return self.symbols.setdefault((name, "", (), None), Symbol(name))
+
     def named(self, name: Name) -> Iterator[Symbol]:
         return (symbol for symbol in self.symbols.values() if symbol.name == name)
 
@@ -115,6 +121,8 @@ class Table:
         return expr.name.unprimed, expr.text, at
 
     def _varies(self, index: Expr) -> bool:
+        if index.kind == "opaque":
+            return not self.varying.isdisjoint(letters(index.nodes))
         return index.name in self.varying if index.is_plain_name else index.kind not in ("number", "label")
 
     def _family(self, index: Expr) -> str:
@@ -126,12 +134,11 @@ class Table:
         index = expr.args[at]
         if self._varies(index) or (index.is_plain_name and index.name.unprimed in self.varying):
             return True
-        if index.kind == "label" or self._family(index):
+        if index.kind in ("label", "opaque") or self._family(index):
             return False
         in_sequence = self._slot(expr, at) in self.sequences or self._is_declared_sequence(expr)
-        if index.kind == "number":
-            return in_sequence or expr.name in self.bound
-        return in_sequence and (index.name.letter.islower() or index.name.among(INDEX_LETTERS + "M"))
+        in_sequence |= expr.name in self.bound and (index.kind == "number" or expr.name not in self.alone)
+        return in_sequence and (index.kind == "number" or index.name.among(INDEX_LETTERS + "abdhpquvxyzAM"))
 
     def _is_declared_sequence(self, expr: Expr) -> bool:
         known = self._declared(expr.name, spelling(expr.name))
@@ -140,11 +147,11 @@ class Table:
         of = type_of(known)
         return of.value == "sequence" or types.is_arrow(of) or (types.is_vector(of) and bool(of.args))
 
-    def _declared(self, name: Name, spelt: str | None) -> Term | Definition | None:
+    def _declared(self, name: Name, text: str | None) -> Term | Definition | None:
         scope = self.comments.context.scope
-        if spelt is None:
+        if text is None:
             return None
-        found: Term | Definition | None = scope.variables.get(spelt, scope.definitions.get(spelt))
+        found: Term | Definition | None = scope.variables.get(text, scope.definitions.get(text))
         if isinstance(found, Definition) and not found.parameters:
             found = found.body
         if found is None and name.style == ("bar",) and not name.marks:
@@ -163,7 +170,7 @@ class Table:
             whole_name = None
         taken = [whole_name is None and self._is_argument(expr, at) for at in range(len(expr.args))]
         labels = tuple(
-            None if is_taken else label_of(index) or "".join(map(str, index.name))
+            None if is_taken else label_of(index) or spelt(index.nodes)
             for index, is_taken in zip(expr.args, taken, strict=True)
         )
         slots = tuple(
@@ -192,7 +199,7 @@ class Table:
         calls = expr.kind in ("call", "callee") and expr.args[0].kind == "name"
         if expr.kind == "name" or calls:
             values = expr.args[1:] if calls else ()
-            layout = expr.text + "".join("…" if value.kind == "stretch" else "." for value in values) if calls else None
+            layout = expr.text + "".join("…" if each.kind == "stretch" else "." for each in values) if calls else None
             symbol, indices = self._symbol(expr.args[0] if calls else expr, layout)
             inner = (*indices, *values)
             self.of[expr], self.arguments[expr] = symbol, inner

@@ -7,7 +7,7 @@ from pacsym.terms.term import INT, Term
 
 
 class Type:
-    """`kind` is "" while it is unknown, else number, condition, vector, matrix, arrow, set, law or declared.
+    """`kind` is "" while it is unknown, else number, condition, vector, matrix, list, arrow, set, law or declared.
 
     `sort` is what a comment declared. `whole` is true of a function of integers and of a set of them.
     """

@@ -148,11 +148,7 @@ class Values(ABC):
         return build.applied(self.free[symbol], *hidden)
 
     def arguments(self, exprs: tuple[Expr, ...]) -> list[Term]:
-        found = []
-        for expr in exprs:
-            found.append(self.term(expr))
-            found += [self.number(end) for end in expr.args[0].args[2:]] if expr.kind == "stretch" else []
-        return found
+        return [self.term(expr) for expr in exprs]
 
     def _symbol(self, expr: Expr) -> Term:
         symbol, exprs = self.table.of[expr], self.table.arguments[expr]
@@ -174,6 +170,9 @@ class Values(ABC):
             return drawn
         if parent is None or not symbol.link:
             return build.applied(self.variable(symbol), *args)
+        if symbol.link == "action":
+            self.opaque.append(symbol.name.letter)
+            return self.unknown("matrix product", [self.at(parent, args[:-1]), args[-1]], type_of(args[-1]))
         if symbol.link == "density":
             return self.density(self.at(parent, args[:-1]), args[-1])
         return self.at(parent, args) if symbol.link == "same" else build.applied(self.at(parent, args[:-1]), args[-1])
@@ -202,6 +201,10 @@ class Values(ABC):
 
     def _unknown(self, expr: Expr) -> Term:
         return self.unknown(expr.text, self.arguments(expr.args), self.sort(expr))
+
+    def _weight(self, expr: Expr) -> Term:
+        """The density of a measure."""
+        return call("abs", self.unknown("density", self.arguments(expr.args), REAL))
 
     def _tuple(self, expr: Expr) -> Term:
         return self.unknown("tuple", self.arguments(expr.args), self.sort(expr))

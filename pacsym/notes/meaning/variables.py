@@ -51,7 +51,7 @@ class Variables:
         self.written: dict[str, str] = {}  # the author's notation for each name
         self.conventions: dict[str, Convention] = {}
         self.vector = types.VECTOR
-        self._carriers: dict[Type | None, Term] = {}
+        self._carriers: dict[Type | str, Term] = {}
         owners = [symbol for symbol in table.symbols.values() if symbol.owner is symbol]
         for symbol in sorted(owners, key=lambda each: (has_font(each.name), not each.is_bare and not each.labels)):
             self.name_of(symbol)
@@ -74,7 +74,7 @@ class Variables:
         written = printed(symbol.name) + (("^" if symbol.layout == "^" else "_") + shown if labels else "")
         if symbol.layout in ("^", "(") and labels:
             written = f"{printed(symbol.name)}{'^' if symbol.layout == '^' else '_'}({shown})"
-        name = symbol.name._replace(marks=tuple(m for m in symbol.name.marks if m not in ("outcome", "point")))
+        name = symbol.name._replace(marks=tuple(m for m in symbol.name.marks if m not in ("outcome", "point", "draw")))
         wanted = spelling(name, (shown.replace(",", "_"),) if labels else ()) or f'"{written}"'
         if isinstance(symbol.declared, Term) and symbol.declared.op == "var":
             self.names[symbol] = symbol.declared.name
@@ -97,15 +97,13 @@ class Variables:
 
     def _carrier(self, of: Type) -> Term:
         """The set of the things of a type about which nothing is known."""
-        key = None if of.kind == "matrix" else of
+        key = of.kind or of
         if key not in self._carriers:
-            members = [symbol for symbol in self.table.symbols.values() if symbol.value.root is of and key is not None]
-            stem = (spelling(Name(members[0].name.letter)) if members else None) or (
-                "matrix" if key is None else "other"
-            )
+            members = [symbol for symbol in self.table.symbols.values() if symbol.value.root is of and key is of]
+            stem = (spelling(Name(members[0].name.letter)) if members else None) or of.kind or "other"
             written = f"the values of {members[0].name.letter}" if members else f"{stem} values"
             name = self.fresh_name(("carrier", key), f"{stem}_values", written)
-            self._carriers[key] = var(name, sort("finite_set" if of.finite and key else "set"))
+            self._carriers[key] = var(name, sort("finite_set" if of.finite and key is of else "set"))
         return self._carriers[key]
 
     def unknown(self, key: Any, written: str, args: list[Term], result: Term, random: bool = False) -> Term:

@@ -80,7 +80,14 @@ class Arithmetic(Cursor):
         return found
 
     def reach(self, under: str, names: frozenset[Name]) -> Expr:
-        return self._summands(lambda: self.product(under, names), lambda: mentions(self.rest(), set(names)))
+        start = self.at
+
+        def goes_on() -> bool:
+            # Where w has stood alone, a later w_t is another thing.
+            alone = mentions(self.nodes[start : self.at], set(names), alone=True)
+            return mentions(self.rest(), set(names), alone)
+
+        return self._summands(lambda: self.product(under, names), goes_on)
 
     def _summands(self, product: Callable[[], Expr], goes_on: Callable[[], bool]) -> Expr:
         start = self.at
@@ -117,7 +124,11 @@ class Arithmetic(Cursor):
         skip = int(sign in ("·", "/"))
         if self._is_operator(skip):
             node = self.ahead(skip)
-            return bool(names) or (node is not None and node.sign not in BIG_SIGNS and node.text not in EXTREMES)
+            assert node is not None
+            if under in EXTREMES:  # a factor of unknown sign cannot be moved out
+                before = self.nodes[: self.at]
+                return (node.text in EXTREMES or sign == "/") and any(mentions((each,), set(names)) for each in before)
+            return bool(names) or (node.sign not in BIG_SIGNS and node.text not in EXTREMES)
         return under == "prod" and bool(skip) and not self.reader.fork()
 
     def product(self, under: str = "", names: frozenset[Name] = frozenset()) -> Expr:

@@ -1,6 +1,6 @@
 """What stands between two brackets or bars."""
 
-from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed, names_of
+from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
 from pacsym.readers.latex.expressions.means import looks_like_event
 from pacsym.readers.latex.expressions.reader import Reader, has_comparison
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, joined, make, parts, truth, whole_number
@@ -85,12 +85,8 @@ def _braced(reader: Reader, inside: Nodes) -> Expr:
         clauses = Below(reader, "set", (), inside[cut + 1 :]).read(inside[:cut])
         if len(clauses) != 1:
             raise Foreign
-        names = names_of(clauses)
-        reader.bound += names
-        try:
+        with reader.binding(clauses):
             return bound("set", clauses, reader.condition(inside[cut + 1 :], event=True))
-        finally:
-            del reader.bound[-len(names) :]
     if has_comparison(inside):
         return reader.condition(inside, event=True)
     if not inside:

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pacsym.readers.latex.expressions.means import looks_like_event, measure
-from pacsym.readers.latex.expressions.names import is_named, name_of, spelling_of
+from pacsym.readers.latex.expressions.names import is_named, member_name, name_of, spelling_of
 from pacsym.readers.latex.expressions.reader import (
     Cursor,
     Reader,
@@ -33,6 +33,8 @@ _WORDS_OF_TWO = ("in", "tr", "te", "lb", "ub", "op")
 def indexed(reader: Reader, node: Node) -> tuple[Expr, Nodes]:
     """The name with its indices, and the power that is left."""
     name, power = name_of(node)
+    if node.sub and member_name(node) in reader.members_bound:
+        return Expr("name", name=member_name(node)), power
     layout, indices = _indices(reader, node.sub) if node.sub else ("", [])
     found = Expr("name", layout, tuple(indices), name)
     raised = len(power) == 1 and power[0].opener == "(" and power[0].bare and node.kind == "letter"
@@ -70,7 +72,7 @@ def _index(reader: Reader, nodes: Nodes) -> list[Expr]:
     if not nodes:
         raise Foreign
     if len(nodes) == 1 and nodes[0].bare and (nodes[0].kind in ("word", "text") or not _is_value(nodes[0])):
-        return [Expr("label", text, nodes=nodes)]
+        return [Expr("label", {"·": "star", "⋆": "star"}.get(text, text), nodes=nodes)]
     if len(nodes) > 1 and all(node.kind == "letter" and node.bare for node in nodes):
         if text in _WORDS_OF_TWO or text.isupper() or (len(nodes) > 2 and not set(text) <= set("ijklt")):
             return [Expr("label", text, nodes=nodes)]
@@ -137,7 +139,7 @@ def letter(cursor: Cursor, node: Node) -> Expr:
     name, power = indexed(reader, node)
     declared = _declared(reader, name)
     constant = name.is_plain_name and name.name in (Name("e"), Name("π")) and name.name not in reader.bound
-    if constant and not declared and (power or not reader.own_uses.get(head_of(node))):
+    if constant and not declared and (power or not _is_applied(reader, node)):
         return cursor.powered(Expr("constant", "e" if node.text == "e" else "pi", nodes=name.nodes), node, power)
     if group is None or not is_bracket(group):
         return cursor.powered(name, node, power)
@@ -152,7 +154,14 @@ def letter(cursor: Cursor, node: Node) -> Expr:
         return cursor.powered(name, node, power)
     if spelt(power) == "-1":
         name, power = replace(name, name=name.name._replace(marks=(*name.name.marks, "inv")), nodes=(node,)), ()
+    elif any(each.kind == "letter" for each in walk(power)):  # R^ℓ(h) and f^k(x) are other functions
+        layout, upper = _indices(reader, power)
+        name, power = Expr("name", name.text + "^" + layout[1:], (*name.args, *upper), name.name, (node,)), ()
     return called(cursor, name, power)
+
+
+def _is_applied(reader: Reader, node: Node) -> bool:
+    return reader.own_uses.get(head_of(node), node.text == "π" and reader.lexicon.applied.get(head_of(node), False))
 
 
 def _is_normal(reader: Reader, group: Node) -> bool:
@@ -179,7 +188,9 @@ def _multiplies(reader: Reader, node: Node, name: Expr, power: Nodes, group: Nod
     declared = _declared(reader, name) == "number"
     if is_argument(inside) or (has_comparison(inside) and group.opener == "("):
         return group.opener == "[" and any(each.sign == "," for each in inside) and declared
-    if is_transpose(power) or looks_like_event(inside) or (declared and is_sum(inside)):
+    if any(each.sign in ("∪", "∩", "∖", "∘") for each in inside):
+        return False
+    if is_transpose(power) or has_comparison(inside) or (declared and is_sum(inside)):
         return True
     if head in reader.own_uses:
         return not reader.own_uses[head]

@@ -2,7 +2,7 @@
 
 from itertools import pairwise
 
-from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name
+from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name, member_name, name_of
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, mentions
 from pacsym.readers.latex.expressions.tree import (
     Expr,
@@ -35,6 +35,8 @@ def variable(reader: Reader, nodes: Nodes) -> Expr:
     nodes = unwrapped(nodes)
     if (name := lone_name(nodes)) is not None:
         return Expr("name", name=name, nodes=nodes)
+    if len(nodes) == 1 and nodes[0].kind == "letter" and nodes[0].sub and not name_of(nodes[0])[1]:
+        return Expr("name", name=member_name(nodes[0]), nodes=nodes)
     if len(nodes) == 1 and nodes[0].opener == "(" and nodes[0].bare:
         inner = [variable(reader, item) for item in split(nodes[0].parts[0], ",")]
         if all(each.kind == "name" for each in inner):
@@ -112,12 +114,19 @@ class Below:
             waiting = []
         self.clauses += map(self._anywhere, waiting)
         if nodes[cut + 1 :]:
-            self.filters.append(self.reader.condition(nodes[cut + 1 :]))
+            self._filter(nodes[cut + 1 :])
         if not self.clauses or (self.above and all(each.text not in ("range", "onward") for each in self.clauses)):
             raise Foreign
+        written = {member_name(node) for node in walk(self.body) if node.kind == "letter" and node.sub}
+        if any(name != name.unindexed and name not in written for name in names_of(self.clauses)):
+            raise Foreign  # under P_j ∈ S, it is j that runs
         last = self.clauses[-1]
         where = joined("and", [last.args[1], *self.filters])
         return [*self.clauses[:-1], clause(last.text, last.args[0], *last.args[2:], where=where)]
+
+    def _filter(self, nodes: Nodes) -> None:
+        with self.reader.binding(self.clauses):
+            self.filters.append(self.reader.condition(nodes))
 
     def _unbounded(self, piece: Nodes, pieces: list[Nodes]) -> list[Expr]:
         if len(piece) == 2 and all(lone_name((node,)) and node.text in "ijkl" for node in piece):
@@ -176,7 +185,7 @@ class Below:
                 self._between([variable(reader, name)], signs + upper[1].sign, sides[0], upper[2:])
         elif new and len(signs) == 1 and self._is_pair(sides[1], signs):
             self.clauses += map(self._anywhere, (*names, variable(reader, sides[1])))
-            self.filters.append(reader.condition(piece))
+            self._filter(piece)
         elif new and signs in ("≥", ">") and self._is_index(names[-1].name) and names[-1].name.among(INDEX_LETTERS):
             for name in names:
                 low = reader.expression(sides[1])
@@ -184,12 +193,12 @@ class Below:
         elif new:
             for name in names:
                 self.clauses.append(self._anywhere(name))
-                self.filters.append(reader.condition((*name.nodes, *piece[len(sides[0]) :])))
+                self._filter((*name.nodes, *piece[len(sides[0]) :]))
         else:
             self.clauses += map(self._anywhere, waiting)
-            self.filters.append(reader.condition(piece))
             if not self.clauses:
                 self.clauses.append(self._anywhere(self._constrained(sides)))
+            self._filter(piece)
 
     def _ends_range(self, first: Nodes, upper: Nodes) -> bool:
         return self._is_new(first) and len(upper) > 2 and upper[1].sign in ("≤", "<") and self._is_new(upper[:1])
@@ -209,7 +218,12 @@ class Below:
         """The w of `‖w‖ ≤ B`."""
         found = [name for name in letters(sides[0]) if name not in self.reader.bound and mentions(self.body, {name})]
         plain = {part.name for part in parts(self.reader.expression(sides[0])) if part.is_plain_name}
-        if len(found := [name for name in found if name in plain]) != 1:
+        members = [node for node in walk(sides[0]) if node.kind == "letter" and node.sub and name_of(node)[0] in found]
+        found = [
+            name for name in found if name in plain and all(name not in letters(each.sub or ()) for each in members)
+        ]
+        found = found or list(map(member_name, members))
+        if len(found) != 1:
             raise Foreign
         return named(found[0])
 

@@ -2,7 +2,7 @@
 
 import re
 
-from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed, names_of
+from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
 from pacsym.readers.latex.expressions.means import law_of, looks_like_event
 from pacsym.readers.latex.expressions.names import lone_name
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, is_bracket
@@ -73,12 +73,8 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
 
 
 def _under(reader: Reader, sign: Node, clauses: list[Expr], body: Nodes, event: bool) -> Expr:
-    names = names_of(clauses)
-    reader.bound += names
-    try:
+    with reader.binding(clauses):
         found = bound(_QUANTIFIERS[sign.sign], clauses, reader.condition(body, event))
-    finally:
-        del reader.bound[len(reader.bound) - len(names) :]
     return make("logic", "not", found) if sign.sign == "∄" else found
 
 
@@ -184,6 +180,8 @@ def _chain(reader: Reader, nodes: Nodes, event: bool) -> Expr:
             raise Foreign
         raise Unreadable(f"{other[0]} is not checked")
     signs, runs = [_READ[node.sign] for node in marks], split(nodes, *COMPARISONS)
+    # Dots on a row of their own stand for steps that are left out.
+    runs = [run[:-1] if len(run) > 1 and run[-1].sign == "…" and run[-2].kind != "symbol" else run for run in runs]
     if not all(runs):
         raise Unreadable(f"nothing stands {'after' if runs[0] else 'before'} the relation")
     if signs == ["∼"]:

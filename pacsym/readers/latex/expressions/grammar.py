@@ -6,7 +6,7 @@ from itertools import pairwise
 from pacsym.readers.latex.expressions import conditions
 from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
-from pacsym.readers.latex.expressions.clauses import Below, names_of
+from pacsym.readers.latex.expressions.clauses import Below
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
 from pacsym.readers.latex.expressions.reader import Reader, has_comparison
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound
@@ -27,8 +27,8 @@ class Grammar(Reader):
             clauses = []
             for nodes in for_all:
                 clauses += Below(self, "forall", (), self.whole).read(nodes)
-                self.bound += names_of(clauses) - set(self.bound)
-            return bound("forall", clauses, conditions.condition(self, self.whole, event=False)).at(self.whole)
+            with self.binding(clauses):
+                return bound("forall", clauses, conditions.condition(self, self.whole, event=False)).at(self.whole)
         except Foreign:
             raise Unreadable(f"{spelt(self.whole)[:60]} is not understood as a condition") from None
         except RecursionError:

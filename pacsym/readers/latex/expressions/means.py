@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pacsym.readers.latex.expressions.clauses import is_such_that, names_of, variable
+from pacsym.readers.latex.expressions.clauses import is_such_that, variable
 from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import (
     Cursor,
@@ -19,11 +19,9 @@ from pacsym.readers.latex.expressions.tree import (
     bound,
     clause,
     copied,
-    exchanged,
     joined,
     make,
     named,
-    parts,
 )
 from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
 
@@ -51,7 +49,7 @@ def mean_operator(node: Node, following: Node | None) -> str:
     if not is_named(node) or following is None:
         return ""
     text, marked = node.text.strip(), node.kind != "letter" or bool(_FONTS & set(node.style))
-    if text == "V" and "double-struck" in node.style:
+    if text == "V" and ("double-struck" in node.style or any(each.sign == "∼" for each in node.sub or ())):
         return "Var"
     operator = _WORDS.get(text, "")
     if following.kind == "symbol" and not following.is_digit and following.sign not in "∑∏∫∇":
@@ -93,11 +91,10 @@ def law_of(reader: Reader, nodes: Nodes) -> Expr:
 
 
 class _Subscript:
-    """The clauses under E or P. A member such as x_i that is drawn alone gets a name of its own."""
+    """The clauses under E or P."""
 
     def __init__(self, reader: Reader, body: Nodes) -> None:
         self.reader, self.body = reader, body
-        self.renamed: list[tuple[Expr, Expr]] = []
 
     def clauses(self, head: Node) -> list[Expr]:
         below = unwrapped(head.sub or ())
@@ -132,7 +129,8 @@ class _Subscript:
         heads = [head.parts[0][0] if head.opener == "(" and head.parts[0] else plain(head) for head in heads]
         names = [name_of(head)[0] for head in heads]
         drawn = all(name.among(_DRAWN) and not name.is_script for name in names)
-        return not drawn or any(name in self.reader.bound for name in names)
+        chosen = [name for head, name in zip(heads, names, strict=True) if not head.sub and name.among("hfgwaA")]
+        return not drawn or any(name in self.reader.bound for name in chosen)
 
     def _drawn(self, nodes: Nodes, law: Expr | None) -> list[Expr]:
         found, together = [], []
@@ -177,18 +175,9 @@ class _Subscript:
         if generic and (law is None or law.kind == "power"):
             return named(member.name), None, True
         own = spelt(index.nodes)
-        if any(each.strip("()") != own for each in scripts):
+        if any(each != own for each in scripts):
             raise Foreign
-        alone = Expr("name", name=member.name._replace(marks=(*member.name.marks, own)), nodes=member.nodes)
-        self.renamed.append((member, alone))
-        return alone, None, False
-
-    def adjusted(self, body: Expr) -> Expr:
-        for old, new in self.renamed:
-            if any(part.kind == "opaque" and mentions(part.nodes, {old.name}) for part in parts(body)):
-                raise Foreign
-            body = exchanged(body, old, new)
-        return body
+        return variable(self.reader, member.nodes), None, False
 
 
 def _head(expr: Expr) -> Name:
@@ -231,27 +220,21 @@ def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
     reader, group = cursor.reader, cursor.ahead()
     assert group is not None
     closed = is_bracket(group) or (group.opener == "{" and (operator == "P" or is_sum(group.parts[0])))
-    subscript = _Subscript(reader, (group,) if closed else cursor.rest_of_product())
-    clauses = subscript.clauses(head)
-    names = names_of(clauses) | {old.name for old, _ in subscript.renamed}
-    power = name_of(head)[1]
-    reader.bound += names
-    try:
+    clauses = _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
+    with reader.binding(clauses) as names:
         if closed and (operator != "E" or not _goes_on(cursor, group, names)):
             cursor.at += 1
-            result = cursor.powered(_closed(reader, operator, subscript, clauses, group.parts[0]), group)
+            result = cursor.powered(_closed(reader, operator, clauses, group.parts[0]), group)
         elif operator in ("E", "Var"):
-            result = _averaged(operator, clauses, subscript.adjusted(cursor.reach("E", names - {OUTCOME})), [])
+            result = _averaged(operator, clauses, cursor.reach("E", names - {OUTCOME}), [])
         else:
             raise Foreign
-    finally:
-        del reader.bound[len(reader.bound) - len(names) :]
-    return cursor.powered(result, head, power)
+    return cursor.powered(result, head, name_of(head)[1])
 
 
-def _closed(reader: Reader, operator: str, subscript: _Subscript, clauses: list[Expr], nodes: Nodes) -> Expr:
+def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes) -> Expr:
     inside, after = _split_given(nodes)
-    given = [subscript.adjusted(each) for each in _given(reader, after, operator)]
+    given = _given(reader, after, operator)
     if operator == "Cov":
         pair = reader.items(inside)
         if len(pair) != 2 or clauses or given:
@@ -259,7 +242,7 @@ def _closed(reader: Reader, operator: str, subscript: _Subscript, clauses: list[
         centred = (make("add", "-", each, make("mean", "E", copied(each))) for each in pair)
         return make("mean", "E", make("product", " ", *centred))
     body = reader.condition(inside, event=True) if operator == "P" else reader.expression(inside)
-    return _averaged(operator, clauses, subscript.adjusted(body), given)
+    return _averaged(operator, clauses, body, given)
 
 
 def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
@@ -300,7 +283,7 @@ def measure(reader: Reader, law: Expr, group: Node) -> Expr | None:
             point = variable(reader, split(builders[0].parts[0][:drawn], "∈")[0])
         except Foreign:
             point = named(OUTCOME)
-    elif looks_like_event(inside):
+    elif has_comparison(inside):
         body = reader.condition(inside, event=True)
         return bound("P", [clause("law", named(OUTCOME), law)], body)
     elif law.kind == "power" and len(inside) == 1:

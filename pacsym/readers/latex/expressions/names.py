@@ -44,6 +44,12 @@ def lone_name(nodes: Nodes) -> Name | None:
     return None if power else name
 
 
+def member_name(node: Node) -> Name:
+    """Of an x_i that is bound by itself."""
+    name = name_of(node)[0]
+    return name._replace(marks=(*name.marks, "_" + spelt(node.sub or ())))
+
+
 def plain(node: Node) -> Node:
     """Without braces that hold it alone."""
     inner = unwrapped((node,))
@@ -54,7 +60,7 @@ def spelling(name: Name, labels: tuple[str, ...] = ()) -> str | None:
     """`p_hat`, `d_VC` or `R_star'`, without regard to the font. None where the language has no such name."""
     base = letter_name(name.letter) or name.letter
     accents = [style for style in name.style if style in ACCENT_MARKS]
-    marks = [{"+": "plus", "-": "minus"}.get(mark, mark) for mark in name.marks if mark != "'"]
+    marks = [{"+": "plus", "-": "minus"}.get(mark, mark.lstrip("_")) for mark in name.marks if mark != "'"]
     text = "_".join((base, *accents, *marks, *labels)) + "'" * name.marks.count("'")
     return text if re.fullmatch(r"[A-Za-z]\w*'*", text, re.ASCII) else None
 

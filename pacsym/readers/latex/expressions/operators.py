@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from pacsym.readers.latex.expressions.clauses import Below, names_of, variable
+from pacsym.readers.latex.expressions.clauses import Below, variable
 from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of
 from pacsym.readers.latex.expressions.reader import Cursor, Reader, has_comparison, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, copied, make, named
@@ -22,12 +22,13 @@ def big_operator(cursor: Cursor, head: Node) -> Expr:
         # It is opaque as far as any of its letters comes again.
         cursor.reach(operator, frozenset(name for node in head.sub or () if (name := lone_name((node,)))))
         return reader.opaque(cursor.nodes[start : cursor.at])
-    names = names_of(clauses)
-    reader.bound += names
-    try:
+    with reader.binding(clauses) as names:
         body = cursor.reach(operator, names)
-    finally:
-        del reader.bound[len(reader.bound) - len(names) :]
+    if operator in ("liminf", "limsup"):
+        index = clauses[0].args[0]
+        start_at = named(index.name._replace(marks=("'",)))
+        tail = bound(operator[3:], [clause("onward", index, copied(start_at))], body)
+        return bound("lim", [clause("all", start_at)], tail)
     if operator in ("argmin", "argmax") and len(clauses) > 1:
         return reader.opaque(cursor.nodes[start : cursor.at])
     return bound(operator, clauses, body)
@@ -37,7 +38,7 @@ def _clauses(cursor: Cursor, head: Node, operator: str) -> list[Expr]:
     reader, below = cursor.reader, unwrapped(head.sub or ())
     if operator.startswith("lim"):
         sides = split(below, "→")
-        if operator != "lim" or len(sides) != 2 or spelt(sides[1]).replace("+", "").strip() != "∞":
+        if len(sides) != 2 or spelt(sides[1]).replace("+", "").strip() != "∞":
             raise Foreign
         if (name := lone_name(sides[0])) is None or not name.among("ijklmnNTK"):
             raise Foreign
@@ -75,8 +76,7 @@ def integral(cursor: Cursor, head: Node) -> Expr:
         if not at and cursor.rest_of_product():
             cursor.at = len(cursor.nodes)
             raise Foreign
-        body = reader.expression(rest[:at]) if at else Expr("number", "1")
-        return _integral(reader, head, body, rest[at : at + length])
+        return _integral(reader, head, rest[:at], rest[at : at + length])
     except Foreign:
         return reader.opaque(cursor.nodes[start : cursor.at])
 
@@ -86,7 +86,7 @@ def _unbraced(node: Node) -> Node:
     return inner[0] if len(inner) == 1 else node
 
 
-def _integral(reader: Reader, head: Node, body: Expr, differential: Nodes) -> Expr:
+def _integral(reader: Reader, head: Node, integrand: Nodes, differential: Nodes) -> Expr:
     below, above = unwrapped(head.sub or ()), head.sup or ()
     measure: Node | None = None
     if differential[0].text.strip() != "d":
@@ -99,19 +99,21 @@ def _integral(reader: Reader, head: Node, body: Expr, differential: Nodes) -> Ex
         point = variable(reader, differential[1:])
     if point.kind != "name" or (above and (measure or not below)):
         raise Foreign
+    with reader.binding([clause("all", point)]):
+        body = reader.expression(integrand) if integrand else Expr("number", "1")
     if above:
         return bound("integral", [clause("between", point, reader.expression(below), reader.expression(above))], body)
     if below and has_comparison(below):
         body = make("product", " ", make("indicator", "", reader.condition(below, event=True)), body)
     elif below and not _is_whole_space(below):
         inside = make("relation", "∈", copied(point), reader.expression(below))
-        body = make("product", " ", make("indicator", "", inside), body)
+        body = make("product", " ", make("indicator", "aside", inside), body)
     if measure is None:
         return bound("integral", [clause("all", point)], body)
     law = reader.expression((measure,))
     if law.name.among("PQDπρ") or law.name.is_script:
         return bound("E", [clause("law", point, law)], body)
-    weight = make("function", "abs", Expr("unknown", "d" + spelt((measure,)), (law, copied(point)), nodes=differential))
+    weight = make("weight", "aside", law, copied(point))
     return bound("integral", [clause("all", point)], make("product", " ", body, weight))
 
 

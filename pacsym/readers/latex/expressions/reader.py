@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.rules import Pattern
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
 from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, sequences, spelt, split, unwrapped, walk
 from pacsym.readers.latex.symbols import DEFINES, OTHER_RELATIONS, RELATIONS
 
@@ -65,7 +66,10 @@ def uses(nodes: Nodes) -> dict[Head, bool]:
                     alone = (unwrapped(part) for part in node.parts)
                     found |= {head_of(p[0]): False for p in alone if len(p) == 1 and head_of(p[0]) not in found}
                 continue
-            if after is not None and after.opener in ("(", "["):
+            beside = [other.sign for other in (before, after) if other is not None]
+            if node.text == "π" and ("‖" in beside or beside[:1] == ["∼"]):
+                found[head_of(node)] = True  # a law
+            elif after is not None and after.opener in ("(", "["):
                 if is_argument(after.parts[0]) or (before is not None and before.sign == "∇"):
                     found[head_of(node)] = True
             elif _is_operand(before, node, after):
@@ -92,17 +96,24 @@ def binds(node: Node) -> list[Name]:
     return [name for name in found if name] or [name for run in runs for name in letters(run)][:2]
 
 
-def mentions(nodes: Nodes, names: set[Name]) -> bool:
-    """Does one of the names stand free here? An operator that binds it is taken to reach to the end of its run."""
+def mentions(nodes: Nodes, names: set[Name], alone: bool = False) -> bool:
+    """Does one of the names stand free here? With `alone`, only where it has no index.
+
+    An operator that binds it is taken to reach to the end of its run.
+    """
     for node in nodes:
         names = names - set(binds(node))
         if not names:
             return False
-        if is_named(node) and name_of(node)[0] in names:
+        if is_named(node) and name_of(node)[0] in names and not (alone and is_indexed(node)):
             return True
-        if any(mentions(inner, names) for inner in (*node.parts, node.sub, node.sup) if inner):
+        if any(mentions(inner, names, alone) for inner in (*node.parts, node.sub, node.sup) if inner):
             return True
     return False
+
+
+def is_indexed(node: Node) -> bool:
+    return bool(node.sub) or any(each.opener == "(" for each in name_of(node)[1][:1])
 
 
 def is_asymptotic(head: Node, group: Node | None) -> bool:
@@ -117,6 +128,19 @@ class Reader(ABC):
         self.own_uses = uses(whole)
         self.forks: list[str] = []  # for each, how the first way reads it if that is the usual one, or ""
         self.bound: list[Name] = []
+        self.members_bound: list[Name] = []  # such as the x_i under a supremum, with its index as a mark
+
+    @contextmanager
+    def binding(self, clauses: list[Expr]) -> Iterator[frozenset[Name]]:
+        """Gives the letters that the clauses bind."""
+        own = [variable.name for each in clauses for variable in bound_names(each)]
+        outer = self.bound, self.members_bound
+        self.bound = [*self.bound, *(name.unindexed for name in own)]
+        self.members_bound = [*self.members_bound, *(name for name in own if name != name.unindexed)]
+        try:
+            yield frozenset(name.unindexed for name in own)
+        finally:
+            self.bound, self.members_bound = outer
 
     def fork(self, usual: str = "") -> bool:
         self.forks.append(usual)
@@ -135,7 +159,9 @@ class Reader(ABC):
                 if is_asymptotic(plain(head), group):
                     raise Unreadable(f"{plain(head).text}(...) is asymptotic, and hides its constant")
         if not any(node.kind in ("letter", "word", "text", "foreign") or node.is_digit for node in everything):
-            raise Unreadable(f"{spelt(nodes)} is no number" if nodes else "a part of the formula is empty")
+            if len(nodes) == 1 and nodes[0].opener == "(":
+                raise Unreadable(f"{spelt(nodes)} is no number")
+            raise Foreign
         return Expr("opaque", nodes=nodes)
 
     @abstractmethod

@@ -47,6 +47,11 @@ class Name(NamedTuple):
     def unprimed(self) -> Name:
         return self._replace(marks=tuple(mark for mark in self.marks if mark != "'"))
 
+    @property
+    def unindexed(self) -> Name:
+        """A member of a sequence that is bound by itself has its index as a mark."""
+        return self._replace(marks=tuple(mark for mark in self.marks if mark[0] != "_"))
+
     def among(self, letters: str) -> bool:
         return len(self.letter) == 1 and self.letter in letters
 
@@ -128,9 +133,3 @@ def parts(expr: Expr) -> Iterator[Expr]:
 
 def copied(expr: Expr) -> Expr:
     return replace(expr, args=tuple(map(copied, expr.args)))
-
-
-def exchanged(expr: Expr, old: Expr, new: Expr) -> Expr:
-    if expr.kind == old.kind and expr.shape() == old.shape():
-        return copied(new)
-    return replace(expr, args=tuple(exchanged(arg, old, new) for arg in expr.args))
