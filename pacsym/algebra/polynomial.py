@@ -84,11 +84,11 @@ class Poly:
 
     @property
     def rational(self) -> fmpq | None:
-        return self.items.get((), fmpq(0)) if len(self) <= (() in self.items) else None
+        return self.items.get((), fmpq(0)) if len(self.items) <= (() in self.items) else None
 
     @property
     def bases(self) -> list[Term]:
-        return list(dict.fromkeys(base for monomial in self.items for base, _ in monomial))
+        return list({base: None for monomial in self.items for base, _ in monomial})
 
     @cached_property
     def ordered(self) -> list[tuple[Monomial, fmpq]]:

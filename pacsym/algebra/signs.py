@@ -143,8 +143,11 @@ class Signs:
     def _interval(self, poly: Poly) -> Bounds:
         low = high = fmpq(0)
         for monomial, c in poly:
-            ends = [None if end is None else end * c for end in self._monomial_bounds(monomial)][:: 1 if c > 0 else -1]
-            low, high = (None if a is None or b is None else a + b for a, b in zip((low, high), ends, strict=True))
+            least, most = self._monomial_bounds(monomial)[:: 1 if c > 0 else -1]
+            low = None if low is None or least is None else low + least * c
+            high = None if high is None or most is None else high + most * c
+            if low is None and high is None:
+                break
         return low, high
 
     @staticmethod
@@ -166,6 +169,9 @@ class Signs:
                 return None, None
             least, most = self._bounds(base)
             least = fmpq(0) if least is None else max(least, fmpq(0))
+            if power == 1:
+                low, high = low * least, None if high is None or most is None else high * most
+                continue
             # A fractional power lies between the whole powers on either side of it.
             whole = (int(power), -int(-power // 1))
             low *= min(least**n for n in whole)

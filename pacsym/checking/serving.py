@@ -97,7 +97,7 @@ def _limit_processor_time(seconds: float) -> None:
 def serve(connection: Connection, parent: int, tied: bool = True) -> None:
     """`tied` says that the parent's main thread started the worker, so that Linux can end the one with the other."""
     _confine(parent if tied else None)
-    gc.set_threshold(20_000)  # terms form no cycles, so frequent collections find nothing
+    gc.set_threshold(200_000)  # terms form no cycles, so frequent collections find nothing
     gc.freeze()  # collecting what the parent made would copy its pages
     sys.setrecursionlimit(max(5000, sys.getrecursionlimit()))
     with open(os.devnull, "r+") as nowhere, contextlib.suppress(EOFError, OSError):

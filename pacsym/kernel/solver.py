@@ -57,9 +57,10 @@ class Query:
         else:
             for monomial, _ in part.poly:
                 for base, power in monomial:
-                    if base not in self.names and base in COMPOUNDS:
-                        self._survey(Sign(COMPOUNDS[base], ANY))
-                    self.names.setdefault(base, f"x{len(self.names)}")
+                    if base not in self.names:
+                        if base in COMPOUNDS:
+                            self._survey(Sign(COMPOUNDS[base], ANY))
+                        self.names[base] = f"x{len(self.names)}"
                     self.roots[base] = lcm(self.roots.get(base, 1), power.denominator)
 
     def _formula(self, part: Formula) -> str:
@@ -81,8 +82,9 @@ class Query:
 
 
 def _rational(value: fmpq) -> str:
-    size = f"{abs(value.p)}.0" if value.q == 1 else f"(/ {abs(value.p)}.0 {value.q}.0)"
-    return size if value >= 0 else f"(- {size})"
+    top, _, bottom = str(value).partition("/")
+    size = f"(/ {top.lstrip('-')}.0 {bottom}.0)" if bottom else f"{top.lstrip('-')}.0"
+    return f"(- {size})" if top[0] == "-" else size
 
 
 class Solver:

@@ -35,11 +35,20 @@ def pieces(formulas: Iterable[Formula]) -> Iterator[Poly | Term]:
 
 
 def atoms(formulas: Iterable[Formula]) -> list[Term]:
-    def inside(piece: Poly | Term) -> Iterator[Term]:
-        for base in piece.bases if isinstance(piece, Poly) else [piece]:
-            yield from inside(COMPOUNDS[base]) if base in COMPOUNDS else [base]
+    found: dict[Term, None] = {}
 
-    return list(dict.fromkeys(base for piece in pieces(formulas) for base in inside(piece)))
+    def collect(bases: list[Term]) -> None:
+        for base in bases:
+            if base in found:
+                continue
+            if base.args and base in COMPOUNDS:
+                collect(COMPOUNDS[base].bases)
+            else:
+                found[base] = None
+
+    for piece in pieces(formulas):
+        collect(piece.bases if isinstance(piece, Poly) else [piece])
+    return list(found)
 
 
 @dataclass

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from pacsym.algebra.signs import NEG, NIL, POS
@@ -15,13 +16,14 @@ from pacsym.terms.vocabulary import kind
 from pacsym.values.evaluator import Number, Point
 
 ENOUGH, FEW = 16, 6
+MAX_TERMS = 60  # of a sum at a point
 
 
 class Probe:
     """A term that has no value without a model, such as `P(A)`, counts as one more variable."""
 
     def __init__(self, budget: Budget) -> None:
-        self.gauge = Gauge(budget, max_terms=60)
+        self.gauge = Gauge(budget, MAX_TERMS)
         self._points: dict[tuple[tuple[Term, ...], frozenset[Term]], list[Point]] = {}
         self._stand_ins: dict[Term, Term] = {}
 
@@ -56,10 +58,10 @@ class Probe:
         if (facts, names) not in self._points:
             kept = self._inherited(context, facts, names)
             if len(kept) < FEW:
-                usable = [fact for fact in facts if fact.op != "forall"]
-                space = Space(usable, variables(*facts, *shown), self.gauge)
-                kept += [sample.values for sample in islice(space.points(20), ENOUGH // 2)]
-                kept += [sample.values for sample in islice(space.points(30, 30), ENOUGH // 2)]
+                usable = tuple(fact for fact in facts if fact.op != "forall")
+                drawn, work = _drawn(usable, tuple(variables(*facts, *shown)))
+                self.gauge.budget.spend(work)
+                kept += map(dict, drawn)  # evaluation writes to a point
             self._points[facts, names] = kept
         return self._points[facts, names]
 
@@ -83,6 +85,17 @@ class Probe:
 
     def signs(self, context: Context, term: Term) -> int:
         return signs_of(self.values(context, term))
+
+
+@lru_cache(maxsize=256)
+def _drawn(facts: tuple[Term, ...], names: tuple[Term, ...]) -> tuple[list[Point], float]:
+    """With the work that it took. The steps of a block ask the same, and each pays as if it were the first."""
+    budget, points = Budget(), []
+    with budget.at_most(budget.whole / 5):
+        space = Space(facts, names, Gauge(budget, MAX_TERMS))
+        for samples in (space.points(20), space.points(30, 30)):
+            points += [sample.values for sample in islice(samples, ENOUGH // 2)]
+    return points, budget.whole - budget.left
 
 
 def signs_of(values: Iterable[Number | None]) -> int:
