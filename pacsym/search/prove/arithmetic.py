@@ -118,7 +118,8 @@ class Question:
         optional = [named for named in lemmas if named in given or _is_from_area(named)]
         polys = [piece for piece in pieces(self.formulas(given)) if isinstance(piece, Poly)]
         for turn in range(rounds + 1):
-            answer = self.ask(lemmas)
+            # With few rounds this is an early try, and a hard question is left to a later one.
+            answer = self.ask(lemmas, [self.first] if turn and rounds <= 2 else ())
             if answer.result == "unsat":
                 return self._proof(lemmas, optional, answer.method)
             if answer.result != "sat" or not rounds:

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from flint import arb, ctx, fmpq
 
-from pacsym.kernel import Certificate
+from pacsym.kernel import Certificate, Context
+from pacsym.kernel.rules import plainly
 from pacsym.search.budget import Budget
 from pacsym.search.prove.probability.candidates import SIMPLE_REALS, Generator, Numbers, with_copies
 from pacsym.search.prove.probability.shapes import both_ways
@@ -36,6 +37,7 @@ from pacsym.values.evaluator import Point, Undecided, Undefined
 from pacsym.values.models import Model
 from pacsym.values.models.evaluation import MAX_OUTCOMES, ModelEvaluator
 
+GLANCE = 10  # models that are tried before a proof is looked for
 PATIENCE = 25  # changes without a gain, after which a climb starts afresh
 
 
@@ -220,9 +222,9 @@ def _sized(problem: Problem, budget: Budget) -> list[Trial]:
 
 def refute(problem: Problem, budget: Budget, hard: bool) -> Certificate | None:
     hunt = Hunt(problem, budget, 3000 if hard else 150)
-    trials = _hard_trials(hunt) if hard else hunt.trials(20)
+    trials = _hard_trials(hunt) if hard else hunt.trials(GLANCE)
     found = next((trial for trial in chain(_sized(problem, budget) if hard else (), trials) if trial.verdict), None)
-    if found is not None and found.verdict == "refuted" and defined(problem.claim) is not TRUE:
+    if found is not None and found.verdict == "refuted" and not plainly(Context.of(problem), defined(problem.claim)):
         # A step that is undefined somewhere is reported as that.
         found = next((trial for trial in hunt.trials(120) if trial.verdict == "undefined"), found)
     return None if found is None else hunt.certificate(found)
