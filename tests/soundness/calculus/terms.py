@@ -107,7 +107,7 @@ class Maker:
             try:
                 found = self._compound(of, depth - 1, bound) if depth > 0 and self.pick.random() < 0.7 else None
                 found = self.atom(of, bound) if found is None else found
-                if found is not None and types.fits(type_of(found), of):
+                if types.fits(type_of(found), of):
                     return found
             except IllTyped:
                 pass
@@ -139,16 +139,13 @@ class Maker:
                 options += [pair for pair in usable if depth and {type_of(x) for x in bound} & set(pair[1])]
             if options:
                 name, args = pick.choice(options)
-                given = [self._argument(each, bound, depth - 1) for each in args]
-                return None if None in given else build.applied(name, *given)
-        return None
+                return build.applied(name, *(self._argument(each, bound, depth - 1) for each in args))
+        raise IllTyped("no name gives that type")
 
     def _argument(self, of, bound, depth):
         own = [name for name in bound if type_of(name) is of]
         found = self.pick.choice(own) if own and self.pick.random() < 0.85 else self.atom(of, bound, depth)
-        return (
-            found + self.pick.choice((1, -1)) if of is INT and found is not None and self.pick.random() < 0.1 else found
-        )
+        return found + self.pick.choice((1, -1)) if of is INT and self.pick.random() < 0.1 else found
 
     def domain(self, kinds, bound=(), *, finite=False):
         pick, kind = self.pick, self.pick.choice(kinds)

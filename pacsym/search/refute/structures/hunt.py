@@ -16,7 +16,7 @@ from pacsym.search.refute.structures.compiler import Compiler
 from pacsym.search.refute.structures.constraints import Constraint, constraint
 from pacsym.search.refute.structures.exact import Exporter
 from pacsym.search.refute.structures.mending import mutate
-from pacsym.search.refute.structures.numeric import OUTSIDE
+from pacsym.search.refute.structures.numeric import ASTRAY, OUTSIDE
 from pacsym.search.refute.structures.plan import plan_for
 from pacsym.search.refute.structures.traced import Traced, exact
 from pacsym.search.refute.structures.working import explained
@@ -182,7 +182,7 @@ class Hunt:
 
     def _attempt(self, world: World, goal: Constraint) -> None:
         self._allow(world)
-        with suppress(Hopeless, OverflowError, *OUTSIDE):
+        with suppress(Hopeless, OverflowError, *ASTRAY):
             goal.mend(world)
         self.budget.spend(10 + world.work / STEPS_PER_UNIT)
 
@@ -219,7 +219,7 @@ class Hunt:
             made = len(world.cells)
             try:
                 fault = fact.mend(world)
-            except OUTSIDE:
+            except ASTRAY:
                 fault = 1.0
                 mutate(world, world.reads[-4:])
             for cell in world.reads:

@@ -6,7 +6,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
 from math import ceil, floor
 
-from pacsym.search.refute.structures.numeric import OUTSIDE, holds, is_simple, simplest
+from pacsym.search.refute.structures.numeric import ASTRAY, holds, is_simple, simplest
 from pacsym.search.refute.structures.world import SIMPLE, Cell, Hopeless, World
 from pacsym.terms.term import INT, REAL
 
@@ -85,7 +85,7 @@ def _tried(world: World, sides: Sides, cell: Cell, value: float) -> tuple[float,
     world.kept.clear()
     try:
         return sides(world)
-    except (*OUTSIDE, OverflowError):
+    except (*ASTRAY, OverflowError):
         return None
     except Hopeless:
         if world.work > world.limit:

@@ -15,6 +15,8 @@ from pacsym.search.refute.structures.world import Hopeless
 from pacsym.terms.term import Term, call, number, substitute
 
 OUTSIDE = (ValueError, ZeroDivisionError)
+# While a loop is mended or tried, a dimension may change under the vector that it has reached.
+ASTRAY = (*OUTSIDE, IndexError)
 TOLERANCE = 1e-10
 
 

@@ -1,0 +1,55 @@
+"""The quick profile of `long_run.py`, and tests that the audit can fail."""
+
+from collections import Counter
+from dataclasses import replace
+from random import Random
+
+import pytest
+
+from pacsym.terms import types
+from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.operators import OPERATORS, UNWRITTEN
+from pacsym.terms.term import INT, REAL, subterms
+from pacsym.terms.types import CONDITION, VECTOR
+from tests.soundness.calculus import audit
+from tests.soundness.calculus.long_run import trial
+from tests.soundness.calculus.terms import Maker
+from tests.structures.reading import problem
+
+
+def test_no_verdict_is_wrong_and_nothing_raises():
+    trials = [trial(0, index) for index in range(120)]
+    assert [line for _, lines in trials for line in lines] == []
+    counts = sum((counts for counts, _ in trials), Counter())
+    assert counts["refuted, confirmed"] > 30 and counts["undefined, confirmed"] > 8
+    assert counts["claims that both evaluators valued"] > 80
+
+
+def test_every_binder_and_operator_is_generated():
+    wanted = (REAL, REAL, CONDITION, VECTOR, types.law(types.arrow(INT, REAL)))
+    seen = {part.op for index in range(250) for of in wanted for part in subterms(Maker(Random(index)).term(of, 2))}
+    assert {*BINDER_TABLE, *OPERATORS} - {*UNWRITTEN} - seen == set()
+
+
+@pytest.mark.parametrize(
+    ("verdict", "text"),
+    [
+        ("proved", "let n : int; let a : int -> real; claim sum(a[t + 1] - a[t] for t in 1..n) = a[n + 1] - a[1]"),
+        ("proved", "let A : set; let f : A -> real; claim sup(-f(x) for x in A) = -sup(f(x) for x in A)"),
+        ("proved", "let X, Y : random(real); claim E(X*Y given X) = X*E(Y)"),
+        ("proved", "let v : vector; claim norm(v/norm(v)) = 1"),
+        ("proved", "let f : real -> real; assume concave(f); claim 2*f(0) <= f(1) + f(-1)"),
+        ("vacuous", "let X : random(real); assume E(X) = 0, Var(X) > 0; claim X = X"),
+    ],
+)
+def test_a_wrong_proof_is_noticed(verdict, text):
+    assert audit.proof_fault(problem(text), verdict, Random(0), 150)[0]
+
+
+def test_a_wrong_counter_model_is_noticed():
+    start = "let X : random(real); assume E(X) = 0; "
+    found = audit.counter_model(problem(start + "claim E(X^2) = 0"), 20_000)
+    assert audit.counter_model_fault(problem(start + "claim E(X^2) = 0"), found) == ("", True)
+    assert audit.counter_model_fault(problem(start + "claim E(X^2) >= 0"), found)[0]
+    assert audit.counter_model_fault(problem(start + "assume X >= 0; claim E(X^2) = 0"), found)[0]
+    assert audit.counter_model_fault(problem(start + "claim E(X^2) = 0"), replace(found, verdict="undefined"))[0]
