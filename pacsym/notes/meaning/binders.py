@@ -399,6 +399,12 @@ class Builder(Conditions):
         first, second = self.arguments(expr.args)
         if is_number(first):
             return build.checked(call("kl", first, second))
+        if types.is_arrow(of := type_of(first)) and of.args[0].value == "element":
+            point = self.point(of.args[0])
+            p, q = build.applied(first, point), build.applied(second, point)
+            return build.binder(
+                "sum" if is_finite(whole(point.sort)) else "integral", point, whole(point.sort), p * call("log", p / q)
+            )
         if not types.is_law(type_of(first)) or member_type(first).value != "element":
             return call("abs", self.unknown("KL", [first, second], REAL))
         point = self.point(member_type(first))

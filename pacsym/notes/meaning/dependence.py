@@ -47,6 +47,12 @@ class Dependence:
             for i in table.arguments[use.expr]
             if i in table.of and use.symbol.is_indexed
         }
+        summands = [arg for expr in table.parts if expr.kind == "add" for arg in expr.args]
+        compared = {
+            part for expr in table.parts if expr.kind == "relation" and expr.text in "<≤≥>" for part in parts(expr)
+        }
+        tolerances = {table.of.get(part) for part in compared if part.name.among("ε") and not self._in_mean_only(part)}
+        self.noise = {table.of[arg] for arg in summands if arg in table.of} - tolerances
         self.spared: list[Symbol] = []  # names inside a mean that are taken not to be random
         self.unaffected: list[tuple[Symbol, Symbol]] = []  # names taken not to depend on a variable around them
         self.plain_means = [expr for expr, _, _ in table.enclosed if _is_plain_mean(expr)]
@@ -59,6 +65,11 @@ class Dependence:
             if expr.kind == "binder":
                 self._hide(expr, formula)
         self._hide_in_definitions()
+
+    def _in_mean_only(self, part: Expr) -> bool:
+        """Is the innermost mean around it an expectation?"""
+        means = [each for use in self.table.uses if use.expr is part for each in use.above if each.kind == "mean"]
+        return bool(means) and means[-1].text != "P"
 
     def hint(self, symbol: Symbol) -> str:
         name = symbol.name
@@ -81,6 +92,8 @@ class Dependence:
             return OPEN
         if name.among("Tτ") and symbol in self.indices and symbol not in self.limits and not outside:
             return OPEN  # a stopping time
+        if name.among("ε") and symbol in self.noise and not outside:
+            return OPEN
         plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
         if (
             plain
@@ -211,6 +224,10 @@ class Dependence:
             if rank == FIXED or copy or use.expr in aside or any(table.of.get(arg) in variables for arg in args):
                 continue
             if any(table.of.get(part) in variables for arg in args for part in parts(arg)) and not is_suspect(symbol):
+                continue
+            data = symbol.name.among("XYZ") or (symbol.name.among("xyz") and symbol.labels)
+            if seen and data and binder.text in ("derivative", "integral") and not _FROM_DATA & set(symbol.name.style):
+                rest.append(symbol)
                 continue
             partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables)
             signs = all(v.name.among("σεξ") for v in variables)

@@ -73,7 +73,9 @@ class Integers:
             return True
         letters = all(use.symbol.name.among(INDEX_LETTERS) and use.symbol.is_bare for use in uses)
         reals = any(use.binder is not None and use.binder.text not in ("forall", "exists") for use in uses)
-        return is_subscript and letters and not reals and (index.kind == "add" or index.name.among("ijkn"))
+        counted = index.name.among("ijkn") or any(head.args[0].name == index.name for head in self.clauses)
+        counted = counted or (index.is_plain_name and self.table.of[index].whole)
+        return is_subscript and letters and not reals and (index.kind == "add" or counted)
 
     def _from_indices(self, use: Use) -> None:
         of = use.symbol.type.root

@@ -123,6 +123,8 @@ class Inference:
 
     def _link(self, last: bool) -> None:
         """What f(x) has to do with f, and x_i with x."""
+        laws = [part for part in self.table.parts if part.kind == "clause" and part.text == "law"]
+        drawn = [self.table.of.get(head.args[0]) for head in laws]
         for symbol in self.table.symbols.values():
             parent = symbol.parent
             if parent is None or symbol.link or symbol.declared is not None:
@@ -135,7 +137,7 @@ class Inference:
                 one = one.args[1].root
             single = one.kind == "arrow" and one.args[1].root is symbol.value.root
             bare_uses = any(use.symbol is parent for use in self.table.uses)
-            free = not whole.kind and (not more or (parent.bound and not bare_uses) or (last and parent.bound))
+            free = not whole.kind and (not more or (parent.bound and not bare_uses) or (last and parent in drawn))
             if (whole.kind == "arrow" or free) and could_unify(whole, one):
                 unify(parent.type, symbol.type)
                 symbol.link = "same"
@@ -512,7 +514,7 @@ class Inference:
             name = expr.args[0].name
             a_set = expr.text == "convex" and (name.among("KWCΩΘX") or name.is_script) and first.known != "arrow"
             unify(first, Type("set", point := Type()) if a_set else Type("arrow", point := Type(), number()))
-            self.rules.append(lambda last: bool(point.known) or (last and unify(point, Type("vector"))))
+            self.likely.append((point, "vector"))
         for of in others if expr.text != "independent" else ():
             unify(of, number())
         return Type("condition")

@@ -200,6 +200,9 @@ class Table:
         if expr.kind == "name" or calls:
             values = expr.args[1:] if calls else ()
             layout = expr.text + "".join("…" if each.kind == "stretch" else "." for each in values) if calls else None
+            if layout is not None and expr.args[0].name == Name("p") and not expr.args[0].args:
+                # p(x) and p(y) are the densities of two things.
+                layout += "".join(each.name.letter for each in values if each.name.among("yzθ"))
             symbol, indices = self._symbol(expr.args[0] if calls else expr, layout)
             inner = (*indices, *values)
             self.of[expr], self.arguments[expr] = symbol, inner
