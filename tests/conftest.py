@@ -1,5 +1,5 @@
 import json
-import os
+import shutil
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,20 +22,20 @@ def pytest_configure(config):
 
 
 @pytest.fixture(autouse=True, scope="session")
-def no_test_touches_the_cache_of_the_user(tmp_path_factory):
+def own_cache(tmp_path_factory):
+    """In place of the user's. It lasts, as it also holds the compiled search of `vc`."""
+    folder = tmp_path_factory.mktemp("cache")
     with pytest.MonkeyPatch.context() as patch:
-        folder = str(tmp_path_factory.mktemp("cache"))
-        patch.setenv("XDG_CACHE_HOME", folder)
-        patch.setenv("PACSYM_CACHE_DIR", folder)
-        yield
+        patch.setenv("XDG_CACHE_HOME", str(folder))
+        patch.setenv("PACSYM_CACHE_DIR", str(folder))
+        yield folder
 
 
 @pytest.fixture(autouse=True)
-def cache_folder(tmp_path_factory, monkeypatch):
-    """Each test starts with no stored answer. The folder is made by the first run that stores one."""
-    folder = tmp_path_factory.getbasetemp() / "answers" / os.urandom(8).hex()
-    monkeypatch.setenv("PACSYM_CACHE_DIR", str(folder))
-    return folder
+def cache_folder(own_cache):
+    """Where answers are stored. Each test starts with none."""
+    shutil.rmtree(own_cache / "steps", ignore_errors=True)
+    return own_cache / "steps"
 
 
 @dataclass

@@ -13,14 +13,15 @@ from typing import Any, Protocol, TypeAlias, TypeVar
 from pacsym.checking.serving import Answer, Job
 from pacsym.checking.workers import NoWorker, Worker
 from pacsym.counting.work import cores
+from pacsym.terms.errors import Place
 
 T = TypeVar("T")
 Work: TypeAlias = Generator["Job | Task", Any, T]
 
 
 class Task:
-    def __init__(self, work: Work[Any]) -> None:
-        self.work, self.done = work, False
+    def __init__(self, work: Work[Any], place: Place | None = None) -> None:
+        self.work, self.place, self.done = work, place, False
         self.result: Any = None
         self.waiting: list[Task] = []
 
@@ -35,8 +36,8 @@ class Steering(Protocol):
     def interrupted(self) -> bool:
         """Asked many times a second. After a yes, `Interrupted` is raised and the tasks are lost."""
 
-    def rank(self, job: Job) -> float:
-        """Of the jobs that wait, the one of the lowest rank goes next."""
+    def rank(self, place: Place | None) -> float:
+        """Of the tasks or the jobs that wait, the one whose place has the lowest rank goes next."""
 
     def found(self, result: Any) -> None:
         """Told of each step as soon as its result is final."""
@@ -44,35 +45,46 @@ class Steering(Protocol):
 
 def run_tasks(tasks: Iterable[Task], jobs: int, steering: Steering | None = None) -> None:
     """A job is answered with its `Answer`, and a task with its result. Idle workers are kept for the next run."""
-    schedule = _Schedule(jobs, steering)
-    for task in tasks:
-        schedule.add(task)
+    schedule = _Schedule(tasks, jobs, steering)
     try:
-        while schedule.ready or schedule.pending or schedule.busy:
+        while schedule.ready or schedule.unstarted or schedule.pending or schedule.busy:
             if steering and steering.interrupted():
                 raise Interrupted
             if schedule.ready:
                 schedule.advance()
-            else:
-                schedule.hand_out()
-                schedule.collect(0.03 if steering else math.inf)
+                continue
+            schedule.hand_out()
+            if schedule.busy:
+                schedule.collect(0 if schedule.unstarted else 0.03 if steering else math.inf)
+            if schedule.unstarted and not schedule.ready:
+                schedule.start_next()
     finally:
         for worker in schedule.busy:
             worker.stop()
 
 
 class _Schedule:
-    """Every task goes as far as it can before a job is handed out, so that the job of the lowest rank is known."""
+    """Tasks have work of their own, such as reading a step. New ones are started while the workers are busy."""
 
-    def __init__(self, jobs: int, steering: Steering | None) -> None:
+    def __init__(self, tasks: Iterable[Task], jobs: int, steering: Steering | None) -> None:
         self.jobs, self.steering = jobs, steering
+        self.unstarted = deque(task for task in tasks if not task.done)
         self.ready: deque[tuple[Task, Any]] = deque()  # each with what it asked for
-        self.pending: list[tuple[int, Job, Task]] = []  # in the order of their tasks
+        self.pending: list[tuple[int, Job, Task]] = []  # in the order in which their tasks started
         self.busy: dict[Worker, Task] = {}
         self.order: dict[Task, int] = {}
 
-    def add(self, task: Task) -> None:
-        if not task.done and task not in self.order:
+    def _first(self, places: Iterable[Place | None]) -> int:
+        ranks = list(map(self.steering.rank, places)) if self.steering else [0]
+        return ranks.index(min(ranks))
+
+    def start_next(self) -> None:
+        position = self._first(task.place for task in self.unstarted)
+        self._start(self.unstarted[position])
+        del self.unstarted[position]
+
+    def _start(self, task: Task) -> None:
+        if task not in self.order:
             self.order[task] = len(self.order)
             self.ready.append((task, None))
 
@@ -90,12 +102,12 @@ class _Schedule:
             self.ready.appendleft((task, request.result))
         else:
             request.waiting.append(task)
-            self.add(request)  # it may run only because it is waited for
+            self._start(request)  # it may run only because it is waited for
 
     def hand_out(self) -> None:
         while self.pending and len(self.busy) < self.jobs:
-            ranks = [self.steering.rank(job) for _, job, _ in self.pending] if self.steering else [0]
-            _, job, task = self.pending[position := ranks.index(min(ranks))]
+            position = self._first(job.place for _, job, _ in self.pending)
+            _, job, task = self.pending[position]
             try:
                 worker = Worker.take(job.setup)
             except NoWorker:

@@ -19,6 +19,7 @@ import pytest
 from pacsym.checking import scheduler, workers
 from pacsym.checking.scheduler import Interrupted, Task, run_each, run_tasks
 from pacsym.checking.serving import Job
+from pacsym.terms.errors import Place
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="reads /proc, and tests the memory cap")
 
@@ -121,12 +122,12 @@ def test_a_worker_that_dies_while_starting_is_an_error(boot, cause, monkeypatch,
 def test_jobs_go_by_rank_and_tasks_can_be_interrupted(start):
     finished = []
 
-    def one(rank, function=abs):
-        finished.append((yield Job(function, (rank,), 100)).value)
+    def one(rank, function):
+        finished.append((yield Job(function, (rank,), 100, place=Place("", rank))).value)
 
-    steering = SimpleNamespace(interrupted=lambda: len(finished) == 3, rank=lambda job: job.args[0])
+    steering = SimpleNamespace(interrupted=lambda: len(finished) == 3, rank=lambda place: place.line)
     with pytest.raises(Interrupted):
-        run_tasks(map(Task, [one(600, time.sleep), one(3), one(1), one(2)]), 1, steering)
+        run_tasks([Task(one(k, abs if k < 9 else time.sleep), Place("", k)) for k in (600, 3, 1, 2)], 1, steering)
     assert finished == [1, 2, 3]
 
 

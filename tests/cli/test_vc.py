@@ -16,11 +16,6 @@ from pacsym.cli import main
 TABLE = "rule;a;b;c\nh1;0;0;0\nh2;0;1;0\nh3;1;1;0\nh4;0;0;1\nh5;0;1;1\n"
 
 
-@pytest.fixture(autouse=True)
-def cache_folder():
-    """These tests keep the folder of the whole run, so that the search is compiled once."""
-
-
 @pytest.fixture
 def table(tmp_path):
     (tmp_path / "table.csv").write_text(TABLE)

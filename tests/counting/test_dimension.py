@@ -21,11 +21,6 @@ from pacsym.counting.dimension.incidence import normalise
 from pacsym.counting.dimension.processor import has_fast_pext
 
 
-@pytest.fixture(autouse=True)
-def cache_folder():
-    """These tests keep the folder of the whole run, so that the search is compiled once."""
-
-
 def shatters(rows, points):
     mask = sum(1 << p for p in points)
     return len({row & mask for row in rows}) == 2 ** len(points)
