@@ -11,7 +11,8 @@ PACKAGE = Path(__file__).parent.parent / "pacsym"
 LAYERS = ("terms", "algebra", "counting", "values", "kernel", "search")
 ALLOWED = {layer: set(LAYERS[:position]) for position, layer in enumerate(LAYERS)} | {
     "readers": {"terms"},
-    "checking": {*LAYERS, "readers"},
+    "notes": {"terms", "readers"},
+    "checking": {*LAYERS, "readers", "notes"},
     "reference": {*LAYERS, "readers", "checking"},
     "reports": {"terms", "counting", "values", "readers", "checking", "reference"},
 }

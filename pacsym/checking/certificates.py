@@ -7,16 +7,18 @@ import json
 import os
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
 from pacsym.checking.jobs import USUAL_SECONDS, Asking, Question
 from pacsym.checking.library import library_theorems
+from pacsym.checking.notes import result_of, unfinished
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.run import Run
 from pacsym.checking.serving import Job
 from pacsym.checking.sources import File
+from pacsym.notes.note import given
 from pacsym.readers.document import Step
 from pacsym.readers.formula import read_condition
 from pacsym.readers.scope import Scope
@@ -24,6 +26,8 @@ from pacsym.terms.errors import InputError, Place
 from pacsym.terms.printing import show
 
 VERSION = 1
+FAILED = ("refuted", "undefined", "vacuous")
+_NOT_STORED = "no certificate is stored for this step as it now stands"
 _FORMAT = "pacsym certificates"
 
 
@@ -99,13 +103,36 @@ class Replay:
                 self._roots.setdefault(source, []).append(file.document.path)
 
     def decide(self, step: Step, question: Question) -> Asking:
+        if step.note is not None:
+            return (yield from self._decide_note(step, question))
         if not (entries := self._entries(step)):
-            return StepResult(step, "unknown", "no certificate is stored for this step as it now stands"), False
+            return StepResult(step, "unknown", _NOT_STORED), False
         answer = yield Job(
             _judge, (question, [entry.get("certificate") for entry in entries]), self.seconds, _load_kernel
         )
         found = answer.value or {"verdict": "unknown", "reason": answer.failure}
         return StepResult(step, **found, seconds=answer.seconds), not answer.failure
+
+    def _decide_note(self, step: Step, question: Question) -> Asking:
+        """An entry names the premises that it rests on, and gets those that the text still grants."""
+        goal, note = f"|- {show(question.problem.claim)}", step.note.note
+        names = dict.fromkeys(map(_file_name, self._roots.get(step.place.file, [step.place.file])))
+        failure = _NOT_STORED
+        for key, entries in [pair for name in names for pair in self._file(name).items() if pair[0].endswith(goal)]:
+            listed = f", {key.removesuffix(goal).strip()}, "
+            used = tuple(
+                at
+                for at, premise in enumerate(note.premises)
+                if premise.origin != "possible" and f", {show(premise.condition)}, " in listed
+            )
+            posed = replace(question, problem=given(question.problem, [note.premises[at] for at in used]))
+            stored = [entry.get("certificate") for entry in entries]
+            answer = yield Job(_judge, (posed, stored), self.seconds, _load_kernel)
+            if answer.value and answer.value["verdict"] in (("proved", *FAILED) if note.declared else ("proved",)):
+                found = answer.value | {"state": "decided", "used": used, "edit": None, "evidence": ""}
+                return result_of(step, found, answer.seconds), True
+            failure = answer.failure or answer.value["reason"]
+        return unfinished(step, failure, 0.0), False
 
     def invert(self, step: Step, question: Question) -> Asking:
         yield from ()

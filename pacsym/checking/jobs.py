@@ -6,8 +6,10 @@ from typing import Any
 
 from pacsym.checking.cache import Cache
 from pacsym.checking.library import library_theorems, with_library
+from pacsym.checking.notes import result_of, unfinished
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.serving import Answer, Job
+from pacsym.notes.note import Note
 from pacsym.readers.document import Step
 from pacsym.terms.errors import Place
 from pacsym.terms.statements import Problem
@@ -42,16 +44,15 @@ class Search:
     def decide(self, step: Step, question: Question) -> Asking:
         """The result, and whether the worker saw it through."""
         effort = self.seconds / USUAL_SECONDS
-        answer = yield from self.ask(step.place, _decide, question, step.note, effort, self.certificates)
-        if not answer.failure:
-            return StepResult(step, **answer.value, seconds=answer.seconds), True
-        if step.note is None:
+        if step.note is not None:
+            answer = yield from self.ask(step.place, _judge_note, question, step.note.note, effort, self.certificates)
+            if answer.failure:
+                return unfinished(step, answer.failure, answer.seconds), False
+            return result_of(step, answer.value, answer.seconds), True
+        answer = yield from self.ask(step.place, _decide, question, effort, self.certificates)
+        if answer.failure:
             return StepResult(step, "unknown", answer.failure, seconds=answer.seconds), False
-        from pacsym.checking.decide import Outcome
-        from pacsym.checking.notes import out_of_time
-
-        outcome = out_of_time(step.note, Outcome("unknown", answer.failure))
-        return StepResult(step, **_findings(outcome, False), seconds=answer.seconds), False
+        return StepResult(step, **answer.value, seconds=answer.seconds), True
 
     def invert(self, step: Step, question: Question) -> Asking:
         """A derivation that is yet to be checked, and the reason if there is none."""
@@ -73,7 +74,7 @@ class Search:
 
 
 def load_search() -> None:
-    import pacsym.checking.decide  # noqa: F401
+    import pacsym.checking.doubts  # noqa: F401
 
     library_theorems()
 
@@ -85,14 +86,18 @@ def _findings(outcome: Any, with_certificate: bool) -> dict[str, Any]:
     return found
 
 
-def _decide(question: Question, note: Any, effort: float, with_certificate: bool) -> dict[str, Any]:
-    if note is None:
-        from pacsym.checking.decide import decide
+def _decide(question: Question, effort: float, with_certificate: bool) -> dict[str, Any]:
+    from pacsym.checking.decide import decide
 
-        return _findings(decide(question.posed(), effort=effort, suggest=question.to_mend), with_certificate)
-    from pacsym.checking.notes import judge
+    return _findings(decide(question.posed(), effort=effort, suggest=question.to_mend), with_certificate)
 
-    return _findings(judge(question.posed(), note, effort), with_certificate)
+
+def _judge_note(question: Question, note: Note, effort: float, with_certificate: bool) -> dict[str, Any]:
+    from pacsym.checking.doubts import judge_step
+
+    found = judge_step(question.posed(), note, effort)
+    own = {"state": found.state, "used": found.used, "edit": found.edit, "evidence": found.evidence}
+    return _findings(found.outcome, with_certificate) | own
 
 
 def _invert(question: Question, unknown: Term) -> tuple[Any, ...]:

@@ -1,156 +1,119 @@
-"""A step of lecture notes. Prose says more than comments do, so a failure accuses only where the claim is plain."""
+"""Steps of lecture notes, outside the workers: when each is read, what it waits for, and how its result is worded."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import replace
-from decimal import Decimal
+from typing import Any
 
-from flint import fmpq
+from pacsym.checking.results import Fix, Given, StepResult
+from pacsym.checking.scheduler import Task, Work
+from pacsym.notes import messages
+from pacsym.notes.chains import Link
+from pacsym.notes.fixes import source_edit
+from pacsym.notes.posing import Draft, Posed
+from pacsym.readers.document import Step
 
-from pacsym.checking.decide import Outcome, decide
-from pacsym.readers.latex.note import Note, Premise
-from pacsym.terms.definedness import defined
-from pacsym.terms.printing import show
-from pacsym.terms.statements import Problem
-from pacsym.terms.term import INT, REAL, Term, number, substitute, subterms, var, variables
-from pacsym.terms.term import replace as replace_term
-
-GLANCE = 0.03  # the share of the effort for a question whose answer is only a bonus
-_FAILURES = ("refuted", "undefined")
+MOST_ROUNDS = 4  # of deciding a step again, without the facts that have turned out to fail
 
 
-def judge(problem: Problem, note: Note, effort: float) -> Outcome:
-    if note.readings:
-        return Outcome("skipped", _ambiguity(problem, note, effort))
-    outcome = decide(problem, effort=effort * (GLANCE if note.excuse else 1), suggest=not note.excuse)
-    if outcome.verdict == "proved":
-        return replace(outcome, reason=outcome.reason + _given(note))
-    if note.excuse:
-        return Outcome("skipped", note.excuse)
-    if outcome.verdict == "vacuous" and note.given:
-        return Outcome("skipped", "the remark beside it contradicts the assumptions")
-    if outcome.verdict not in _FAILURES:
-        return replace(outcome, reason=outcome.reason + _given(note))
-    if _is_rounded(problem, outcome, effort):
-        return Outcome("skipped", "a rounded value, right to the digits shown")
-    if (rescued := _with_premises(problem, note, effort)) is not None:
-        return rescued
-    if not note.by_convention:
-        return outcome
-    suggestion = _settle(problem, note, effort)
-    if outcome.verdict == "undefined":
-        # Values at which the step is false say more than values at which nobody meant it.
-        meant = replace(problem, assumptions=(*problem.assumptions, defined(problem.claim)))
-        inside = decide(meant, effort=effort * GLANCE * 3, suggest=False)
-        strangers = [name.name for name in variables(problem.claim) if name not in variables(*problem.assumptions)]
-        if inside.verdict == "refuted":
-            outcome = inside
-        elif strangers and note.in_prose:
-            reason = f"no comment declares {', '.join(strangers)}; no failure was found where the step is defined"
-            return Outcome("skipped", reason, suggestion=suggestion)
-    reason = outcome.reason + _given(note)
-    return Outcome("unknown", reason, counterexample=outcome.counterexample, suggestion=suggestion)
+class NoteSteps:
+    """A step is decided when it is listed, or when one that is listed turns out to rest on it."""
+
+    def __init__(self, decide: Callable[[Step], Work[StepResult]]) -> None:
+        self.decide = decide
+        self.steps: dict[Link, Step] = {}
+        self.tasks: dict[Link, Task] = {}
+
+    def add(self, step: Step) -> None:
+        self.steps[_draft(step).link] = step
+
+    def task(self, step: Step) -> Task:
+        link = _draft(step).link
+        if link not in self.tasks:
+            self.tasks[link] = Task(self._work(step))
+        return self.tasks[link]
+
+    def _work(self, step: Step) -> Work[StepResult]:
+        draft, failed, seconds = _draft(step), frozenset[Link](), 0.0
+        for _ in range(MOST_ROUNDS):
+            posed = step if isinstance(step.note, Posed) and not failed else draft.posed(step, failed)
+            if posed.claim is None or posed.skipped:
+                return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
+            result = yield from self.decide(posed)
+            seconds += result.seconds
+            wrong = yield from self._failures(result.step.note)
+            if not wrong:
+                return (yield from self._once(replace(result, seconds=seconds)))
+            failed |= wrong
+        return StepResult(posed, "skipped", "it rests on steps that fail", skip="undecided", seconds=seconds)
+
+    def _failures(self, posed: Posed) -> Work[frozenset[Link]]:
+        """The steps that a result rests on, and that are themselves doubted or refuted."""
+        sources = [posed.sources[at] for at in posed.used]
+        failed = set()
+        for link in dict.fromkeys(link for fact in sources if fact for link in fact.links if link in self.steps):
+            if (yield from self._fails(link)):
+                failed.add(link)
+        return frozenset(failed)
+
+    def _fails(self, link: Link) -> Work[bool]:
+        result = yield self.task(self.steps[link])
+        return bool(result.doubt or result.verdict in ("refuted", "undefined") or result.step.note.spoilt)
+
+    def _once(self, result: StepResult) -> Work[StepResult]:
+        """A slip in one line of a chain spoils the link after it too, and is reported once."""
+        posed = result.step.note
+        before = posed.draft.link.before
+        if not result.doubt or before not in self.steps or (posed.edit and posed.edit.side != 0):
+            return result
+        if not (yield from self._fails(before)):
+            return result
+        reason = f"its left side is the one that is doubted on line {before.place.line}"
+        step = replace(result.step, note=replace(posed, spoilt=True))
+        return StepResult(step, "skipped", reason, skip="undecided", seconds=result.seconds)
 
 
-def out_of_time(note: Note, outcome: Outcome) -> Outcome:
-    if note.readings:
-        return Outcome("skipped", f"ambiguous: {' or '.join(map(show, note.readings))}")
-    return Outcome("skipped", note.excuse) if note.excuse else outcome
+def _draft(step: Step) -> Draft:
+    return step.note.draft if isinstance(step.note, Posed) else step.note
 
 
-def _given(note: Note) -> str:
-    if not note.given:
-        return ""
-    integers = [name.name for name in variables(*note.given) if name.sort is INT]
-    whole = f" ({', '.join(integers)} whole)" if integers and note.by_convention else ""
-    source = "as the display says" if note.remarked else "by convention"
-    source = "by convention and " + source if note.remarked and note.by_convention else source
-    return f"; taking {', '.join(map(show, note.given))}{whole}, {source}"
+def result_of(step: Step, found: dict[str, Any], seconds: float) -> StepResult:
+    """`found` has the fields of a result, and the `state`, `used`, `edit` and `evidence` of a worker's finding."""
+    found = dict(found)
+    state, used, edit, evidence = (found.pop(key) for key in ("state", "used", "edit", "evidence"))
+    posed = replace(step.note, used=used, edit=edit)
+    conditions = (posed.note.premises[at].condition for at in used)
+    step = replace(step, note=posed, assumptions=tuple(dict.fromkeys((*step.assumptions, *conditions))))
+    given = tuple(Given(*each) for each in messages.given(posed))
+    result = StepResult(step, **found, seconds=seconds, given=given)
+    result.warning = "; ".join(filter(None, (posed.meaning.warning, result.warning))) or None
+    if state == "decided" and (result.verdict == "proved" or not posed.note.excuse):
+        return result
+    if state == "doubted":
+        result.verdict, result.certificate = "unknown", None
+        result.reason = messages.failure(posed, result.point or {}, bool(result.model and list(result.model.tables())))
+        fix = source_edit(posed) if edit else None
+        result.fix = fix and Fix(*fix)
+        result.suggestion = messages.mending(posed, fix) if edit else None
+        result.doubt = f"{result.reason}; {result.suggestion or messages.evidence(evidence)}"
+        return result
+    if state == "ambiguous":
+        return StepResult(step, "skipped", result.reason, skip="unread", seconds=seconds)
+    reason, suggestion = messages.missing(posed, state, result.reason)
+    skip = "undecided" if posed.note.is_claim and posed.note.excuse != messages.CONDITION else "no claim"
+    step = step if state in ("contradiction", "possible") else replace(step, note=replace(posed, used=()))
+    given = given if state == "contradiction" else ()
+    warning = posed.meaning.warning or None
+    return StepResult(
+        step, "skipped", reason, suggestion=suggestion, warning=warning, seconds=seconds, given=given, skip=skip
+    )
 
 
-def _ambiguity(problem: Problem, note: Note, effort: float) -> str:
-    words = {"proved": " (holds)", "refuted": " (fails)", "undefined": " (can be undefined)"}
-    verdicts = [_glance(replace(problem, claim=reading), effort) for reading in note.readings]
-    if note.excuse and "proved" not in verdicts:
-        verdicts = [""] * len(verdicts)
-    ways = [show(reading) + words.get(verdict, "") for reading, verdict in zip(note.readings, verdicts, strict=True)]
-    return f"ambiguous, so add brackets: {'  or  '.join(ways)}"
-
-
-def _glance(problem: Problem, effort: float) -> str:
-    return decide(problem, effort=effort * GLANCE * 3, suggest=False).verdict
-
-
-def _is_rounded(problem: Problem, outcome: Outcome, effort: float) -> bool:
-    """Is this an equation that holds once a number of two digits or more may be off in its last place?"""
-    claim = problem.claim
-    if claim.op != "=" or outcome.verdict != "refuted":
-        return False
-    for side, other in (claim.args, claim.args[::-1]):
-        literals = [term for term in subterms(side) if term.op == "num" and (term is side or term.value.q != 1)]
-        for literal in literals[:4]:
-            unit = fmpq(1, 10 ** len(f"{Decimal(show(literal)):f}".partition(".")[2]))
-            if literal.value < 10 * unit and (unit == 1 or side is not literal):
-                continue
-            low, high = (replace_term(side, literal, number(literal.value + shift)) for shift in (-unit, unit))
-            between = (low - other) * (high - other)
-            if _glance(replace(problem, claim=between <= 0 if side.free else between < 0), effort) == "proved":
-                return True
-    return False
-
-
-def _with_premises(problem: Problem, note: Note, effort: float) -> Outcome | None:
-    """What the text has stated, but no comment assumes, may be what the step rests on."""
-    premises = _bearing(problem.claim, note.premises)
-
-    def verdict(used: list[Premise]) -> str:
-        conditions = [premise.condition for premise in used]
-        declared = tuple(dict.fromkeys((*problem.declared, *variables(*conditions))))
-        return _glance(replace(problem, assumptions=(*problem.assumptions, *conditions), declared=declared), effort)
-
-    latest = [[premise] for premise in premises[::-1] if premise.condition.free <= set(problem.declared)][:3]
-    for used in (*latest, *[premises] * (len(premises) > 1 or (bool(premises) and not latest))):
-        if verdict(used) == "proved":
-            lines = list(dict.fromkeys(str(premise.line) for premise in used))
-            conditions = ", ".join(show(premise.condition) for premise in used)
-            reason = f"it holds given line{'s' * (len(lines) > 1)} {', '.join(lines)}, which no comment assumes"
-            return Outcome(
-                "skipped", reason, suggestion=None if '"' in conditions else note.comment.format(f"assume {conditions}")
-            )
-    return None
-
-
-def _bearing(claim: Term, premises: tuple[Premise, ...]) -> list[Premise]:
-    names = claim.free
-    for _ in premises:
-        names = names.union(*(premise.condition.free for premise in premises if premise.condition.free & names))
-    return [premise for premise in premises if premise.condition.free & names]
-
-
-def _settle(problem: Problem, note: Note, effort: float) -> str:
-    """The comments under which the step holds, or else those that make this failure a refutation."""
-    names = variables(problem.claim)
-    covered = variables(*problem.assumptions)
-    counts = variables(*(term for term in subterms(problem.claim) if term.op in ("binomial", "factorial", "range")))
-    whole = {
-        name: var(name.name, INT) for name in names if name in counts and name.sort is REAL and name not in covered
-    }
-    others = [whole.get(name, name) for name in names if name not in covered]
-    positive = [name >= 1 if name.sort is INT else name > 0 for name in others]
-    candidates = [positive] * bool(others)
-    sizes = {name.name: whole.get(name, name) for name in names}
-    pairs = [(small, large) for small in "dk" for large in "mn" if {small, large} <= sizes.keys()]
-    candidates += [[*positive, sizes[small] <= sizes[large]] for small, large in pairs]
-    if reals := [name for name in others if name.sort is REAL]:
-        candidates.append([*positive, *(name < 1 for name in reals)])
-
-    def comments(conditions: list[Term]) -> str:
-        integers = [name.name for name in (*names, *whole.values()) if name.sort is INT and "(" not in name.name]
-        lines = [f"let {', '.join(integers)} : int"] * bool(integers)
-        lines += [f"assume {', '.join(map(show, conditions))}"] * bool(conditions)
-        return " and ".join(note.comment.format(line) for line in lines or ["let x : real"])
-
-    claim, declared = substitute(problem.claim, whole), tuple(whole.get(name, name) for name in problem.declared)
-    for extra in candidates:
-        if _glance(Problem(claim, (*problem.assumptions, *extra), declared), effort) == "proved":
-            return f"it holds after {comments([*note.given, *extra])}"
-    skip = note.comment.format("skip")
-    return f"if it is a claim, say where it holds, starting from {comments([*note.given, *positive])}; if not, {skip}"
+def unfinished(step: Step, failure: str, seconds: float) -> StepResult:
+    """The worker ran out of time or memory, or no certificate is stored."""
+    note = step.note.note
+    if note.declared and note.is_claim and not note.excuse and not note.ambiguous:
+        return StepResult(step, "unknown", failure, seconds=seconds)
+    skip = "unread" if note.ambiguous else "undecided" if note.is_claim else "no claim"
+    return StepResult(step, "skipped", note.excuse or failure, skip=skip, seconds=seconds)

@@ -10,12 +10,14 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import zip_longest
 from typing import Any
 
 from pacsym.checking.facts import Facts, follows
 from pacsym.checking.jobs import Question
 from pacsym.checking.library import FOLDER, library_blocks, reserved_names
+from pacsym.checking.notes import NoteSteps
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
 from pacsym.checking.scheduler import Steering, Task, Work, run_tasks
 from pacsym.checking.sources import File
@@ -112,9 +114,11 @@ class Run:
             latest[unit.block.name] = unit
         before: tuple[Unit, ...] = ()
         self.units[file] = []
+        notes = NoteSteps(partial(self._decide, earlier=(), view=View(names, given, (), {}, with_library, True)))
         for block in file.document.blocks:
-            if not block.name:  # of lecture notes
-                block = replace(block, steps=tuple(s for s in block.steps if s.note is None or s.place in self.only))
+            if block.steps and block.steps[0].note is not None:
+                self._plan_notes(file, block, notes)
+                continue
             unit = Unit(block)
             unit.facts = Facts(christen(unit))
             hints = {hint: step for step in block.steps for hint in step.hints}
@@ -125,7 +129,7 @@ class Run:
                 continue
             hinted = {hint: latest[hint] for hint in hints if hint in latest}
             view = View(names, given, before, hinted, with_library, to_mend=block.kind != "erratum")
-            unit.task = Task(self._block(unit, view, [self._alone(step, view) for step in block.steps]))
+            unit.task = Task(self._block(unit, view))
             if any(step.place in self.only for step in block.steps):
                 self.tasks.append(unit.task)
             self.units[file].append(unit)
@@ -134,26 +138,30 @@ class Run:
                 given += (unit,) * (block.kind == "axiom")
                 before = (*before[1 - WINDOW :], unit)
 
-    def _alone(self, step: Step, view: View) -> Task | None:
-        """A step from lecture notes uses no other, so it need not wait for its turn."""
-        if step.note is None or step.claim is None or step.skipped:
-            return None
+    def _plan_notes(self, file: File, block: Block, notes: NoteSteps) -> None:
+        """A step of lecture notes waits only for those that it turns out to rest on."""
+        for step in block.steps:
+            notes.add(step)
+        unit = Unit(replace(block, steps=tuple(step for step in block.steps if step.place in self.only)))
 
-        def work() -> Work[StepResult]:
-            result = yield from self._decide(step, (), replace(view, before=()))
+        def listed(step: Step) -> Work[StepResult]:
+            result = yield notes.task(step)
             self._settle(result)
             self.advance()
             return result
 
-        self.tasks.append(Task(work()))
-        return self.tasks[-1]
-
-    def _block(self, unit: Unit, view: View, alone: list[Task | None]) -> Work[None]:
-        block = unit.block
-        for step, following, task in zip_longest(block.steps, block.steps[1:], alone):
-            if task:
+        def collected() -> Work[None]:
+            for task in tasks:
                 unit.results.append((yield task))
-                continue
+
+        tasks = [Task(listed(step)) for step in unit.block.steps]
+        unit.task = Task(collected())
+        self.tasks += [*tasks, unit.task]
+        self.units[file].append(unit)
+
+    def _block(self, unit: Unit, view: View) -> Work[None]:
+        block = unit.block
+        for step, following in zip_longest(block.steps, block.steps[1:]):
             if block.kind == "axiom":
                 unit.facts.add(step, frozenset((block.name,)), following)
             elif step.claim is None or step.skipped:

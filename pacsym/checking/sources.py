@@ -118,10 +118,10 @@ def read_document(name: str) -> Document:
     if suffix == ".pac":
         document = read_pac(shown, text)
     else:
-        from pacsym.readers.latex import read_notes
+        from pacsym.notes.document import read_notes
 
         document = read_notes(shown, text)
-    return with_loaded_tables(document, Path(name).parent) if "load" in text else document
+    return with_loaded_tables(document, Path(name).parent) if re.search(r"\bload\s*\(", text) else document
 
 
 def with_loaded_tables(document: Document, folder: Path) -> Document:
@@ -132,6 +132,7 @@ def with_loaded_tables(document: Document, folder: Path) -> Document:
         return with_tables(term, folder)
 
     def load(step: Step) -> Step:
+        step = step if step.note is None else step.note.posed(step)
         if step.claim is None:
             return step
         try:

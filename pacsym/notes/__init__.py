@@ -1,1 +1,1 @@
-"""Lecture notes: their structure, what their formulas mean, the facts in force and the doubts."""
+"""A document of lecture notes: its structure, what its symbols mean, and the facts in force at each step."""

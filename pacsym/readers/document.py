@@ -1,6 +1,6 @@
 """What a reader makes of a file: blocks of steps, each with its place."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,6 +24,7 @@ class Step:
     source: str = ""  # in lecture notes: the relation in the author's own LaTeX
     span: tuple[Place, Place] | None = None  # of `source`: its first character, and just past its last
     section: str = ""  # the title of the section that it stands in
+    notation: Mapping[str, str] = field(default_factory=dict, compare=False)  # each name as its author writes it
     note: Any = None  # on a step from lecture notes, which stands alone: what `checking.notes` needs to judge it
 
 

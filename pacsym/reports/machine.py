@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from pacsym.checking.results import Report, Solution, StepResult
-from pacsym.reports.text import details, error_text, label, printable, summary
+from pacsym.reports.text import details, error_text, headline, label, printable, summary
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.printing import show
 
@@ -69,9 +69,11 @@ def render_github(report: Report) -> str:
     levels = {"failed": "error", "open": "warning", "skipped": "warning" if report.strict else ""}
     lines = [_annotation("error", error.place, "bad input", error.message) for error in report.errors]
     for result in report.steps:
-        if level := levels.get(result.standing) or ("notice" if result.warning else ""):
-            message = "\n".join([f"{label(result)}: {result.statement}", *details(result)])
-            lines.append(_annotation(level, result.step.place, result.verdict, message))
+        if level := levels.get(result.standing) or ("notice" if result.warning and result.step.note is None else ""):
+            message = "\n".join([f"{label(result)}: {headline(result)}", *details(result)])
+            lines.append(
+                _annotation(level, result.step.place, label(result) if result.step.note else result.verdict, message)
+            )
     return "\n".join([*lines, summary(report)])
 
 
@@ -97,7 +99,13 @@ def render_junit(report: Report) -> str:
             time = f"{result.seconds:.3f}"
             case = child(suite, "testcase", classname=file, name=name, file=file, line=result.line, time=time)
             if tag := tags.get(result.standing):
-                child(case, tag, details(result), message=f"{label(result)}: {result.statement}", type=result.verdict)
+                child(
+                    case,
+                    tag,
+                    details(result),
+                    message=f"{label(result)}: {headline(result)}",
+                    type="doubted" if result.doubt else result.verdict,
+                )
     if report.errors:
         suite = child(root, "testsuite", name="input")
         for error in report.errors:

@@ -1,13 +1,16 @@
 """Reports for a terminal: what to mend, without opening the file."""
 
+import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from pacsym.checking.results import Report, Solution, Solved, StepResult
+from pacsym.checking.results import SKIPS, VERDICTS, Report, Solution, Solved, StepResult
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 
 _COLOURS = {"passed": 32, "failed": 31, "open": 33, "skipped": 2}
+_SINGULAR = {"not claims": "not a claim"}
 _WIDTH = 600  # of one statement
 
 
@@ -37,7 +40,7 @@ def error_text(error: InputError, colour: bool = False) -> str:
 
 def label(result: StepResult) -> str:
     if not result.erratum or result.standing == "open":
-        return result.verdict
+        return _SINGULAR.get(result.outcome, result.outcome)
     if result.standing == "failed":
         return f"{result.verdict}, but {result.theorem} is an erratum"
     return f"{result.verdict}, as the erratum expects" if result.verdict in ("refuted", "undefined") else result.verdict
@@ -46,30 +49,72 @@ def label(result: StepResult) -> str:
 def details(result: StepResult) -> Iterator[str]:
     """The lines under a step."""
     values = ", ".join(f"{name} = {value}" for name, value in (result.counterexample or {}).items())
-    if values and not result.reason.startswith("at "):
+    if values and not result.reason.startswith("at ") and not result.doubt:
         yield f"at {values}:  {result.reason}"
     else:
         yield from result.reason.splitlines()
     for title, header, rows in result.model.tables() if result.model else ():
+        title, header, rows = _in_notation(result, title, header, rows)
         yield title
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=False)]
         for row in (header, *rows):
             yield "  " + "  ".join(cell.ljust(width) for cell, width in zip(row, widths, strict=False)).rstrip()
-    if result.suggestion:
+    if result.doubt:
+        yield result.doubt.removeprefix(f"{result.reason}; ")
+    elif result.suggestion:
         yield f"suggestion: {result.suggestion}"
+    if result.fix:
+        fix = result.fix
+        yield f"fix: at {fix.line}:{fix.column}, " + (
+            f"write {fix.new} for {fix.old}" if fix.new else f"delete {fix.old}"
+        )
+    if result.verdict == "proved":
+        yield from _grounds(result)
     if result.warning:
         yield f"warning: {result.warning}"
 
 
+def _grounds(result: StepResult) -> Iterator[str]:
+    for fact in result.given:
+        if fact.line is not None:
+            yield f"given {'line ' if fact.file == result.file else f'{fact.file}:'}{fact.line}: {fact.statement}"
+    if conventions := [fact.statement for fact in result.given if fact.line is None]:
+        yield f"by convention: {'; '.join(conventions)}"
+
+
+def _in_notation(result: StepResult, title: str, header: Any, rows: Any) -> tuple[str, Any, Any]:
+    """A table of a counter-model, with the names as the author writes them."""
+    notation = result.step.notation
+    if not result.doubt or not notation:
+        return title, header, rows
+    names = re.compile(rf"(?<![\w'])({'|'.join(map(re.escape, sorted(notation, key=len, reverse=True)))})(?![\w'])")
+
+    def written(text: str) -> str:
+        return names.sub(lambda name: notation[name[1]], text)
+
+    return written(title), list(map(written, header)), [list(map(written, row)) for row in rows]
+
+
+def headline(result: StepResult) -> str:
+    """A step of notes is shown as its author wrote it, unless comments gave it its names."""
+    return result.step.written if result.doubt or result.skip else result.statement
+
+
 def step_text(result: StepResult, colour: bool = False, placed: bool = True) -> str:
     claim = result.step.claim
-    statement = result.statement
-    if claim is not None and claim.op in ("=>", "<=>") and not any(side.op in ("=>", "<=>") for side in claim.args):
+    statement = headline(result)
+    if (
+        claim is not None
+        and statement == result.statement
+        and claim.op in ("=>", "<=>")
+        and not any(side.op in ("=>", "<=>") for side in claim.args)
+    ):
         left = statement.removesuffix(f" {claim.op} {show(claim.args[1])}")
         statement = statement if left == statement else f"{left}  {claim.op}  {show(claim.args[1])}"
     place = f"{printable(str(result.step.place))}: " if placed else ""
     head = f"{place}{_painted(label(result), result.standing, colour)}: {_shortened(statement)}"
-    return "\n    ".join([head, *map(_shortened, details(result))])
+    read = [f"read as: {result.statement}"] * (result.skip == "undecided")
+    return "\n    ".join([head, *map(_shortened, (*read, *details(result)))])
 
 
 def solution_text(solved: Solved) -> str:
@@ -79,11 +124,12 @@ def solution_text(solved: Solved) -> str:
 
 
 def summary(report: Report) -> str:
-    counts = dict(report.counts)
+    tally = Counter(step.outcome for step in report.steps)
+    counts = {outcome: tally[outcome] for outcome in ("proved", "doubted", *VERDICTS[1:], *SKIPS.values())}
     expected = [s for s in report.steps if s.erratum and s.standing == "passed" and s.verdict != "proved"]
     for step in expected:
         counts[step.verdict] -= 1
-    parts = [f"{count} {verdict}" for verdict, count in counts.items() if count]
+    parts = [f"{count} {_SINGULAR.get(word, word) if count == 1 else word}" for word, count in counts.items() if count]
     if errata := len({(step.file, step.theorem) for step in expected}):
         parts.append(f"{errata} {'erratum' if errata == 1 else 'errata'} confirmed")
     if report.errors:
@@ -92,21 +138,14 @@ def summary(report: Report) -> str:
     return f"{', '.join(parts) or 'no steps'} in {report.seconds:.1f} s{relies}"
 
 
-def _by_urgency(steps: list[StepResult]) -> list[StepResult]:
-    """In the order of the files, but the unknown steps of lecture notes come last, the most suspicious first."""
-    ranked = [step for step in steps if step.verdict == "unknown" and step.step.note is not None]
-    ranked.sort(key=lambda step: -step.step.note.suspicion)
-    later = set(map(id, ranked))
-    return [step for step in steps if id(step) not in later] + ranked
-
-
 def render(report: Report, *, colour: bool = False, verbose: bool = False) -> str:
     lines = [error_text(error, colour) for error in report.errors]
     warned: set[tuple[str, str, str]] = set()
     quiet = set() if verbose or report.strict else {"skipped"}
-    for result in _by_urgency(report.steps):
+    for result in report.steps:
         warning = (result.file, result.theorem, result.warning or "")
-        if verbose or result.standing not in ("passed", *quiet) or (result.warning and warning not in warned):
+        warns = result.warning and warning not in warned and result.step.note is None
+        if verbose or result.standing not in ("passed", *quiet) or warns:
             lines.append(step_text(result, colour))
             warned.add(warning)
     lines += [f"{printable(str(s.step.place))}: {solution_text(s)}" for s in report.solved if s.solution is not None]

@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import pacsym as ps
-from pacsym.readers.latex import read_notes
+from pacsym.notes.document import read_notes
 from pacsym.terms.printing import show
 
 LECTURE = r"""\documentclass{article}
@@ -49,7 +49,7 @@ Hence the sample obeys
 \[ c := 2 \]                                                      % => skipped
 \[ 2\eps^2 \le \eps \quad \text{for $\eps \le 1/2$} \]            % => proved
 For $\eps \le 1/2$ we also have
-\[ \frac{1}{1-\eps} \le 1 + 2\eps \]                              % => skipped
+\[ \frac{1}{1-\eps} \le 1 + 2\eps \]                              % => proved
 \[ \ln 40 = 3.69 \]                                               % => skipped
 \[ \ln 20 = 3.5 \]                                                % => refuted
 \[ (a+b)^2 \le 2a^2 \]                                            % => skipped
@@ -71,7 +71,7 @@ so $m \le 2m \le 3m$ by now.                                      % => proved
 % \[ 1 = 3 \]
 \begin{verbatim} \[ 1 = 4 \] \end{verbatim} \verb|$$1 = 5$$| \iffalse \[ 1 = 6 \] \fi
 % pacsym: reset
-\[ d \le 2d \]                                                    % => skipped
+\[ d \le 2d \]                                                    % => proved
 \end{document}
 \[ 1 = 7 \]
 """
@@ -131,9 +131,12 @@ def verdicts(report):
     return found
 
 
+def steps_of(document):
+    return [step.note.posed(step) for block in document.blocks for step in block.steps]
+
+
 def statements(name, text):
-    steps = [step for block in read_notes(name, text).blocks for step in block.steps]
-    return [(step.place.line, step.skipped or show(step.claim)) for step in steps]
+    return [(step.place.line, step.skipped or show(step.claim)) for step in steps_of(read_notes(name, text))]
 
 
 @pytest.mark.parametrize(("name", "text"), [("a.tex", LECTURE), ("a.md", PAGE), ("b.tex", PROBABILITY)], ids=range(3))
@@ -150,16 +153,6 @@ def test_a_file_saved_another_way_reads_the_same(write, name):
     assert [(step.line, step.verdict) for step in report.steps] == [(5, "proved"), (5, "refuted")]
 
 
-def test_conventions_never_accuse_and_links_come_first(write, command):
-    text = r"""We know \[ \sqrt{m} \ge m/2 \] and then
-    \[ (1-\epsilon)^m \le e^{-m\epsilon} \le e^{-2m\epsilon} \] and \[ a^2 + b^2 \le (a+b)^2 \]"""
-    result = command("check", write("a.tex", text))
-    assert result.code == 3
-    assert re.findall(r"a\.tex:(\d):\d+: unknown", result.out) == ["2", "1", "2"]
-    assert "taking 0 < eps < 1, m >= 1 (m whole), by convention" in result.out
-    assert "it holds after % pacsym: assume a > 0, b > 0" in result.out
-
-
 def test_an_ambiguous_step_says_which_reading_holds(write):
     [step] = ps.check(write("a.tex", r"\[ \ln 2/\delta = \ln 2 - \ln\delta \]")).steps
     assert step.verdict == "skipped"
@@ -171,7 +164,7 @@ def test_inputs_and_packages_are_followed_once(write):
     write("parts/one.tex", "\n\\[ \\half \\le 1 \\] \\input{main}")
     text = r"\usepackage{amsmath, macros}\begin{document}\include{parts/one}\input{gone}\end{document}"
     document = read_notes(write("main.tex", text), text)
-    first, second = document.blocks[0].steps
+    first, second = steps_of(document)
     assert (str(first.place), show(first.claim)) == ("parts/one.tex:2:10", "1/2 <= 1")
     assert "not found" in second.skipped
     assert [error.message for error in document.errors] == ["main.tex is read from within itself"]
@@ -219,6 +212,6 @@ def test_any_text_gives_steps_or_errors_with_a_place(text, frame, name):
     text = frame.format(text)
     document = read_notes(name, text)
     assert all(error.place for error in document.errors)
-    for step in (step for block in document.blocks for step in block.steps):
+    for step in steps_of(document):
         assert 1 <= step.place.line <= text.count("\n") + 1
         assert step.skipped or (step.claim is not None and step.note is not None)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pacsym.readers.latex import read_notes
+from pacsym.notes.document import read_notes
 from pacsym.terms.printing import show
 
 

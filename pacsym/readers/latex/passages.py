@@ -62,6 +62,15 @@ def formula(start: Token, tokens: list[Token], environment: str, problem: str | 
     yield Formula(start, [token for token in tokens if token.text[0] != "%"], environment, problem)
 
 
+def keys_in(tokens: list[Token], kind: str) -> list[str]:
+    """The keys of the labels or of the references in a formula."""
+    texts = [token.text for token in tokens]
+    starts = [
+        at + 1 for at, text in enumerate(texts) if (text == "\\label" if kind == "label" else text in _REFERENCES)
+    ]
+    return [mark.name for at in starts for mark in (_marks(tokens, texts, at) or ([], 0))[0]]
+
+
 def tex_passages(tokens: list[Token]) -> Iterator[Passage]:
     """The passages of a LaTeX file whose macros are written out."""
     texts = [token.text for token in tokens]

@@ -45,7 +45,7 @@ def render(report: Report) -> str:
 
 
 def _urgency(result: StepResult) -> tuple[bool, int]:
-    return result.standing == "open", -result.step.note.suspicion if result.step.note and result.point else 0
+    return result.standing == "open", 0
 
 
 def _reason(result: StepResult) -> str:

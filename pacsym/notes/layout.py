@@ -1,27 +1,15 @@
 """The rows and columns of a display, as statements with the side remarks that go with them."""
 
-import re
 from dataclasses import dataclass, field, replace
 
-from pacsym.readers.latex.nodes import Node, Nodes, walk
-from pacsym.readers.latex.notation import is_lone, split
+from pacsym.notes import words
+from pacsym.readers.latex.nodes import Node, Nodes, is_lone, split, walk
 from pacsym.readers.latex.symbols import ARROWS, DEFINES, OTHER_RELATIONS, RELATIONS
 
 COMPARISONS = frozenset((*RELATIONS, *OTHER_RELATIONS, DEFINES))
 SIGNS = COMPARISONS | ARROWS
 CONNECTIVES = frozenset("∧∨")
 _OPERATIONS = frozenset("+-·/") | CONNECTIVES
-_RESTRICTS = re.compile(r"\W*(for|if|when|whenever|provided|as long as|assuming|∀)(?![a-z])", re.IGNORECASE)
-_EXPLAINS = re.compile(
-    r"\W*(where|with|since|because|as|by|using|use|from|note|recall|s\.t|such that|subject to)\b", re.IGNORECASE
-)
-_JOINS = re.compile(r"\W*(and|or|so|hence|thus|therefore|then|i\.e|that is|equivalently)\W*$", re.IGNORECASE)
-_WORDS = {
-    "⇔": re.compile(r"\W*(holds |is true )?(iff|if and only if|(is )?equivalent to)\W*"),
-    "⇒": re.compile(r"\W*(which )?implies( that)?\W*"),
-    "∨": re.compile(r"\W*or\W*"),
-    "∧": re.compile(r"\W*and\W*"),
-}
 
 
 @dataclass
@@ -65,20 +53,25 @@ def statements(nodes: Nodes) -> list[Statement]:
     waiting: list[Remark] = []
     has_arrow = any(_as_sign(node).sign in ARROWS for node in nodes)
     for number, row in enumerate(_with_logic(row, has_arrow) for row in split(_spliced(nodes), "\\\\")):
+        if {node.sign for node in row} <= {"&", "…"}:  # "and so on"
+            continue
         filled: list[Statement] = []
         last: Remark | None = None
         for lead, formulas, cell in _cells(row):
             inside = cell[0].parts[0] if len(cell) == 1 and cell[0].opener in ("(", "[") else cell
-            simple, restricts = is_range(cell) or not _has_sign(cell), bool(_RESTRICTS.match(lead))
+            simple, restricts = (
+                is_range(cell) or not _has_sign(cell) or _is_list(cell),
+                bool(words.RESTRICTS.match(lead)),
+            )
             if not filled:
                 aside = simple and (restricts or lead.endswith("∃"))
-            elif last and simple and (not lead or _JOINS.match(lead)):
+            elif last and simple and (not lead or words.JOINS.match(lead)):
                 aside, restricts = True, last.restricts
             else:
-                aside = restricts or bool(_EXPLAINS.match(lead)) or not _has_sign(cell) or (not lead and simple)
-                restricts = restricts or (not lead and is_range(inside))
+                aside = restricts or bool(words.EXPLAINS.match(lead)) or not _has_sign(cell) or (not lead and simple)
+                restricts = restricts or (not lead and (is_range(inside) or _is_list(inside)))
             aside = not cell or (aside and cell[0].sign not in SIGNS)
-            last = Remark(lead, [*formulas, *(filter(None, split(inside, ",")) if aside else ())], restricts, number)
+            last = Remark(lead, [*formulas, *([inside] if aside and inside else ())], restricts, number)
             if aside:
                 # "for x > 0" goes with the statement on its left, and holds at least for those beside it.
                 for statement in filled:
@@ -107,6 +100,11 @@ def _has_sign(nodes: Nodes | list[Node]) -> bool:
     return any(node.sign in SIGNS for node in nodes)
 
 
+def _is_list(nodes: Nodes) -> bool:
+    """Like i = 1, …, n."""
+    return len(nodes) > 4 and nodes[0].kind == "letter" and nodes[1].sign == "=" and nodes[3].sign == ","
+
+
 def _spliced(nodes: Nodes) -> Nodes:
     """Braces around a relation only limit a colour or a font."""
     inner = (n.parts[0] if n.opener == "{" and n.bare and _has_sign(n.parts[0]) else None for n in nodes)
@@ -116,7 +114,7 @@ def _spliced(nodes: Nodes) -> Nodes:
 
 
 def _as_sign(node: Node) -> Node:
-    signs = [sign for sign, words in _WORDS.items() if node.kind == "text" and words.fullmatch(node.text)]
+    signs = [sign for sign, spelling in words.SIGNS.items() if node.kind == "text" and spelling.fullmatch(node.text)]
     return Node("symbol", signs[0], node.token) if signs else node
 
 
@@ -164,14 +162,15 @@ def _cells(row: Nodes) -> list[tuple[str, list[Nodes], Nodes]]:
         in_number = ahead is not None and ahead.is_digit and node.sign in (",", ".")
         if node.sign == ",":
             in_number = in_number and bool(cell) and cell[-1].is_digit and not (ahead and ahead.gap)
-        if node.sign in (",", ";", ".", ":") and not in_number:
+        in_list = node.sign == "," and any(near.sign == "…" for near in row[max(at - 1, 0) : at + 4])
+        if node.sign in (",", ";", ".", ":") and not in_number and not in_list:
             cells += [("", [], [])] * bool(cell)
         elif node.sign in ("∀", "∃", "∴", "∵") or (node.kind == "text" and _is_prose(node, ahead, cell, apart)):
-            words = {"∴": "therefore", "∵": "because"}.get(node.sign, node.text)
+            said = {"∴": words.THEREFORE, "∵": words.BECAUSE}.get(node.sign, node.text)
             if cell:
-                cells.append((words, list(node.parts), []))
+                cells.append((said, list(node.parts), []))
             else:
-                cells[-1] = (lead + words, [*formulas, *node.parts], cell)
+                cells[-1] = (lead + said, [*formulas, *node.parts], cell)
         elif next_pair or (apart and node.sign not in SIGNS | _OPERATIONS):
             cells.append(("", [], [node]))
         else:
@@ -181,11 +180,16 @@ def _cells(row: Nodes) -> list[tuple[str, list[Nodes], Nodes]]:
 
 def _is_prose(node: Node, ahead: Node | None, before: list[Node], apart: bool) -> bool:
     """Words are a term where a term is needed: after a sign, or before one."""
-    words = node.text
+    text = node.text
     if before and before[-1].sign in SIGNS | _OPERATIONS:
-        return before[-1].sign in ARROWS and (ahead is None or ahead.sign not in SIGNS) and " " in words
-    if _RESTRICTS.match(words) or _EXPLAINS.match(words) or _JOINS.match(words) or words.lstrip()[0] in "([,.":
+        return before[-1].sign in ARROWS and (ahead is None or ahead.sign not in SIGNS) and " " in text
+    if (
+        words.RESTRICTS.match(text)
+        or words.EXPLAINS.match(text)
+        or words.JOINS.match(text)
+        or text.lstrip()[0] in "([,."
+    ):
         return True
     if not before and ahead is not None and (ahead.sign in SIGNS | _OPERATIONS or ahead.opener in ("(", "[")):
         return False
-    return apart or " " in words or not words.isascii()
+    return apart or " " in text or not text.isascii()

@@ -1,0 +1,200 @@
+"""In a worker: proves a step of lecture notes from as few of the text's facts as it can, or says how it fails."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+
+from flint import fmpq
+
+from pacsym.checking.decide import Outcome, decide, judged
+from pacsym.kernel import Rejected, judge
+from pacsym.notes.edits import Edit
+from pacsym.notes.note import Note, given
+from pacsym.terms.printing import show
+from pacsym.terms.statements import Problem, is_wide_step
+from pacsym.terms.term import FALSE, ZERO, Term, call, number, subterms
+from pacsym.terms.term import replace as replace_term
+
+# Shares of the effort. Most relations of a book are not decided, and each of those takes all that it is given.
+GLANCE, WIDE, SCALAR = 0.02, 0.08, 0.3
+MOST_RESULTS, FEW_RESULTS = 7, 2  # facts in one attempt, beside the signs of names
+FAILURES = ("refuted", "undefined")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """state
+
+    "decided"        `outcome` is the verdict
+    "contradiction"  the premises in `used` contradict each other
+    "possible"       it holds given `used`, which the text does not grant
+    "fails"          it has a counter-model under the premises in `used`
+    "doubted"        and there is evidence that nothing is missing: `edit`, or what `evidence` says
+    "open", "rounded", "ambiguous"
+    """
+
+    state: str
+    outcome: Outcome
+    used: tuple[int, ...] = ()
+    edit: Edit | None = None
+    evidence: str = ""
+
+
+class Grounds:
+    """Premises go by their positions in the note."""
+
+    def __init__(self, problem: Problem, note: Note, effort: float) -> None:
+        self.problem, self.note, self.effort = problem, note, effort
+        weak = [at for at, premise in enumerate(note.premises) if premise.origin != "possible"]
+        self.conventions = [at for at in weak if note.premises[at].origin != "text"]
+        self.signs = [at for at in weak if at not in self.conventions and self._is_sign(at)]
+        self.results = [at for at in weak if at not in self.conventions and at not in self.signs]
+
+    def _is_sign(self, at: int) -> bool:
+        premise = self.note.premises[at]
+        return premise.granted and premise.condition.size <= 12 and premise.condition.free <= self.problem.claim.free
+
+    def posed(self, used: Sequence[int], claim: Term | None = None) -> Problem:
+        problem = self.problem if claim is None else replace(self.problem, claim=claim)
+        return given(problem, [self.note.premises[at] for at in sorted(used)])
+
+    def attempt(self, used: Sequence[int], claim: Term | None = None, share: float = 1.0) -> Outcome:
+        problem = self.posed(used, claim)
+        hard = not (self.note.excuse or not self.note.is_claim)
+        effort = GLANCE if not hard else WIDE if is_wide_step(problem) or len(used) > 12 else SCALAR
+        return decide(problem, effort=self.effort * effort * share, suggest=False)
+
+    def prove(self, claim: Term | None = None, share: float = 1.0) -> Finding:
+        """With the signs of its names alone, and then with what the text has shown and defined."""
+        names = (self.problem.claim if claim is None else claim).free
+        own = [at for at in self.conventions if self.note.premises[at].condition.free <= names] + self.signs
+        found = self._tried(own, claim, share)
+        if found.state == "decided" or not self.results:
+            return found
+        if found.state != "open":
+            many = [*self.conventions, *self.signs, *self.results[:MOST_RESULTS], *self._more_signs()]
+            found = self._tried(many, claim, share)
+            if found.state in ("decided", "fails") or len(self.results) <= FEW_RESULTS:
+                return found
+        few = self._tried([*own, *self.results[:FEW_RESULTS]], claim, share)
+        return few if few.state == "decided" else found
+
+    def _tried(self, offered: list[int], claim: Term | None, share: float) -> Finding:
+        used = sorted(set(offered))
+        outcome = self.attempt(used, claim, share)
+        if outcome.verdict == "vacuous":
+            used, outcome = self._without_contradiction(used, outcome, claim, share)
+        if outcome.verdict == "proved":
+            return self._proved(used, outcome, claim)
+        if outcome.verdict == "vacuous":
+            return Finding("contradiction", outcome, self.needed(used, outcome, claim))
+        return Finding("fails" if outcome.verdict in FAILURES else "open", outcome, tuple(used))
+
+    def _more_signs(self) -> list[int]:
+        return [at for at in self.results[MOST_RESULTS:] if self.note.premises[at].condition.size <= 12]
+
+    def _without_contradiction(
+        self, used: list[int], outcome: Outcome, claim: Term | None, share: float
+    ) -> tuple[list[int], Outcome]:
+        """The text overrules a convention."""
+        clashing = [at for at in self.needed(used, outcome, claim) if self.note.premises[at].origin != "text"]
+        if not clashing:
+            return used, outcome
+        used = [at for at in used if at not in clashing]
+        return used, self.attempt(used, claim, share)
+
+    def _proved(self, offered: list[int], outcome: Outcome, claim: Term | None) -> Finding:
+        used = self.needed(offered, outcome, claim)
+        premises = [self.note.premises[at] for at in used]
+        # Roots of x and of -x are both defined only at 0, and a step at one outcome may suppose what never happens.
+        strict = [_strictly(each.condition) if each.origin == "domain" else each.condition for each in premises]
+        if any(each.pointwise for each in premises) or strict != [each.condition for each in premises]:
+            tight = replace(self.posed(used, FALSE), claim=FALSE, assumptions=(*self.problem.assumptions, *strict))
+            if decide(tight, effort=self.effort * GLANCE, suggest=False).verdict in ("proved", "vacuous"):
+                return Finding("contradiction", outcome, used)
+        if len(used) < len(offered):
+            warning = outcome.warning if any(each.origin == "text" for each in premises) else None
+            outcome = (
+                judged(self.posed(used, claim), outcome.certificate, warning)
+                if self._replays(used, outcome, claim)
+                else outcome
+            )
+        return Finding("decided", outcome, used)
+
+    def needed(self, offered: Sequence[int], outcome: Outcome, claim: Term | None = None) -> tuple[int, ...]:
+        """The premises without which the kernel refuses the proof."""
+        kept = list(offered)
+
+        def prune(part: list[int]) -> None:
+            nonlocal kept
+            rest = [at for at in kept if at not in part]
+            if self._replays(rest, outcome, claim):
+                kept = rest
+            elif len(part) > 1:
+                prune(part[len(part) // 2 :])
+                prune(part[: len(part) // 2])
+
+        if kept:
+            prune(list(kept))
+        return tuple(kept)
+
+    def _replays(self, used: Sequence[int], outcome: Outcome, claim: Term | None) -> bool:
+        try:
+            judge(self.posed(used, claim), outcome.certificate)
+        except Rejected:
+            return False
+        return True
+
+    def as_declared(self) -> Finding:
+        """Comments declare all of its names, so a failure is a refutation, unless the text gives the step."""
+        note = self.note
+        effort = self.effort * (GLANCE if note.excuse or not note.is_claim else 1)
+        used = self.signs
+        outcome = decide(self.posed(used), effort=effort, suggest=not note.excuse)
+        if outcome.verdict == "vacuous" and used:  # the comments overrule the text
+            used, outcome = [], decide(self.problem, effort=effort, suggest=not note.excuse)
+        if outcome.verdict == "proved":
+            return self._proved(used, outcome, None)
+        if outcome.verdict == "vacuous":
+            return Finding("decided", outcome)
+        if is_rounded(self.posed(used), outcome, self.effort):
+            return Finding("rounded", outcome)
+        possible = [at for at, premise in enumerate(note.premises) if premise.origin == "possible"]
+        for more in filter(None, (self.results, *([at, *self.results] for at in possible[:3]))):
+            offered = sorted({*used, *more})
+            if (other := self.attempt(offered)).verdict == "proved":
+                found = self._proved(offered, other, None)
+                return replace(found, state="possible") if set(found.used) & set(possible) else found
+        return Finding("decided", outcome, tuple(used) if outcome.verdict in FAILURES else ())
+
+    def readings(self) -> Finding:
+        words = {"proved": " (holds)", "refuted": " (fails)", "undefined": " (can be undefined)"}
+        claims = (self.problem.claim, *self.note.readings)
+        verdicts = [self.attempt([*self.conventions, *self.signs], claim, 0.3).verdict for claim in claims]
+        if self.note.excuse and "proved" not in verdicts:
+            verdicts = [""] * len(verdicts)
+        ways = [show(claim) + words.get(verdict, "") for claim, verdict in zip(claims, verdicts, strict=True)]
+        return Finding("ambiguous", Outcome("skipped", f"ambiguous, so add brackets: {'  or  '.join(ways)}"))
+
+
+def _strictly(condition: Term) -> Term:
+    return call(">", *condition.args) if condition.op == ">=" and condition.args[1] is ZERO else condition
+
+
+def is_rounded(problem: Problem, outcome: Outcome, effort: float) -> bool:
+    """Is this an equation that holds once a number of two digits or more may be off in its last place?"""
+    claim = problem.claim
+    if claim.op != "=" or outcome.verdict != "refuted":
+        return False
+    for side, other in (claim.args, claim.args[::-1]):
+        literals = [term for term in subterms(side) if term.op == "num" and (term is side or term.value.q != 1)]
+        for literal in literals[:4]:
+            unit = fmpq(1, 10 ** len(f"{Decimal(show(literal)):f}".partition(".")[2]))
+            if literal.value < 10 * unit and (unit == 1 or side is not literal):
+                continue
+            low, high = (replace_term(side, literal, number(literal.value + shift)) for shift in (-unit, unit))
+            between = (low - other) * (high - other)
+            nearby = replace(problem, claim=between <= 0 if side.free else between < 0)
+            if decide(nearby, effort=effort * 4 * GLANCE, suggest=False).verdict == "proved":
+                return True
+    return False

@@ -1,0 +1,123 @@
+"""What the field takes for granted of a letter, unless the text says where it lies."""
+
+from collections.abc import Callable, Iterator
+
+from pacsym.terms import build
+from pacsym.terms.definedness import defined
+from pacsym.terms.term import INT, REAL, Term, all_of, call, conjuncts, subterms, var, variables
+from pacsym.terms.types import is_arrow, is_set
+from pacsym.terms.typing import member_type, type_of, whole
+
+COUNTS = frozenset(("m", "n", "d"))
+WHOLE_COUNTS = frozenset(("N", "T", "K", "M"))  # where they are integers
+SMALL = frozenset(("eps", "delta"))
+POSITIVE = frozenset(("eta", "sigma", "gamma", "lambda", "kappa", "eps", "delta", "B", "C", "G", "L", "M", "R"))
+PERHAPS_SMALL = frozenset(("p", "q", "alpha", "beta", "gamma", "eta", "rho", "eps", "delta"))
+_OVER_MEMBERS = ("sum", "prod", "sup", "inf_over", "max_over", "min_over")
+_LOGARITHMS = ("log", "log2")
+
+
+def _letter(name: Term) -> str:
+    return name.name.partition("_")[0].rstrip("'")
+
+
+def _is_scalar(name: Term) -> bool:
+    return name.sort in (REAL, INT) and name.name[0] != '"' and "(" not in name.name
+
+
+def _is_sequence(name: Term) -> bool:
+    return is_arrow(name.sort) and name.sort.args == (INT, REAL) and name.name[0] != '"'
+
+
+def _each(function: Term, condition: Callable[[Term], Term]) -> Term:
+    of, indices = function.sort, []
+    while is_arrow(of):
+        indices.append(var(f"i{len(indices) or ''}", of.args[0]))
+        of = of.args[1]
+    said = condition(build.applied(function, *indices))
+    for index in reversed(indices):
+        said = build.binder("forall", index, whole(index.sort), said)
+    return said
+
+
+def granted(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]:
+    """For a proof. `ranged` are the names that the text gives a range or a value."""
+    divisors = _divisors(claim)
+    yield from _members(claim, ranged)
+    for name in names:
+        if _is_sequence(name) and name not in ranged and _letter(name) in ("eta", "sigma"):
+            yield _each(name, lambda member: member > 0)
+        elif not _is_scalar(name):
+            continue
+        elif name.name in COUNTS or (name.name in WHOLE_COUNTS and name.sort is INT):
+            yield from [name >= 1] * (name not in ranged or name in divisors)
+        elif name in ranged:
+            wants_less = name.name == "delta" or any(part is 1 - name for part in subterms(claim))
+            yield from [name < 1] * (name.name in SMALL and wants_less)
+        elif name.name in SMALL:
+            yield all_of(call("<", 0, name), name < 1)
+        elif _letter(name) in POSITIVE or name in divisors:
+            yield name > 0
+        elif name.sort is INT:
+            yield name >= 0
+
+
+def _members(claim: Term, ranged: set[Term]) -> Iterator[Term]:
+    """Beside a supremum or a sum over h in H, ĥ and h* are members of H too."""
+    binders = [part for part in subterms(claim) if part.op in _OVER_MEMBERS and part.args[1].free <= claim.free]
+    for name in variables(claim):
+        domains = {part.args[1] for part in binders if _letter(part.args[0]) == _letter(name)}
+        if name in ranged or len(domains) != 1:
+            continue
+        [within] = domains
+        if within.op in ("var", "range") and is_set(type_of(within)) and type_of(name) is member_type(within):
+            yield build.member(name, within)
+
+
+def domain(claim: Term) -> list[Term]:
+    """What makes a step defined. That a series converges, or that an index is whole, is never taken for granted."""
+    strict = ("converges", "defined", "floor", "or")
+    needs = conjuncts(defined(claim))
+    return [need for need in needs if need.free and not any(part.op in strict for part in subterms(need))]
+
+
+def possible(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]:
+    """For a counter-model: all that an author could have meant and not said."""
+    scalars = {name.name: name for name in names if _is_scalar(name)}
+    for name in names:
+        if name in ranged or name.name[0] == '"':
+            continue
+        if _is_scalar(name):
+            yield name >= 2 if name.sort is INT and (name.name in COUNTS | WHOLE_COUNTS) else name > 0
+            yield from [name < 1] * (name.sort is REAL and _letter(name) in PERHAPS_SMALL)
+        elif is_arrow(name.sort) and _gives_reals(name.sort):
+            yield _each(name, lambda member: member >= 0)
+    for small, large in (("d", "m"), ("d", "n"), ("k", "n"), ("k", "m")):
+        if {scalars.get(small), scalars.get(large)} <= claim.free:
+            yield scalars[small] <= scalars[large]
+    yield from (
+        part.args[1] <= part.args[0] for part in subterms(claim) if part.op == "binomial" and part.free <= claim.free
+    )
+
+
+def _gives_reals(of: Term) -> bool:
+    return _gives_reals(of.args[1]) if is_arrow(of) else of is REAL
+
+
+def _divisors(claim: Term) -> set[Term]:
+    """The names that are factors of a denominator, or of what a root or a logarithm is taken of."""
+    found: set[Term] = set()
+
+    def factors(term: Term) -> None:
+        if term.op in ("*", "/", "sqrt"):
+            for arg in term.args:
+                factors(arg)
+        elif term.op == "var":
+            found.add(term)
+
+    for part in subterms(claim):
+        if part.op in ("/", "shrink"):
+            factors(part.args[1])
+        elif part.op in ("sqrt", *_LOGARITHMS):
+            factors(part.args[0])
+    return found & set(variables(claim))

@@ -1,0 +1,136 @@
+"""Walks a document sentence by sentence, and leaves each step with what is in mind where it stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from pacsym.notes import words
+from pacsym.notes.chains import Chains, Link, place_of
+from pacsym.notes.facts import Theorem
+from pacsym.notes.meaning import Comments, keyword_of
+from pacsym.notes.scopes import Scopes
+from pacsym.notes.sentences import DISPLAY, INLINE, REFERENCE, Sentence, outline
+from pacsym.notes.telling import Site, Telling
+from pacsym.readers.latex.macros import Expander
+from pacsym.readers.latex.nodes import Nodes, Unreadable
+from pacsym.readers.latex.parsing import parse
+from pacsym.readers.latex.passages import Comment, Formula, Mark, Passage
+from pacsym.readers.latex.tokens import Token
+from pacsym.terms.errors import InputError
+
+
+@dataclass
+class Discourse:
+    """`stretches` has the steps between one `reset` comment and the next."""
+
+    expander: Expander
+    scopes: Scopes = field(default_factory=Scopes)
+    sites: dict[Link, Site] = field(default_factory=dict)
+    stretches: list[list[Link]] = field(default_factory=lambda: [[]])
+    formulas: list[Nodes] = field(default_factory=list)  # all of them, in order, as evidence of types
+    errors: list[InputError] = field(default_factory=list)
+
+    def read(self, passages: list[Passage]) -> None:
+        self._chains, self._comments, self._lost, self._skip = Chains(), Comments(), "", False
+        self._section, self._first_formula, self._any_prose = "", 0, False
+        self._last: Telling | None = None
+        self._opening = "plain"  # the mood that the items of a list take from the words before it
+        pieces = list(outline(passages, self.expander.theorems))
+        for order, piece in enumerate(pieces, 1):
+            if isinstance(piece, Sentence):
+                self._sentence(piece, order)
+            else:
+                self._mark(piece, pieces[order : order + 1])
+        self.scopes.section(0)
+
+    def _mark(self, mark: Mark, following: list[Sentence | Mark]) -> None:
+        scopes = self.scopes
+        if mark.kind == "label":
+            if theorem := scopes.stating:
+                scopes.labels.setdefault(mark.name, theorem)
+            elif scopes.result in ("definition", "assumption"):
+                scopes.labels.setdefault(mark.name, scopes.labelled)
+            return
+        self._chains.displayed = None
+        if mark.name == "list":
+            self._opening = self._last.closing if mark.kind == "begin" and self._last else "plain"
+        elif mark.kind != "item":
+            self._last = None
+        if mark.kind == "section":
+            self._section = mark.name if mark.level < 9 else self._section
+            self._first_formula = len(self.formulas) if mark.level <= 2 else self._first_formula
+            if mark.level < 9:
+                scopes.section(mark.level)
+            else:
+                scopes.end_case()
+        elif mark.kind == "item":
+            scopes.item()
+        elif mark.kind == "end":
+            scopes.end(mark.name)
+        else:
+            scopes.environment(mark.name, mark.kind == "title", self._heading(mark, following))
+
+    def _heading(self, mark: Mark, following: list[Sentence | Mark]) -> Theorem | None:
+        """The theorem in `\\begin{proof}[Proof of Theorem \\ref{...}]`."""
+        if mark.name != "proof" or not following or not isinstance(first := following[0], Sentence):
+            return None
+        heading = first.text.partition("]")[0] if first.text.startswith("[") else ""
+        if REFERENCE not in heading or not isinstance(reference := first.items[heading.index(REFERENCE)], Mark):
+            return None
+        found = self.scopes.labels.get(reference.name)
+        return found if isinstance(found, Theorem) else Theorem()
+
+    def _sentence(self, sentence: Sentence, order: int) -> None:
+        telling = Telling(sentence, order, self.scopes, self._last, self._opening)
+        done = 0
+        for at, item in sentence.items.items():
+            self._prose(sentence.text[done:at])
+            done = at + 1
+            if isinstance(item, Comment):
+                self._comment(item.token)
+            elif isinstance(item, Formula):
+                self._formula(item, at, telling)
+        self._prose(sentence.text[done:] + " " * (not sentence.text.rstrip().endswith((INLINE, DISPLAY))))
+        telling.tell()
+        self._last = telling
+        if words.END_OF_PROOF.search(sentence.text) and (proof := self.scopes.within("proof")) and proof.titled:
+            self.scopes.close(proof)
+
+    def _prose(self, text: str) -> None:
+        self._chains.prose(text)
+        self._any_prose = self._any_prose or any(map(str.isalpha, text))
+
+    def _formula(self, formula: Formula, at: int, telling: Telling) -> None:
+        try:
+            if formula.problem:
+                raise Unreadable(formula.problem)
+            nodes = parse(formula.tokens)
+            links = (self._chains.display if formula.environment else self._chains.in_sentence)(formula, nodes)
+        except Unreadable as problem:
+            nodes, links = (), self._chains.unread(formula, str(problem))
+        for link in links:
+            if self._skip and formula.environment:
+                link.skip, link.excuse = "no claim", "a comment skips this display"
+            link.excuse = link.excuse or self._lost
+            self.sites[link] = Site(
+                self._comments, self._section, (self._first_formula, len(self.formulas)), self._any_prose
+            )
+            self.stretches[-1].append(link)
+        self._skip = self._skip and not formula.environment
+        self.formulas += [link.nodes for link in links if link.nodes] or [nodes] * bool(nodes)
+        telling.add(at, formula, nodes, {link: self.sites[link] for link in links})
+
+    def _comment(self, comment: Token) -> None:
+        keyword = keyword_of(comment)
+        if keyword == "skip":
+            self._skip = True
+        elif keyword == "reset":
+            self._chains, self._comments, self._lost = Chains(), Comments(), ""
+            self.scopes.known = None
+            self.stretches.append([])
+        else:
+            try:
+                self._comments = self._comments.applied(comment, self.expander)
+            except InputError as error:
+                self.errors.append(error if error.place else InputError(error.message, place_of(comment)))
+                self._lost = f"the comment on line {comment.line} could not be read"

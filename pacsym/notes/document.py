@@ -1,0 +1,46 @@
+"""Lecture notes as their authors have them: LaTeX, Markdown and the Markdown cells of notebooks."""
+
+from pathlib import Path
+
+from pacsym.notes.chains import Link
+from pacsym.notes.discourse import Discourse
+from pacsym.notes.meaning import DECLARATIONS, keyword_of
+from pacsym.notes.posing import Book, Draft
+from pacsym.readers.document import Block, Document, Step
+from pacsym.readers.latex.macros import Expander
+from pacsym.readers.latex.passages import Comment, tex_passages
+from pacsym.readers.latex.tokens import tokenize
+from pacsym.terms.errors import InputError
+
+
+def read_notes(path: str, text: str) -> Document:
+    """One block for each stretch between `reset` comments. Its steps are yet to be read as terms: see `Draft`."""
+    document, expander, suffix = Document(path, text), Expander(path), Path(path).suffix.lower()
+    is_tex = suffix == ".tex"
+    try:
+        if is_tex:
+            passages = list(tex_passages(expander.expand(tokenize(text, path))))
+        else:
+            from pacsym.readers.latex.markdown import markdown_passages, notebook_passages
+
+            passages = list((notebook_passages if suffix == ".ipynb" else markdown_passages)(text, path, expander))
+    except InputError as error:
+        return Document(path, text, errors=[error])
+    expander.theorems = {}
+    declares = any(isinstance(passage, Comment) and keyword_of(passage.token) in DECLARATIONS for passage in passages)
+    discourse = Discourse(expander)
+    discourse.read(passages)
+    book = Book(discourse, not declares, "% pacsym: {}" if is_tex else "<!-- pacsym: {} -->")
+    for links in discourse.stretches:
+        if steps := tuple(_step(link, book) for link in links if not link.hidden):
+            document.blocks.append(Block("", steps[0].place, steps))
+    document.errors = [
+        document.error(error.message, error.place) if error.place and error.place.file == path else error
+        for error in (*expander.errors, *discourse.errors)
+    ]
+    return document
+
+
+def _step(link: Link, book: Book) -> Step:
+    section = book.discourse.sites[link].section
+    return Step(link.place, None, written=link.written, section=section, note=Draft(link, book))

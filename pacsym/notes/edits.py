@@ -1,0 +1,172 @@
+"""The small edits by which people's formulas differ from what they meant."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from flint import fmpq
+
+from pacsym.terms.term import BINDERS, INT, MIRRORED, ONE, RELATIONS, ZERO, Term, call, number, subterms, variables
+from pacsym.terms.types import IllTyped, is_number, is_vector
+from pacsym.terms.typing import type_of
+
+_PAIRS = (
+    ("+", "-"), ("plus", "minus"), ("sup", "inf_over"), ("max_over", "min_over"), ("max", "min"), ("sum", "prod"),
+    ("max_over", "sum"), ("sup", "sum"), ("log", "log2"), ("set_union", "set_intersection"), ("union", "intersection"),
+    ("and", "or"), ("exists", "forall"), ("floor", "ceil"), ("norm", "norm_one"), ("norm", "norm_inf"),
+    ("norm_one", "norm_inf"), ("argmin", "argmax"),
+)  # fmt: skip
+_SUMS = ("+", "-", "plus", "minus")
+_PRODUCTS = ("*", "/", "neg", "scale", "shrink", "opposite")
+TWO = number(2)
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`new` in the place of `old` gives `claim`. `side` is 0 or 1, or None for the relation between them."""
+
+    kind: str  # "relation", "constant", "sign", "operator", "order", "limit", "power", "factor", "name" or "mark"
+    old: Term
+    new: Term
+    claim: Term
+    side: int | None
+    rank: int  # the lower, the likelier
+
+
+def edits(claim: Term) -> list[Edit]:
+    """The likeliest first."""
+    found: dict[Term, Edit] = {}
+    factors = [name for name in variables(claim) if _is_number(name) and name.name[0] != '"'][:6]
+    factors += [part for part in subterms(claim) if part.op == "count" and part.free <= claim.free][:1]
+    for path, term, parent, bound in _sites(claim, (), None, ()):
+        for rank, kind, new in _changes(term, parent, path, factors, (*variables(claim), *bound)):
+            if kind in ("sign", "factor", "power", "mark") and new.size > term.size and _in_limit(claim, path):
+                continue
+            edited = _with(claim, path, new)
+            try:
+                type_of(edited)
+            except IllTyped:
+                continue
+            if edited is not claim and edited.free <= claim.free and (edited not in found or rank < found[edited].rank):
+                found[edited] = Edit(kind, term, new, edited, path[0] if path else None, rank)
+    return sorted(found.values(), key=lambda edit: (edit.rank + (edit.side == 0), edit.new.size - edit.old.size))
+
+
+def _sites(
+    term: Term, path: tuple[int, ...], parent: Term | None, bound: tuple[Term, ...]
+) -> Iterator[tuple[tuple[int, ...], Term, Term | None, tuple[Term, ...]]]:
+    yield path, term, parent, bound
+    for at, arg in enumerate(term.args):
+        if arg.op != "sort" and not (term.op in BINDERS and at == 0):
+            inner = (*bound, term.args[0]) if term.op in BINDERS and at == 2 else bound
+            yield from _sites(arg, (*path, at), term, inner)
+
+
+def _in_limit(term: Term, path: tuple[int, ...]) -> bool:
+    return bool(path) and (term.op in ("range", "binomial") or _in_limit(term.args[path[0]], path[1:]))
+
+
+def _with(term: Term, path: tuple[int, ...], new: Term) -> Term:
+    if not path:
+        return new
+    return term.with_args(_with(arg, path[1:], new) if at == path[0] else arg for at, arg in enumerate(term.args))
+
+
+def _is_number(term: Term) -> bool:
+    try:
+        return is_number(type_of(term))
+    except IllTyped:
+        return False
+
+
+def _is_vector(term: Term) -> bool:
+    try:
+        return is_vector(type_of(term))
+    except IllTyped:
+        return False
+
+
+def _changes(
+    term: Term, parent: Term | None, path: tuple[int, ...], factors: list[Term], names: tuple[Term, ...]
+) -> Iterator[tuple[int, str, Term]]:
+    op, args, above = term.op, term.args, parent.op if parent is not None else ""
+    is_index = above in ("range", "onward", "binomial", "coordinate", "index") or (above == "apply" and path[-1] > 0)
+    if op in RELATIONS:
+        yield from ((2 if parent is None else 3, "relation", Term(other, args)) for other in _relations(op, parent))
+    if op == "num":
+        yield from (
+            (rank, "limit" if is_index else "constant", number(value)) for rank, value in _constants(term.value)
+        )
+    for first, second in _PAIRS:
+        if op in (first, second):
+            kind = "sign" if op in _SUMS else "operator"
+            yield 0 if kind == "sign" else 2, kind, Term(second if op == first else first, args)
+    if op in ("neg", "opposite"):
+        yield 0, "sign", args[0]
+    if op in ("-", "minus", "/", "binomial") or (op == "apply" and len(args) == 3):
+        yield 3, "order", term.with_args((*args[:-2], args[-1], args[-2]))
+    if op == "+":
+        yield 5, "operator", Term("*", args)
+    if op in BINDERS and args[2].op in BINDERS and op != args[2].op:
+        inner = args[2]
+        yield 4, "order", inner.with_args((*inner.args[:2], term.with_args((*args[:2], inner.args[2]))))
+    if op == "var":
+        same = [name for name in dict.fromkeys(names) if name.sort is term.sort and name is not term]
+        yield from ((4, "name", name) for name in same[-4:])
+    if op in ("*", "/") and (args[1] in factors or args[1].op == "num"):
+        yield 2 if args[1].op == "num" else 4, "factor", args[0]
+    if op in ("*", "scale") and (args[0] in factors or args[0].op == "num"):
+        yield 2 if args[0].op == "num" else 4, "factor", args[1]
+    if op in ("^", "sqrt"):
+        yield 2, "power", args[0]
+    if above in ("var", "") or not (_is_number(term) or _is_vector(term)):
+        return
+    if _is_vector(term):
+        if above in _SUMS and op not in _SUMS:
+            yield from ((4, "factor", call("scale", factor, term)) for factor in (TWO, *factors))
+        return
+    if (is_index or (above == "^" and path[-1] == 1)) and op != "num" and type_of(term) is INT:
+        if op in ("+", "-") and args[1] is ONE:
+            yield 1, "limit", args[0]
+        else:
+            yield from ((2, "limit", shifted) for shifted in (term + 1, term - 1))
+    if is_index:
+        return
+    if op not in ("num", "^", *_PRODUCTS, *_SUMS) and not (above == "^" and path[-1] == 0):
+        yield 3, "power", call("^", term, TWO)
+        yield 4, "power", call("sqrt", term)
+    if above in _PRODUCTS and op not in _PRODUCTS and term in factors:
+        yield 4, "order", ONE / term
+    if above not in _PRODUCTS and term is not ZERO and not (above in _SUMS and op in _SUMS):
+        if op != "neg" and not (above in _SUMS and path[-1] == 1):
+            yield 1, "sign", -term
+        if op != "num":
+            yield from ((2, "factor", each) for each in (TWO * term, term / TWO))
+            yield from ((4, "factor", each) for each in (4 * term, term / 4))
+        for factor in factors if term is not ONE or len(path) == 1 else ():
+            yield from ((4, "factor", each) for each in (factor * term, term / factor))
+        if op != "num" and above not in _SUMS:
+            yield from ((5, "mark", call(mark, term)) for mark in ("abs", "E") if mark not in (op, above))
+            yield from ((4, "power", each) for each in (call("sqrt", term), call("^", term, TWO)))
+
+
+def _relations(op: str, parent: Term | None) -> list[str]:
+    if parent is None:
+        return ["<=", ">="] if op == "=" else [] if op == "!=" else [MIRRORED[op], *[op + "="] * (op in "<>")]
+    strictness = {"<": "<=", "<=": "<", ">": ">=", ">=": ">", "=": "!=", "!=": "="}
+    return [MIRRORED[op], strictness[op]]
+
+
+def _constants(value: fmpq) -> Iterator[tuple[int, fmpq]]:
+    if value.q != 1:
+        yield from ((2, value * factor) for factor in (fmpq(2), fmpq(1, 2)))
+        return
+    near = [
+        (1, value * 2),
+        (1, value / 2),
+        (1, value + 1),
+        (1, value - 1),
+        (3, value * 4),
+        (3, value / 4),
+        (3, value + 2),
+    ]
+    yield from ((rank, each) for rank, each in near if each.q == 1 and each >= 0 and each != value)

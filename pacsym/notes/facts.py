@@ -1,0 +1,130 @@
+"""What a reader has in mind at a line: a list that runs backwards, and that later lines share."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from pacsym.notes.chains import Link
+from pacsym.notes.clauses import Clause, base_name
+from pacsym.notes.meaning import Hint, names
+from pacsym.readers.latex.nodes import Nodes
+from pacsym.terms.errors import Place
+
+MEMORY = 300  # entries that a step looks back over, so that a long document takes linear time
+GRANTED = ("hypothesis", "case")  # the kinds of fact that constrain a name
+
+
+@dataclass(eq=False)
+class Fact:
+    """kind
+
+    "hypothesis"    let, suppose, assume, a theorem's "if"
+    "case"          holds only in one branch of the argument
+    "range"         of a name after "for all", which it leaves arbitrary
+    "definition"
+    "derived"       asserted by the text
+    "possible"      the author may have it in mind: no proof uses it, and every counter-model respects it
+    """
+
+    nodes: Nodes
+    place: Place
+    kind: str
+    order: int  # the number of its sentence
+    statement: str = ""  # in the author's words, where `nodes` were not written by the author
+    for_all: tuple[Fact, ...] = ()  # ranges, or bare names
+    provisos: tuple[Fact, ...] = ()  # the conditions under which it was shown
+    links: tuple[Link, ...] = ()  # the steps that it stands or falls with
+    said_by: Link | None = None  # the display that supposes or defines it
+    pointwise: bool = False  # if it is random, it holds at the outcome in hand and perhaps at no other
+    key: str = ""  # what it defines or gives a range, as written
+    theorem: Theorem | None = None  # whose statement it is part of
+    known: Known | None = None  # what was in mind where it was said
+
+    @cached_property
+    def names(self) -> frozenset[str]:
+        return names(self.nodes)
+
+    @cached_property
+    def subject(self) -> frozenset[str]:
+        """The name that it is about, without its indices and arguments."""
+        return base_name(Clause(self.nodes).name)
+
+
+@dataclass(frozen=True)
+class Fixed:
+    """Names that stand for one thing: "fix h", "for some j"."""
+
+    names: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Forgotten:
+    """A name has a new meaning, so what was said of it from sentence `since` on no longer counts."""
+
+    names: frozenset[str]
+    since: int
+    keeps_definitions: bool = False
+
+
+@dataclass(frozen=True)
+class Caution:
+    """Words about these names that no fact carries: "hedge", "unseen", "induction" or "chance"."""
+
+    kind: str
+    names: frozenset[str]
+
+
+@dataclass(frozen=True)
+class Typing:
+    hint: Hint
+    order: int
+
+
+Entry = Fact | Fixed | Forgotten | Caution | Typing
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Known:
+    entry: Entry
+    earlier: Known | None
+
+
+@dataclass(eq=False)
+class Theorem:
+    setting: list[Entry] = field(default_factory=list)  # what its proof starts from
+    conclusions: list[Fact] = field(default_factory=list)
+    cases: list[list[Entry]] = field(default_factory=list)  # each "if" of its statement
+    unconditional: bool = False  # a conclusion comes before the first "if"
+    ending: list[Fact] = field(default_factory=list)  # the last facts of its proof
+    has_proof: bool = False
+
+
+def entries(known: Known | None, until: Known | None = None, most: int = MEMORY) -> Iterator[Entry]:
+    """The latest first."""
+    while known is not None and known is not until and most:
+        yield known.entry
+        known, most = known.earlier, most - 1
+
+
+def remembered(known: Known | None) -> Iterator[Entry]:
+    """The entries that no later meaning of a name has ended, the latest first."""
+    ended: dict[str, Forgotten] = {}
+    for entry in entries(known):
+        if isinstance(entry, Forgotten):
+            ended |= {name: entry for name in entry.names if name not in ended or entry.since < ended[name].since}
+        elif (
+            isinstance(entry, Fact) and any(_ends(ended[name], name, entry) for name in entry.names & ended.keys())
+        ) or (
+            isinstance(entry, Typing)
+            and any(entry.order >= ended[name].since > 0 for name in base_name(entry.hint.name) & ended.keys())
+        ):
+            continue
+        yield entry
+
+
+def _ends(change: Forgotten, name: str, fact: Fact) -> bool:
+    if fact.order < change.since or any(name in each.subject for each in fact.for_all):
+        return False
+    return not (change.keeps_definitions and fact.kind == "definition")

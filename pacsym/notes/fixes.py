@@ -1,0 +1,235 @@
+"""An edit of a term, found again as an edit of the author's source.
+
+Each candidate is a small change of tokens. It is offered only if the changed source is read as the very term that was
+proved, up to the order and the brackets of sums and products.
+"""
+
+from collections.abc import Iterator
+from itertools import islice
+from linecache import getline
+from typing import Any
+
+from pacsym.notes.chains import Chains, Link, place_of
+from pacsym.notes.edits import Edit
+from pacsym.notes.meaning import Said, read
+from pacsym.notes.posing import Posed
+from pacsym.readers.latex.nodes import Unreadable, walk
+from pacsym.readers.latex.parsing import parse
+from pacsym.readers.latex.symbols import symbol
+from pacsym.readers.latex.tokens import Token, tokenize
+from pacsym.terms.printing import show
+from pacsym.terms.term import Term, as_rational, canonical
+
+MOST_CANDIDATES = 300
+_SPELLINGS = {
+    op: tuple(spellings.split())
+    for ops, spellings in {
+        "<": "<", "<=": r"\le \leq", "=": "=", "!=": r"\ne \neq", ">=": r"\ge \geq", ">": ">", "+ plus": "+",
+        "- minus": "-", "*": r"\cdot", "sup": r"\sup \max", "inf_over": r"\inf \min", "max_over max": r"\max \sup",
+        "min_over min": r"\min \inf", "sum": r"\sum", "prod": r"\prod", "and": r"\wedge", "or": r"\vee",
+        "exists": r"\exists", "forall": r"\forall", "set_union union": r"\cup",
+        "set_intersection intersection": r"\cap", "log": r"\ln", "log2": r"\log_2",
+    }.items()
+    for op in ops.split()
+}  # fmt: skip
+Change = tuple[int, int, str]  # the tokens from one position up to another, and the text in their place
+
+
+def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
+    """The line, the column, the old text and the new."""
+    link, edit = posed.draft.link, posed.edit
+    assert edit is not None and posed.setting is not None
+    wanted = _shape(canonical(edit.claim))
+    # The left side of a link may stand in the display before it.
+    tokens = link.formula.tokens
+    for start, end, new in islice(dict.fromkeys(_changes(edit, tokens, _stretch(link, edit), posed)), MOST_CANDIDATES):
+        old = tokens[start:end]
+        if any(token[1:3] != old[0][1:3] for token in old) or old[0].file != link.place.file:
+            continue
+        text = _typed(old)
+        if not getline(old[0].file, old[0].line).startswith(text, old[0].column - 1):
+            continue
+        new = new.replace("@", text)
+        new += " " * (new[-1:].isalpha() and "\\" in new and end < len(tokens) and tokens[end].text[0].isalpha())
+        new = " " * (new[:1].isalpha() and start > 0 and tokens[start - 1].text[0] == "\\") + new
+        changed = [*tokens[:start], *(old[0].saying(each.text) for each in _expanded(new, old, posed)), *tokens[end:]]
+        if (claim := _reading(posed, changed)) is not None and _shape(canonical(claim)) == wanted:
+            return old[0].line, old[0].column, text, new
+    return None
+
+
+def _typed(tokens: list[Token]) -> str:
+    """The text of some tokens of one line."""
+    text = ""
+    for token in tokens:
+        text = text.ljust(token.column - tokens[0].column) + token.text
+    return text
+
+
+def _expanded(text: str, old: list[Token], posed: Posed) -> list[Token]:
+    return posed.draft.book.discourse.expander.expand(tokenize(text, old[0].file))
+
+
+def _reading(posed: Posed, tokens: list[Token]) -> Term | None:
+    link = posed.draft.link
+    assert posed.setting is not None
+    try:
+        links = Chains().display(link.formula, parse(tokens))
+        nodes = next((other.nodes for other in links if other.place == link.place and other.sign), None)
+        if nodes is None:
+            return None
+        nodes = (*link.sides[0], *nodes) if place_of(nodes[0].token) == link.place else nodes
+        return read(Said(nodes), posed.facts, posed.setting)[0].claim
+    except Unreadable:
+        return None
+
+
+def _stretch(link: Link, edit: Edit) -> range:
+    """The positions of the tokens of the side that is edited."""
+    assert link.sign is not None
+    tokens = link.formula.tokens
+    nodes = (link.sign,) if edit.side is None else link.sides[edit.side]
+    own = {id(node.token) for node in walk(nodes)}
+    found = [at for at, token in enumerate(tokens) if id(token) in own]
+    return range(found[0], min(found[-1] + (1 if edit.side is None else 6), len(tokens))) if found else range(0)
+
+
+def _changes(edit: Edit, tokens: list[Token], stretch: range, posed: Posed) -> Iterator[Change]:
+    """`@` in the new text stands for the old."""
+    old, new = edit.old, edit.new
+    texts = [token.text for token in tokens]
+    printed = [at for at in stretch if texts[at] not in (" ", "{", "}", "&")]
+    numbers = list(_numbers(texts, stretch))
+    if old.args == new.args and old.op in _SPELLINGS and new.op in _SPELLINGS:
+        signs = {symbol(spelling) for spelling in _SPELLINGS[old.op]}
+        for at in printed:
+            if symbol(texts[at]) in signs:
+                spellings = _SPELLINGS[new.op]
+                yield from ((at, at + 1, each) for each in (spellings[::-1] if texts[at].endswith("q") else spellings))
+            elif old.op == "log2" and texts[at] == r"\log" and (script := _script(texts, at + 1, "_")):
+                yield at, script, r"\ln"
+        yield from ((at, at + 1, _SPELLINGS[new.op][0]) for at in stretch if old.op == "*" and texts[at] == r"\cdot")
+        return
+    if old.op == "num" and new.op == "num":
+        for start, end in numbers:
+            if "".join(texts[start:end]) == show(old):
+                yield from ((start, end, each) for each in (show(new), f"{{{show(new)}}}"))
+        yield from ((at, at + 1, f"{{{show(new)}}}") for at in stretch if texts[at] == show(old))
+        return
+    assert posed.meaning is not None
+    spelling = {name: _spelling(posed.meaning.written(name), posed) for name in (old.free | new.free)}
+    if edit.kind == "sign":
+        yield from ((at, at + 1, "") for at in printed if texts[at] == "-")
+        yield from ((at, at + 1, "-@") for at in printed if new.op == "neg")
+    elif edit.kind == "name":
+        yield from ((at, at + 1, spelling[new]) for at in printed if symbol(texts[at]) == posed.meaning.written(old))
+    elif edit.kind == "limit":
+        yield from ((at, at + 2, "") for at in printed if texts[at] in "+-" and texts[at + 1 : at + 2] == ["1"])
+        yield from ((at, at + 3, "") for at in printed if texts[at] in "+-" and texts[at + 1 : at + 3] == [" ", "1"])
+        for at in printed if new.size > old.size else ():
+            yield from [(at, at + 1, f"{{@{new.op}1}}" if texts[at - 1] in "^_" else f"@{new.op}1")] * symbol(
+                texts[at]
+            ).isalpha()
+    elif new.size < old.size:
+        for at in printed:
+            if end := _script(texts, at, "^"):
+                yield at, end, ""
+        yield from ((start, end, "") for start, end in numbers)
+        yield from ((at, at + 1, "") for at in printed if texts[at] == r"\sqrt" or symbol(texts[at]).isalpha())
+        yield from ((start, end, "1") for start, end in numbers)
+    elif new.op == "^":
+        yield from ((at, at + 1, each) for at in printed for each in ("@^2", "{@^2}") if _ends_operand(texts[at]))
+    elif edit.kind == "factor":
+        factor = new.args[0] if new.args[1] is old else new.args[1]
+        text = spelling.get(factor, show(factor))
+        yield from _factors(texts, stretch, numbers, text, factor, divides=new.op == "/")
+
+
+def _factors(
+    texts: list[str], stretch: range, numbers: list[tuple[int, int]], text: str, factor: Term, divides: bool
+) -> Iterator[Change]:
+    value = as_rational(factor)
+    for start, end in numbers if value is not None else ():
+        digits = "".join(texts[start:end])
+        yield from [(start, end, str(int(digits) * int(value.p)))] * digits.isdigit() if value is not None else []
+    starts = [at for at in stretch if texts[at] not in (" ", "{", "}", "&") and _begins_operand(texts, at)]
+    gap = " " * (text[0] == "\\")
+    yield from ((start, end, text) for start, end in numbers if texts[start:end] == ["1"])
+    yield from ((at, at + 1, f"{text}{gap}@") for at in starts)
+    yield from ((at, at + 1, rf"\frac{{1}}{{{text}}}@") for at in starts if divides)
+    yield from ((at, at + 1, f"@/{text}") for at in stretch if divides and _ends_operand(texts[at]))
+
+
+def _begins_operand(texts: list[str], at: int) -> bool:
+    before = next((text for text in reversed(texts[max(at - 3, 0) : at]) if text != " "), "")
+    return (
+        not symbol(before or " ").isalnum()
+        and before not in ("^", "_", r"\left", r"\right")
+        and texts[at] not in "^_+-)]"
+    )
+
+
+def _ends_operand(text: str) -> bool:
+    return text in ("}", ")", "]", "|", r"\|") or symbol(text).isalnum()
+
+
+def _numbers(texts: list[str], stretch: range) -> Iterator[tuple[int, int]]:
+    end = 0
+    for start in stretch:
+        if start >= end and texts[start].isdigit():
+            end = start + 1
+            while end < len(texts) and (
+                texts[end].isdigit() or (texts[end] == "." and "".join(texts[end + 1 : end + 2]).isdigit())
+            ):
+                end += 1
+            yield start, end
+
+
+def _script(texts: list[str], at: int, mark: str) -> int:
+    """Where the short script that starts here ends, or 0."""
+    if texts[at : at + 1] != [mark]:
+        return 0
+    if texts[at + 1 : at + 2] != ["{"]:
+        return at + 2
+    return at + texts[at : at + 8].index("}") + 1 if "}" in texts[at : at + 8] else 0
+
+
+def _spelling(name: str, posed: Posed) -> str:
+    """As the author has typed a letter in this display."""
+    typed = (token.text for token in posed.draft.link.formula.tokens if symbol(token.text) == name)
+    return next(typed, name)
+
+
+def _shape(term: Term) -> Any:
+    """The same for terms that differ in the order and the grouping of sums and products."""
+    if term.op in ("+", "-", "plus", "minus"):
+        return ("sum", sorted(_summands(term, 1), key=repr))
+    if term.op in ("*", "/", "neg", "scale", "shrink", "opposite"):
+        return _product(term, 1)
+    return (term.op, term.key if not term.args else [_shape(arg) for arg in term.args])
+
+
+def _summands(term: Term, sign: int) -> list[Any]:
+    if term.op in ("+", "-", "plus", "minus"):
+        return _summands(term.args[0], sign) + _summands(term.args[1], sign if term.op in ("+", "plus") else -sign)
+    return [_product(term, sign)]
+
+
+def _product(term: Term, sign: int) -> Any:
+    coefficient: Any = sign
+    factors = []
+    pending = [(term, 1)]
+    while pending:
+        part, power = pending.pop()
+        if part.op in ("*", "scale", "/", "shrink"):
+            pending += [(part.args[0], power), (part.args[1], power if part.op in ("*", "scale") else -power)]
+        elif part.op in ("neg", "opposite"):
+            coefficient = -coefficient
+            pending.append((part.args[0], power))
+        elif part.op == "num" and part.value != 0:
+            coefficient = coefficient * part.value**power
+        else:
+            factors.append((_shape(part), power))
+    if coefficient == 1 and len(factors) == 1 and factors[0][1] == 1:
+        return factors[0][0]
+    return ("product", str(coefficient), sorted(factors, key=repr))

@@ -1,0 +1,62 @@
+"""What a sentence does with each formula in it: defines it, supposes it, asserts it, wants it or denies it."""
+
+from dataclasses import dataclass
+
+from pacsym.notes import words
+from pacsym.notes.sentences import DISPLAY, Sentence
+
+# The moods are the names of the groups in `words.CUES`, and "plain" before any of them.
+GRANTING = ("define", "choose", "suppose", "where")
+ASSERTING = ("then", "because")
+
+
+@dataclass(frozen=True)
+class Mood:
+    name: str
+    quantifier: str = ""  # "all", "some" or a bare "for", where the formula names what the quantifier ranges over
+    awaited: bool = False  # the last word that grants something has had no formula or predicate yet
+
+
+def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> dict[int, Mood]:
+    """By position, for each item, each "if" and the end. `relations` are where inline relations stand."""
+    text = sentence.text
+    cues = [(cue.start(), cue.end(), cue.lastgroup or "") for cue in words.CUES.finditer(text)]
+    found: dict[int, Mood] = {}
+    mood, quantifier, awaited, done = opening, "", False, 0
+    outer = opening  # the mood to return to after an aside such as "since x > 0" or "is not zero"
+    for start, end, cue in sorted([*cues, *((at, at + 1, "") for at in (*sentence.items, len(text)))]):
+        between, done = text[done:start], end
+        if quantifier and not words.BETWEEN_QUANTIFIED.fullmatch(between):
+            quantifier = ""
+        if awaited and mood in ("suppose", "if", "where") and not quantifier and words.PREDICATE.search(between):
+            awaited = False
+        if mood == "goal" and words.GOAL_ENDS.search(text, start - len(between), end):
+            mood = outer = "plain"
+        if mood == "deny" and ("," in between or cue):
+            mood = outer
+        if not cue:
+            found[start] = Mood(mood, quantifier, awaited)
+            if text[start:end] == DISPLAY:
+                quantifier, awaited = "", False
+            elif start in relations and not quantifier:
+                awaited = False
+        elif cue in ("all", "some", "for"):
+            quantifier = cue
+        elif cue == "stop":
+            mood, outer, quantifier, awaited = opening, opening, "", False
+        elif mood == "goal" or (cue == "choose" and words.NOUN_SET.search(text, max(start - 12, 0), start)):
+            continue
+        elif cue == "where":
+            # It adds to what is being supposed or quantified. After an assertion it brings a definition.
+            mood, awaited = mood if quantifier or mood in (*GRANTING, "if") else cue, not quantifier
+        elif awaited and cue in ASSERTING and mood in (*GRANTING, "if"):
+            # "Suppose that for all n we have", "define f by"
+            if words.CONCLUDING.fullmatch(text, start, end):
+                mood, quantifier, awaited = cue, "", False
+        elif cue == "deny":
+            mood, outer, quantifier = cue, mood, ""
+        else:
+            mood, quantifier, awaited = cue, "", cue in (*GRANTING, "if")
+            if cue == "if":
+                found[start] = Mood(cue)
+    return found

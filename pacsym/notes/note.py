@@ -1,0 +1,43 @@
+"""What a worker needs to judge a step of lecture notes, beyond its claim. It holds no place, for the cache."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import Term, all_of, implies, variables
+
+
+@dataclass(frozen=True)
+class Premise:
+    """Something that no comment assumes."""
+
+    condition: Term
+    origin: str  # "text", "convention", "domain" (it makes the step defined), or "possible": for counter-models alone
+    pointwise: bool = False  # it is random, and holds only at the outcome in hand
+    defines: bool = False
+    granted: bool = False  # the text supposes it, and does not claim to have shown it
+
+
+@dataclass(frozen=True)
+class Note:
+    premises: tuple[Premise, ...] = ()  # the likeliest first
+    readings: tuple[Term, ...] = ()  # the other ways to read the claim
+    excuse: str = ""  # why a failure accuses nobody
+    is_claim: bool = True
+    ambiguous: bool = False  # none of the readings is the usual one
+    declared: bool = False  # comments declare all of its names, or it has none, so a failure is a refutation
+    accounted: bool = False  # the text has said all that there is to say of its names
+    wary: bool = False  # the text says something of its names that no premise carries
+    has_left: bool = False  # its left side is the right side of the link before it
+
+
+def given(problem: Problem, premises: Sequence[Premise]) -> Problem:
+    """The problem with these premises. One that holds at one outcome only is supposed inside the claim."""
+    local = [premise.condition for premise in premises if premise.pointwise]
+    standing = [premise.condition for premise in premises if not premise.pointwise]
+    return replace(
+        problem,
+        claim=implies(all_of(*local), problem.claim),
+        assumptions=tuple(dict.fromkeys((*problem.assumptions, *standing))),
+        declared=tuple(dict.fromkeys((*problem.declared, *variables(*standing, *local)))),
+    )

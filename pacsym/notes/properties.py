@@ -1,0 +1,130 @@
+"""What words say of a name: "let $f$ be $L$-Lipschitz", "independent random variables $X_1, …, X_n$"."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from pacsym.notes import words
+from pacsym.notes.clauses import Clause, is_name
+from pacsym.notes.meaning import Hint, compose, names
+from pacsym.notes.sentences import INLINE, Sentence
+from pacsym.readers.latex.nodes import Nodes, spelt, split
+
+
+@dataclass(frozen=True)
+class Property:
+    nodes: Nodes
+    statement: str
+    over: Nodes = ()  # what it holds for all of
+    defines: bool = False
+
+
+class Descriptions:
+    """The words around each formula of one sentence. `said` has the clauses of the inline formulas, by position."""
+
+    def __init__(self, sentence: Sentence, said: dict[int, list[Clause]]) -> None:
+        self.text, self.said = sentence.text, said
+
+    def of(self, at: int, family: Clause | None) -> Iterator[Hint | Property]:
+        """`family` is the last one that the text has named, for "their average"."""
+        stretches = self._stretches(at)
+        for clause in self.said[at] if stretches else ():
+            name = _head(clause)
+            for start, end, predicate in stretches if name else ():
+                noun = words.END_OF_NOUN.search(self.text, start, end)
+                head = self.text[start : noun.start() if noun else end].rstrip()
+                if words.NEGATION.search(head):
+                    continue
+                yield from (Hint(clause.name, kind) for kind in _kinds(head))
+                yield from self._stated(words.QUALITIES, name, clause, start, start + len(head))
+                yield from self._stated(words.DETAILS, clause.name, clause, start, end)
+                if predicate:
+                    yield from self._defined(name, start, end, family)
+
+    def _stretches(self, at: int) -> list[tuple[int, int, bool]]:
+        """The words before a list of names, and those that are said of it afterwards."""
+        text, first, last = self.text, at, at + 1
+        if text[last : last + 1] == "-" or text[at] != INLINE:
+            return []
+        while (joined := words.EARLIER_NAME.search(text, max(first - 8, 0), first)) and not self._is_object(
+            joined.start()
+        ):
+            first = joined.start()
+        while self._is_names(last - 1) and (more := words.MORE_NAMES.match(text, last)):
+            last = more.end()
+        found = []
+        before = words.BEFORE_NAME.search(text, max(first - 120, 0), first)
+        if before and (first == at or self._is_names(at) or words.PLURAL.search(before[0])):
+            found.append((before.start(), first, False))
+        if not self._is_object(at) and (verb := words.AFTER_NAME.match(text, last)):
+            end = words.END_OF_DESCRIPTION.search(text, verb.end())
+            found.append((verb.end(), end.start() if end else len(text), True))
+        return found
+
+    def _is_object(self, at: int) -> bool:
+        return bool(words.OBJECT.search(self.text, max(at - 12, 0), at))
+
+    def _is_names(self, at: int) -> bool:
+        return all(not clause.is_relation for clause in self.said.get(at, ()))
+
+    def _stated(
+        self, table: tuple[tuple[re.Pattern[str], str], ...], name: Nodes, clause: Clause, start: int, end: int
+    ) -> Iterator[Property]:
+        for pattern, template in table:
+            if not (found := pattern.search(self.text, start, end)):
+                continue
+            details = [self._one(found.start(group + 1)) for group in range(pattern.groups)]
+            if all(details):
+                said = found[0].replace(INLINE, spelt(details[0])) if details else found[0]
+                if template.endswith("subgaussian}(#1, #2)"):
+                    details = [_unsquared(details[0])]
+                nodes = compose(template, name, *details)
+                yield Property(nodes, f"{spelt(name)}: {said.strip()}", clause.over)
+
+    def _one(self, at: int) -> Nodes:
+        found = self.said.get(at, [])
+        return found[0].name if len(found) == 1 else ()
+
+    def _defined(self, name: Nodes, start: int, end: int, family: Clause | None) -> Iterator[Property]:
+        if (found := words.OPTIMUM.match(self.text, start, end)) and (function := self._one(found.start("of"))):
+            domain = self._one(found.start("over")) if found["over"] else self._domain(end)
+            if is_name(function) and is_name(name):
+                other = (replace(name[0], style=tuple(set(name[0].style) & {"bold"}), sub=None, sup=None),)
+                other = compose("#1'", other) if names(other) & names(name) else other
+                sign = r"\le" if found["which"].lower() == "min" else r"\ge"
+                said = f"{spelt(name)} {found['which'].lower()}imises {spelt(function)}"
+                over = compose(r"#1 \in #2", other, domain) if domain else other
+                yield Property(compose(rf"#1(#2) {sign} #1(#3)", function, name, other), said, over)
+                if domain:
+                    yield Property(compose(r"#1 \in #2", name, domain), f"{spelt(name)} ∈ {spelt(domain)}")
+        elif (found := words.AVERAGE.match(self.text[start:end])) and family and family.over[1].sign == "=":
+            index, first, last = family.over[:1], family.over[2:3], split(family.over, ",")[-1]
+            share = "" if found["which"].lower() == "sum" else r"\frac{1}{#4}"
+            if spelt(first) == "1":
+                nodes = compose(rf"#1 = {share}\sum_{{#2=1}}^{{#4}} #3", name, index, family.name, last)
+                yield Property(nodes, spelt(nodes), defines=True)
+
+    def _domain(self, after: int) -> Nodes:
+        """In "let a minimise f and b minimise g over W", both are over W."""
+        later = next((found for found in words.OPTIMUM.finditer(self.text, after) if found["over"]), None)
+        return self._one(later.start("over")) if later else ()
+
+
+def _head(clause: Clause) -> Nodes:
+    """The name that is described, without its arguments."""
+    name = clause.name
+    if len(name) == 2 and name[1].opener == "(" and name[0].kind == "letter":
+        return name[:1]
+    return name if names(name) else ()
+
+
+def _unsquared(nodes: Nodes) -> Nodes:
+    """ "σ²-sub-Gaussian" and "σ-sub-Gaussian" say the same."""
+    return (replace(nodes[0], sup=None),) if len(nodes) == 1 and spelt(nodes[0].sup or ()) == "2" else nodes
+
+
+def _kinds(head: str) -> list[str]:
+    found = [kind for kind, pattern in words.KINDS.items() if pattern.search(head)]
+    if "finite set" in found or "set" in found:  # a set of vectors, a hypothesis class
+        return [next(kind for kind in found if kind.endswith("set"))]
+    return found

@@ -1,0 +1,75 @@
+"""Which premises can bear on a claim, and which are the likeliest to, now that they are terms."""
+
+from functools import lru_cache
+from zlib import crc32
+
+from pacsym.notes.facts import Fact
+from pacsym.notes.note import Premise
+from pacsym.terms.term import INT, RELATIONS, Term, subterms
+from pacsym.terms.typing import in_sorts
+
+Stated = tuple[Premise, Fact | None]
+_ARITHMETIC = frozenset(
+    ("+", "-", "*", "/", "^", "neg", "num", "plus", "minus", "scale", "shrink", "opposite", "range")
+)
+_LOGIC = frozenset((*RELATIONS, "and", "or", "=>", "<=>", "forall", "same", "all", "sort", "filter"))
+
+
+def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list[Stated]:
+    """A fact that has a name all to itself says nothing of the others, and one that no name leads to is of no use."""
+    own = claim.free | in_sorts(claim) | frozenset().union(*(each.free for each in base if len(each.free) > 1))
+    while True:
+        tying = [premise.condition.free for premise, _ in stated if not _is_sign(premise.condition)]
+        lonely = {name for free in tying for name in free - own if sum(name in other for other in tying) == 1}
+        kept = [pair for pair in stated if pair[0].condition.free.isdisjoint(lonely) or _is_about(pair, own, lonely)]
+        if len(kept) == len(stated):
+            break
+        stated = kept
+    reached = own
+    for _ in stated:
+        reached = reached.union(*(premise.condition.free for premise, _ in stated if premise.condition.free & reached))
+    return [pair for pair in stated if pair[0].condition.free & reached]
+
+
+def _is_sign(condition: Term) -> bool:
+    return len(condition.free) == 1 and condition.op in RELATIONS and condition.size < 6
+
+
+def _is_about(pair: Stated, own: frozenset[Term], lonely: set[Term]) -> bool:
+    """A definition or a property tells of its name, even if its other names stand nowhere else."""
+    premise, fact = pair
+    condition = premise.condition
+    while condition.op == "forall":
+        condition = condition.args[2]
+    if premise.defines and condition.op in ("=", "same"):
+        side = condition.args[0]
+        return (side.args[0] if side.op == "apply" else side) not in lonely and condition.args[1].op != "var"
+    return _is_sign(condition) or (fact is not None and bool(fact.statement) and bool(condition.free & own))
+
+
+def ranked(claim: Term, stated: list[Stated], cited: list[Fact]) -> list[Stated]:
+    """A step changes one thing, so the facts that speak of what its two sides do not share come first."""
+    sides = [_parts(side) for side in claim.args[:2]] if len(claim.args) == 2 else [_parts(claim), frozenset()]
+    whole, changed = sides[0] | sides[1], sides[0] ^ sides[1]
+
+    def score(age: int, pair: Stated) -> float:
+        premise, fact = pair
+        parts = _parts(premise.condition) or frozenset((0,))
+        overlap = len(parts & whole) / len(parts) + len(parts & changed) / (len(changed) or 1)
+        return overlap + 0.5 * (premise.defines or premise.granted) + 0.5 * (fact in cited) - 0.01 * age
+
+    return [pair for _, pair in sorted(enumerate(stated), key=lambda each: -score(*each))]
+
+
+def _parts(term: Term) -> frozenset[int]:
+    return frozenset(_outline(part) for part in subterms(term) if part.op not in _ARITHMETIC | _LOGIC)
+
+
+@lru_cache(maxsize=1 << 14)
+def _outline(term: Term) -> int:
+    """The same for terms that differ in their indices and arguments."""
+    if term.op == "var":
+        return 0 if term.sort is INT else term.key
+    if term.op == "apply":
+        return term.args[0].key
+    return hash((crc32(term.op.encode()), *map(_outline, term.args)))

@@ -1,0 +1,237 @@
+"""Where facts end: with a section, a theorem and its proof, a case or an item."""
+
+from __future__ import annotations
+
+from bisect import bisect_left
+from collections import defaultdict
+from dataclasses import dataclass, field, replace
+
+from pacsym.notes.clauses import has_sign
+from pacsym.notes.facts import GRANTED, Entry, Fact, Forgotten, Known, Theorem, Typing, entries, remembered
+
+DEEPEST = 40  # scopes within each other
+EXPORTS = 30  # facts that leave one scope
+ENDING = 6  # facts of a proof that its theorem is checked against
+_RESULTS = ("theorem", "proof", "definition", "aside", "assumption")
+
+
+@dataclass(eq=False)
+class Scope:
+    kind: str  # "section", one of _RESULTS, "list", "item" or "case"
+    start: Known | None
+    level: int = 0  # of a section
+    titled: bool = False  # it began with a typed title, and ends where the next begins
+    brief: bool = False  # a case that ends with its sentence, or with those that draw a consequence
+    theorem: Theorem | None = None
+    at_once: bool = False  # a proof that comes straight after its theorem
+    sentences: int = 0
+
+
+@dataclass
+class Scopes:
+    known: Known | None = None
+    open: list[Scope] = field(default_factory=list)
+    labels: dict[str, list[Fact] | Theorem] = field(default_factory=dict)
+    labelled: list[Fact] = field(default_factory=list)  # what the last definition or assumption has said
+    latest: Theorem | None = None  # the last theorem that was stated
+    since_theorem: int = 0  # displays since it ended
+    awaits_conclusion: bool = False  # an "if" has had nothing said under it yet
+    after_rival: bool = False  # the open "if" ended another, so a consequence may be one of both
+    # Definitions and types that outlast their section, by name. A name that was declared afresh has None.
+    lasting: dict[str, list[tuple[int, Fact | Typing | None]]] = field(default_factory=lambda: defaultdict(list))
+
+    def push(self, entry: Entry) -> None:
+        self.known = Known(entry, self.known)
+
+    def state(self, fact: Fact) -> None:
+        """Adds a fact, after ending what it replaces."""
+        if fact.key and fact.kind in ("definition", "hypothesis", "range"):
+            self.declare(fact.key, fact.subject, fact)
+        fact.known, fact.theorem = self.known, self.stating
+        self.push(fact)
+        if self.result in ("definition", "assumption"):
+            self.labelled.append(fact)
+        if fact.kind == "derived" and fact.theorem and not self.within("case") and not fact.theorem.cases:
+            fact.theorem.unconditional = True
+
+    def declare(self, key: str, declared: frozenset[str], new: Fact) -> None:
+        """A name gets a definition, a range or a fresh start ("let f be ..."), and loses the one that it had."""
+        defines, proving = new.kind == "definition", self.proving
+        for old in remembered(self.known):
+            if not isinstance(old, Fact) or old.key != key or old.order == new.order or old.kind == "possible":
+                continue
+            if old.nodes == new.nodes or old.theorem in proving:
+                return
+            if old.kind == "definition" or not (defines or (new.kind == "range" and not has_sign(new.nodes))):
+                self.push(Forgotten(declared, old.order))
+                break
+        if self.stating and not defines and self.stating not in (e.theorem for e in self._about(declared)):
+            self.push(Forgotten(declared, 0, keeps_definitions=True))
+
+    def _about(self, declared: frozenset[str]) -> list[Fact]:
+        return [entry for entry in entries(self.known, most=40) if isinstance(entry, Fact) and entry.names & declared]
+
+    def outlast(self, name: str, order: int, entry: Fact | Typing | None) -> None:
+        if self.result in ("", "definition", "assumption") and not self.within("case"):
+            self.lasting[name].append((order, entry))
+
+    def within(self, *kinds: str) -> Scope | None:
+        return next((scope for scope in reversed(self.open) if scope.kind in kinds), None)
+
+    @property
+    def result(self) -> str:
+        """The kind of the innermost theorem, proof or the like."""
+        return scope.kind if (scope := self.within(*_RESULTS)) else ""
+
+    @property
+    def stating(self) -> Theorem | None:
+        scope = self.within(*_RESULTS)
+        return scope.theorem if scope and scope.kind == "theorem" else None
+
+    @property
+    def proving(self) -> tuple[Theorem, ...]:
+        return tuple(scope.theorem for scope in self.open if scope.kind == "proof" and scope.theorem)
+
+    def before(self, name: str, order: int) -> list[Fact | Typing | None]:
+        """The latest few lasting entries of a name, the latest first."""
+        listed = self.lasting.get(name, [])
+        end = bisect_left(listed, order, key=lambda pair: pair[0])
+        return [entry for _, entry in listed[max(end - 6, 0) : end]][::-1]
+
+    def begin(self, kind: str, titled: bool = False, brief: bool = False, level: int = 0) -> Scope:
+        if len(self.open) >= DEEPEST:
+            self.close(self.open[-1])
+        self.open.append(Scope(kind, self.known, level, titled, brief, Theorem() if kind == "theorem" else None))
+        return self.open[-1]
+
+    def section(self, level: int) -> None:
+        while self.open and not (self.open[-1].kind == "section" and self.open[-1].level < level):
+            self.close(self.open[-1])
+        self.begin("section", level=level)
+
+    def environment(self, kind: str, titled: bool, proved: Theorem | None = None) -> None:
+        """`proved` is the theorem that the heading of a proof names."""
+        self.end_brief()
+        inner = self.within(*_RESULTS)
+        if inner and kind != "list" and (inner.titled or (kind == "proof" and inner.kind == "theorem")):
+            self.close(inner)
+        scope = self.begin(kind, titled)
+        self.labelled = [] if kind in ("definition", "assumption") else self.labelled
+        if kind != "proof":
+            return
+        waiting = self.latest if self.latest and not self.latest.has_proof else None
+        scope.theorem = proved or waiting
+        if theorem := scope.theorem:
+            scope.at_once, theorem.has_proof = theorem is waiting and not self.since_theorem, True
+            # After other displays it may prove something else.
+            sure = proved is not None or self.since_theorem <= 2
+            for entry in theorem.setting:
+                self.push(entry if sure else _possible(entry))
+
+    def item(self) -> None:
+        """The items of a statement add up, and the others stand alone."""
+        self.end_brief(keep=self.result in ("theorem", "definition", "assumption"))
+        if self.result in ("theorem", "definition", "assumption"):
+            return
+        inner = self.within("item", "list", *_RESULTS)
+        if inner and inner.kind == "item":
+            self.close(inner)
+        self.begin("item")
+
+    def end(self, kind: str) -> None:
+        if scope := self.within(kind):
+            self.close(scope)
+
+    def end_brief(self, keep: bool = False) -> None:
+        while self.open and self.open[-1].brief and not keep:
+            self.close(self.open[-1])
+
+    def end_case(self) -> None:
+        while self.open and self.open[-1].kind == "case":
+            self.close(self.open[-1])
+
+    def close(self, scope: Scope) -> None:
+        while self.open[-1] is not scope:
+            self.close(self.open[-1])
+        self.open.pop()
+        if scope.kind in ("list", "assumption"):
+            return
+        said = list(entries(self.known, scope.start))[::-1]
+        self.known = scope.start
+        if scope.kind == "theorem":
+            self._stated(scope, said)
+        elif scope.kind == "proof" and scope.theorem and scope.at_once:
+            own = [entry for entry in said if entry not in scope.theorem.setting]
+            scope.theorem.ending = [fact for fact in _leaving(own, False) if fact.kind != "possible"][-ENDING:]
+        elif scope.kind in ("case", "item"):
+            if scope.kind == "case" and (theorem := self.stating):
+                theorem.cases.append([entry for entry in said if not _is_conclusion(entry)])
+            for entry in said:
+                if not isinstance(entry, Fact) and (scope.kind == "item" or not isinstance(entry, Typing)):
+                    self.push(entry)
+            for fact in _leaving(said, scope.kind == "case"):
+                self.push(fact)
+            for entry in said[-EXPORTS:] if scope.brief else ():
+                if isinstance(entry, Fact) and entry.kind == "case":
+                    self.push(_possible(entry))
+        elif scope.kind == "definition":
+            for entry in said:
+                if isinstance(entry, Fact) and entry.kind == "definition":
+                    self.push(entry)
+
+    def _stated(self, scope: Scope, said: list[Entry]) -> None:
+        theorem = scope.theorem
+        assert theorem is not None
+        theorem.conclusions = [entry for entry in said if isinstance(entry, Fact) and _is_conclusion(entry)]
+        theorem.setting = [entry for entry in said if not _is_conclusion(entry) and not _is_possible(entry)]
+        for case in theorem.cases:
+            whole = len(theorem.cases) == 1 and not theorem.unconditional
+            theorem.setting += [_hypothesis(entry) if whole else _possible(entry) for entry in case]
+        self.latest, self.since_theorem = theorem, 0
+        if self.result == "proof":  # a claim on the way
+            for fact in conclusions(theorem):
+                self.push(fact)
+
+
+def conclusions(theorem: Theorem) -> list[Fact]:
+    """What a theorem gives to a step that cites it: each conclusion, under the hypotheses of the statement."""
+    facts = [entry for entry in theorem.setting if isinstance(entry, Fact) and not entry.statement]
+    cased = {id(entry.nodes) for case in theorem.cases for entry in case if isinstance(entry, Fact)}
+    needed = tuple(fact for fact in facts if fact.kind in (*GRANTED, "range") and id(fact.nodes) not in cased)
+    return [replace(fact, provisos=(*needed, *fact.provisos)) for fact in theorem.conclusions]
+
+
+def _leaving(said: list[Entry], is_case: bool) -> list[Fact]:
+    """What was shown in a scope holds outside it under the conditions of that scope."""
+    leaving: list[Fact] = []
+    conditions: tuple[Fact, ...] = ()
+    vague = is_case and not any(isinstance(entry, Fact) and entry.kind in GRANTED for entry in said)
+    for fact in said:
+        if not isinstance(fact, Fact):
+            continue
+        if fact.kind in GRANTED or (fact.kind == "range" and fact.key):
+            conditions += (fact,)
+        elif fact.kind == "definition" and not is_case:
+            leaving.append(fact)
+        elif fact.kind == "derived" and (vague or len(conditions) > 12):
+            leaving.append(replace(fact, kind="possible"))
+        elif fact.kind != "range":
+            needed = (each for each in conditions if is_case or each.names & fact.names)
+            leaving.append(replace(fact, provisos=(*needed, *fact.provisos)))
+    return leaving[-EXPORTS:]
+
+
+def _is_conclusion(entry: Entry) -> bool:
+    return isinstance(entry, Fact) and (entry.kind == "derived" or (entry.kind == "possible" and bool(entry.links)))
+
+
+def _is_possible(entry: Entry) -> bool:
+    return isinstance(entry, Fact) and entry.kind == "possible"
+
+
+def _possible(entry: Entry) -> Entry:
+    return replace(entry, kind="possible") if isinstance(entry, Fact) else entry
+
+
+def _hypothesis(entry: Entry) -> Entry:
+    return replace(entry, kind="hypothesis") if isinstance(entry, Fact) and entry.kind == "case" else entry

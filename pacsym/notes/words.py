@@ -1,0 +1,245 @@
+"""Every English word that the reading of notes knows. Another language would be another such table.
+
+The patterns are matched against sentences in which `$` stands for an inline formula, `¤` for a display and `†` for a
+reference.
+"""
+
+import re
+
+
+def _any(pattern: str) -> re.Pattern[str]:
+    return re.compile(pattern, re.IGNORECASE)
+
+
+# Structure
+
+# Each kind of environment, by its name or by the title that it prints.
+ENVIRONMENTS = {
+    "proof": _any(r"proof\w*|pf|prf|sketch|solution|soln?|answer|demonstration"),
+    "theorem": _any(
+        r"\w*(?:theorem|thm|lemma|proposition|corollary)|theo|lem|lemm|prop|cor|coro|claim|clm|fact"
+        r"|observation"
+    ),
+    "definition": _any(r"\w*definition|defn?|defi|dfn|notation"),
+    "assumption": _any(r"assumptions?|assume?|asm|assump|hypothesis|condition|setting"),
+    "aside": _any(
+        r"\w*(?:example|exercise|problem|remark)|ex|exa|exam|exmp|eg|exer|prob|question|rem|rmk|note|conjecture"
+        r"|figure|table"
+    ),
+}
+_TITLES = (
+    r"theorem|lemma|proposition|corollary|claim|fact|definition|defn|example|exercise|problem|remark|proof|solution"
+)
+# A title that is typed by hand at the start of a paragraph: "**Lemma 2 (Sauer).**", "Proof:"
+TITLE = _any(
+    rf"[\s*_>#•-]*({_TITLES})\b(?: of [^.:]{{0,40}}| sketch"
+    rf"| idea)?[\s*_]*[\d.]*[\s*_]*(?:\([^()]*\))?[\s*_]*(?:[.:][*_]*|[*_]|$)"
+)
+END_OF_PROOF = _any(r"[□∎■◻]|\bq\.?e\.?d\b|\b(?:concludes|completes|finishes|ends) the proof")
+ABBREVIATION = _any(
+    r"\b(?:i\.i\.d|s\.t|i\.e|e\.g|w\.p|w\.h\.p|a\.s|a\.e|r\.v|w\.r\.t|w\.l\.o\.g|cf|vs|resp|eqn?s?|eq|thm|lem"
+    r"|def|fig|sec|al)$"
+)
+
+# What a sentence does with the formulas after each word. The first that fits at a place counts.
+
+CUES = re.compile(
+    r"""\b(?:
+    (?P<goal>(?:want\w*|wish\w*|would\ like|like\ to|requir\w+|need(?:s|ed)?|suffic(?:es?|ient)|enough(?=\ to)
+        |ensur\w+|goal|aim
+        |demand|remains?\ to|hope|whether|iff|if\ and\ only\ if|equivalent(?:ly)?\ to|exactly\ when|constraint
+        |subject\ to
+        |to\ zero|equat(?:e|ing)|balanc(?:e|ing)|solv(?:e|ing)(?=[\s:]*[$¤]
+        |\ the))(?!\ the\ following\ (?:lemma|result|fact))
+      |(?:to|will|shall|must|now|next|first|we|us)\ (?:show|prove|verify|establish|guarantee|claim)(?=\ that|[\s:]*[$¤])
+      |(?<![\w,]\ )(?:show|prove|verify)\ that)
+    |(?P<some>for\ (?:some|a\ (?:suitable|certain))|there\ (?:exists?|is|are|must\ be)|exists?)
+    |(?P<all>(?:for|over|at)\ (?:all|any|every|each|arbitrary)|given\ any)
+    |(?P<choose>(?:if|when)\ we\ (?:now\ )?(?:set|take|choose|pick|let|put|select|use)
+        |set(?=(?:\ [a-z]+){0,3}[\s:]*[$¤])|setting|put|putting
+        |choose|choosing|take(?!\ (?:the|a|an|values?)\b)|taking(?!\ (?:the|expect|log|values?)\w*)|pick
+        |picking|select\w*|letting
+        |plugging(?:\ in)?|substituting(?:\ in)?)
+    |(?P<define>let(?!\ us|'s|’s)|fix|defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)(?!\ the)|write(?=\ (?:\w+\ )?\$)
+        |writing|abbreviate
+        |consider|recall|draw|given(?=\ (?:an?|\$|the))|(?:is|are|be)\ given\ by)
+    |(?P<where>where(?!\ (?:we|the\ (?:first|second|third|last|final|next)|in|†))|here|with|such\ that|s\.t
+        |satisfying|in\ which)
+    |(?P<suppose>suppos(?:e|ing)|assum(?:e|ing)|wlog|w\.l\.o\.g|without\ loss\ of\ generality)
+    |(?P<if>(?<!even\ )if|when|whenever|provided|once|as\ (?:long|soon)\ as|(?:in\ )?(?:the\ )?case
+        |on\ the\ event|conditioned\ on)
+    |(?P<for>for(?=(?:\ [a-z]+){0,2}\ \$))
+    |(?P<because>since|because|as(?=\ \$)|using|used?|by|due\ to|thanks\ to|noting|from)
+    |(?P<then>then|hence|thus|therefore|so(?!\ that)|consequently|impl(?:y|ies|ying)|gives?|giving|yield(?:s
+        |ing)?|follows?
+        |(?:we|one|you)\ (?:\w+\ ){0,2}?(?:ha(?:ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|know|arrive)
+        |note|notice|observe
+        |clearly|shows|proves|means|leads?|satisfies|holds\ that|becomes|tells\ us)
+    |(?P<deny>not|never|cannot|unless|neither|nor|no\ longer|fails?|violat\w+|instead\ of|rather\ than|even\ if
+        |(?:probability|chance|event)\ (?:that|of)|event(?=\ \$))
+    )\b|(?P<stop>;)""",
+    re.IGNORECASE | re.VERBOSE,
+)
+NOUN_SET = _any(r"\b(?:the|a|an|this|that|finite|convex|training|any|every|each|some|closed|compact|sample|data) $")
+BETWEEN_QUANTIFIED = _any(
+    r"[\s,]*(?:and|with|such that|s\.t\.|satisfying|where)?(?:\s+(?!we|th|it|is|are|one|let)[a-z-]+){0,3}\s*"
+)
+CONCLUDING = _any(r"then|hence|thus|therefore|gives|yields|since")
+PREDICATE = _any(r"\b(?:is|are|be|has|holds?)\b")
+GOAL_ENDS = _any(r",\s*(?:we|note|observe|notice|so|it follows|which)\b")
+# A display right after these words is a condition or a definition.
+OPENING = _any(
+    r"\b(?:if|let|set|setting|put|suppose|supposing|assume|assuming|choose|choosing|take|taking|pick|picking"
+    r"|fix|define|where|when"
+    r"|whenever|provided|unless|once|long as|soon as|such that|s\.t\.|satisfying|denote|for|with|condition"
+    r"|defined (?:as|by|to be)"
+    r"|(?:choose|pick|take|set|select)\b[^,.]*\bso that)"
+    r"(?:\s+(?:that|now|also|further|we|us|all|any|every|have|moreover|in addition))*[\s:,]*$"
+)
+ASSERTION = _any(r"\b(?:by|is|are|equals?|gives|then|hence|thus|therefore)\b")
+# A sentence that goes on from the one before it, and one that gives reasons for the display before it.
+CONSEQUENCE = _any(
+    r"\W*(?:then|hence|thus|therefore|so|consequently|this|it follows|in (?:this|that) case|we (?:then|thus))\b"
+)
+EXPLANATION = _any(
+    r"\W*(?:here|where|(?:in |for )?the (?:first|second|third|fourth|last|final"
+    r"|penultimate) (?:\w+ )?(?:in)?(?:equality|equation|line|step)"
+    r"|† (?:holds|follows|is))"
+)
+NEW_CASE = _any(
+    r"\W*(?:case\b|otherwise|else\b|conversely|on the other hand|(?:now|next|finally),? (?:suppose|assume|if|consider)"
+    r"|(?:suppose|assume|if),? (?:now|next|instead|finally|on the)|(?:for|in) the (?:\w+ )?(?:case|direction)"
+    r"|(?:base|induct\w+) (?:case|step))"
+)
+AFTER_CASES = _any(
+    r"\bin (?:both|either|all|any|each|every) (?:of the \w+ |\w+ )?cases?\b|\b(?:both|two|three"
+    r"|the|these) cases\b|\bin general\b|\bmore generally\b|\beither way\b"
+)
+VERB = _any(r" (?:is|are) (?:an?|the|also|sub|convex|concave|\$)")
+NOUN = _any(
+    r"\b(?:the|their) (?:\w+ )?(?:sum|average|mean|function|vector|variable|quantity|loss|risk|choice|rate|size"
+    r"|update|rule) (?:is )?$"
+)
+IS = _any(r"\b(?:is|are|be|equals?) $")
+SUPPOSITION = _any(r"\W*(?:suppose|assume|let)\b")
+CASE = _any(r"\bcase\b")
+CONTRADICTION = _any(r"\b(?:false|not true|incorrect|wrong|tempting|contradict\w*|absurd|impossible|mistake)\b")
+PROOF_FOLLOWS = _any(
+    r"\b(?:prove|proving|show|see|verify|establish) (?:this|it|why|the (?:claim|lemma|theorem|bound|above))\b|\bproof\b"
+)
+CITED_RESULT = _any(r"\b(?:lemma|theorem|proposition|corollary|claim)\b")
+PROVES = _any(r"\b(?:prove|proves|proving|show|establish\w*|proof of|extend)\s+(?:\w+\s+)?\(?$")
+INDUCTION = _any(r"\binduct")
+HEDGE = _any(
+    r"\bfor (?:all |every )?(?:(?:sufficiently |very )?(?:large|small)|\S+ (?:sufficiently )?(?:large|small)|some\b)"
+    r"|(?:large|small|big) enough|approx|roughly|heuristic|up to (?:a )?(?:constant|log)|ignor(?:e|ing)|∃"
+)
+CHANCE = _any(
+    r"with (?:high |overwhelming )?(?:probability|chance|confidence)(?! (?:one|1)\b)|w\.?h\.?p"
+    r"|w\.p\.(?! *1)|on the event|except with|outside (?:an|the) event|probability of at least"
+)
+# Properties that steps rest on, and that no formula may have said.
+UNSEEN = _any(
+    r"\b(?:independen|i\.?i\.?d|uncorrelated|orthogonal|orthonormal|perpendicular|disjoint|exclusive|partition"
+    r"|martingale|symmetr"
+    r"|centered|centred|zero.mean|mean.zero|unbiased|attain|tight|equality holds|colline|parallel|linear\b"
+    r"|affine|unit\b|normali[sz]"
+    r"|monoton|increasing|decreasing|optimal|minimi|maximi|binary|indicator|uniform|gaussian|normal\b|bernoulli"
+    r"|project)"
+)
+
+# Beside a row of a display
+
+RESTRICTS = _any(r"\W*(for|if|when|whenever|provided|as long as|assuming|∀)(?![a-z])")
+FOR_ALL = _any(r"\W*(?:for (?:all|any|every|each)|∀)")
+EXPLAINS = _any(r"\W*(where|with|since|because|as|by|using|use|from|note|recall|s\.t|such that|subject to)\b")
+JOINS = _any(r"\W*(and|or|so|hence|thus|therefore|then|i\.e|that is|equivalently)\W*$")
+SIGNS = {
+    "⇔": _any(r"\W*(holds |is true )?(iff|if and only if|(is )?equivalent to)\W*"),
+    "⇒": _any(r"\W*(which )?implies( that)?\W*"),
+    "∨": _any(r"\W*or\W*"),
+    "∧": _any(r"\W*and\W*"),
+}
+THEREFORE, BECAUSE = "therefore", "because"
+WANTED_SIGN = _any(r"!|want|set|need")
+ASIDE = _any(r"\b(since|because|using|by|as|for|with|of|from|and)\W*$")
+
+# What is said of a name
+
+_QUALITIES = (
+    r"positive|non-?negative|negative|real(?:-valued)?|natural|whole|integers?|numbers?|constants?|scalars?"
+    r"|vectors?|matri(?:x|ces)"
+    r"|finite|closed|compact|convex|concave|strongly|strictly|smooth|differentiable|lipschitz|continuous"
+    r"|measurable|bounded|loss|\$"
+    r"|functions?|sets?|class(?:es)?|family|hypothesis|distributions?|probability|measures?|laws?|events?"
+    r"|random|variables?|r\.v\.'?s?"
+    r"|fixed|deterministic|independent|i\.?i\.?d\.?|rademacher|signs?|sub-?gaussian|mean|zero|cent(?:e?red)"
+    r"|unit|sequence"
+)
+BEFORE_NAME = _any(
+    rf"(?:(?<![\w$])(?:{_QUALITIES})(?:(?<!\$)[\s,]+|-|(?<=\$)\s*(?=strongly|lipschitz|smooth|sub)))+(?<!, )(?<!,)$"
+)
+MORE_NAMES = _any(r"(?:\s*,\s*(?:and\s+)?|\s+and\s+)\$")
+EARLIER_NAME = _any(r"\$(?:\s*,\s*(?:and\s+)?|\s+and\s+)$")
+PLURAL = _any(r"s\s*$")
+OBJECT = _any(r"\b(?:of|on|in|over|from|to|at|by|under|mean|variance|size|proxy|parameter|m(?:in|ax)imi\w+) $")
+AFTER_NAME = _any(
+    r"(?:'s)?,?\s*(?:which\s+|to\s+)?(?:be|is|are|denotes?|(?=ha(?:s|ve)\b|with\b|minimi|maximi|takes?\b|an?\s))\s*"
+)
+END_OF_DESCRIPTION = _any(
+    r"[;:¤]|\.(?:\s*$|\s+(?-i:[A-Z]))|\b(?:then|such that|if|where|for|since|because|we|let|so|hence|thus"
+    r"|suppose|assume|but)\b"
+    r"|(?:,|\band)\s+(?:that\s+)?\$(?!\s*-|\s*(?:strongly|lipschitz|smooth|sub))"
+)
+END_OF_NOUN = _any(
+    r"\b(?:(?<!sequence )(?<!pair )(?<!copies )of|on|in|with|from|over|that|which|to|under|whose|at|between|by)\b"
+)
+NEGATION = _any(
+    r"\b(?:not|no|never|neither|nor|or)\b|\bnon-?(?!negative)|\b(?:log|quasi|exp|pseudo)-|\bpairwise|conditionally"
+)
+# The kinds of `meaning.Hint`.
+KINDS = {
+    "rademacher": _any(r"\brademacher (?!complex|averag|process)|\brademacher$|random signs?"),
+    "iid": _any(r"\bi\.?i\.?d\b|independent(?:ly)?,? (?:and )?identically|independent copies"),
+    "independent": _any(r"\bindependent\b(?! of)"),
+    "integer": _any(r"\b(?:integers?|natural numbers?|whole numbers?)\b|\bnumber$|\bsample size\b"),
+    "matrix": _any(r"\bmatri(?:x|ces)\b"),
+    "vector": _any(r"\bvectors?\b(?! space)"),
+    "law": _any(r"\b(?:distributions?|probability measures?|laws?)\b(?! function)"),
+    "event": _any(r"\bevents?\b"),
+    "finite set": _any(r"\bfinite (?:\w+ )?(?:sets?|class(?:es)?|family)\b"),
+    "set": _any(r"\b(?:(?:sub)?sets?|class(?:es)?|family)\b"),
+    "function": _any(r"\b(?:functions?|kernel)\b(?! (?:class|space|famil))"),
+    "random": _any(r"\brandom\b|\br\.v\b|sub-?gaussian|stopping time|martingale"),
+    "fixed": _any(r"\b(?:fixed|deterministic|constants?)\b"),
+    "real": _any(r"\b(?:real numbers?|reals|scalars?)\b"),
+}
+# Each property with its statement in LaTeX. #1 is the name, and #2 and #3 are the formulas among the words.
+_NOT_A_NOUN = r"(?! (?:semi|definite|integer-|combination|hull|conjugate|examples?|labels?|part))"
+QUALITIES = (
+    (_any(r"(\$)[\s-]*strongly[\s-]convex"), r"\operatorname{stronglyconvex}(#1, #2)"),
+    (_any(rf"\bconvex\b{_NOT_A_NOUN}"), r"\operatorname{convex}(#1)"),
+    (_any(r"\bconcave\b"), r"\operatorname{concave}(#1)"),
+    (_any(r"\bclosed\b(?! (?:under|form))|\bcompact\b"), r"\operatorname{closed}(#1)"),
+    (_any(r"(\$)[\s-]*(?:smooth|lipschitz(?: continuous)? gradients?)"), r"\operatorname{smooth}(#1, #2)"),
+    (_any(r"(\$)[\s-]*lipschitz(?!(?: continuous)? (?:grad|hess|deriv|smooth))"), r"\operatorname{lipschitz}(#1, #2)"),
+    (_any(r"(\$)[\s-]*sub-?gaussian"), r"\operatorname{subgaussian}(#1, #2)"),
+    (_any(rf"(?<![\w-])positive\b{_NOT_A_NOUN}"), r"#1 > 0"),
+    (_any(rf"\bnon-?negative\b{_NOT_A_NOUN}"), r"#1 \ge 0"),
+    (_any(rf"(?<![\w-])negative\b{_NOT_A_NOUN}"), r"#1 < 0"),
+    (_any(r"\bunit vectors?"), r"\|#1\| = 1"),
+)
+DETAILS = (
+    (_any(r"sub-?gaussian.*\b(?:variance prox(?:y|ies)|proxy) (\$)"), r"\operatorname{subgaussian}(#1, \sqrt{#2})"),
+    (_any(r"sub-?gaussian.*\bwith parameters? (\$)"), r"\operatorname{subgaussian}(#1, #2)"),
+    (_any(r"\b(?:with|has|have|and) (?:\w+ )?(?:means?|expectations?|expected value) (\$)"), r"\mathbb{E}[#1] = #2"),
+    (_any(r"\b(?:zero[\s-]mean|mean[\s-]zero|cent(?:e?red) (?!at))"), r"\mathbb{E}[#1] = 0"),
+    (_any(r"\b(?:with|has|have|and) (?:\w+ )?variances? (\$)"), r"\operatorname{Var}(#1) = #2"),
+    (_any(r"\bvalues in (\$)"), r"#1 \in #2"),
+    (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"|#1| = #2"),
+)
+OPTIMUM = _any(
+    r"(?:(?:an?|the|any) (?:\w+ )?)?(?P<which>min|max)imi[sz](?:er of|es|e|ing) (?P<of>\$)(?: (?:over|on"
+    r"|in) (?P<over>\$))?"
+)
+AVERAGE = _any(r"(?:their|the) (?:(?:sample|empirical) )?(?P<which>average|mean|sum)\s*(?:[.,]|$)")
