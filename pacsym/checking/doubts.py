@@ -29,7 +29,12 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
     if note.declared:
         return grounds.as_declared()
     found = grounds.prove()
-    if found.state != "fails" or note.excuse or not note.is_claim:
+    if (
+        found.state not in ("fails", "open")
+        or not grounds.fails_alone
+        or note.excuse
+        or not (note.is_claim and note.to_doubt)
+    ):
         return found
     return _Suspect(grounds).doubt() or found
 
@@ -37,7 +42,7 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
 class _Suspect:
     def __init__(self, grounds: Grounds) -> None:
         self.grounds, self.note, self.claim = grounds, grounds.note, grounds.problem.claim
-        self.everything = list(range(len(self.note.premises)))
+        self.everything = tuple(range(len(self.note.premises)))
         self.budget = Budget(1e12)
 
     def doubt(self) -> Finding | None:
@@ -46,9 +51,15 @@ class _Suspect:
         explained = frozenset().union(*(each.condition.free for each in self.note.premises if each.origin == "text"))
         if not (self.note.accounted or escaped or self.claim.op not in RELATIONS) and all(self._private(explained)):
             return None
-        problem = grounds.posed(self.everything)
-        self.hunt = Hunt(problem, self.budget)
-        certificate = self.hunt.counter_model(work)
+        # A fact with names of its own can mostly be met through them, and may be too much for a small model.
+        premises, certificate = self.note.premises, None
+        close = [at for at in self.everything if premises[at].condition.free <= self.claim.free]
+        for chosen in dict.fromkeys((self.everything, tuple(close))):
+            self.everything = chosen
+            problem = grounds.posed(self.everything)
+            self.hunt = Hunt(problem, self.budget)
+            if certificate := self.hunt.counter_model(work):
+                break
         if certificate is None or certificate.verdict != "refuted":
             return None
         if not all(
@@ -65,7 +76,8 @@ class _Suspect:
         if mended := self._mended():
             edit, proof = mended
             return Finding("doubted", replace(outcome, cites=frozenset()), tuple(sorted({*used, *proof.used})), edit)
-        evidence = "accounted" if self.note.accounted else "escaped" if escaped else ""
+        complete = len(self.everything) == len(premises)
+        evidence = "accounted" if self.note.accounted and complete else "escaped" if escaped else ""
         return Finding("doubted" if evidence else "fails", outcome, used, evidence=evidence)
 
     def _private(self, explained: frozenset[Term], claim: Term | None = None) -> tuple[frozenset[Term], ...]:
@@ -88,7 +100,7 @@ class _Suspect:
         for edit in [*exact, *(edit for edit in alive if edit not in exact)][:MOST_SCREENED]:
             if not hunt.survives(self._inner(edit.claim)):
                 continue
-            weakly = [at for at in self.everything if self.note.premises[at].origin != "possible"]
+            weakly = [at for at, premise in enumerate(self.note.premises) if premise.origin != "possible"]
             if Hunt(grounds.posed(weakly, edit.claim), self.budget).looks_false(SCREEN_WORK):
                 continue
             proof = grounds.prove(edit.claim)

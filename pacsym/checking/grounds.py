@@ -45,6 +45,7 @@ class Grounds:
 
     def __init__(self, problem: Problem, note: Note, effort: float) -> None:
         self.problem, self.note, self.effort = problem, note, effort
+        self.fails_alone = False  # it has a counter-model under the signs of its names
         weak = [at for at, premise in enumerate(note.premises) if premise.origin != "possible"]
         self.conventions = [at for at in weak if note.premises[at].origin != "text"]
         self.signs = [at for at in weak if at not in self.conventions and self._is_sign(at)]
@@ -69,6 +70,7 @@ class Grounds:
         names = (self.problem.claim if claim is None else claim).free
         own = [at for at in self.conventions if self.note.premises[at].condition.free <= names] + self.signs
         found = self._tried(own, claim, share)
+        self.fails_alone |= claim is None and found.state == "fails"
         if found.state == "decided" or not self.results:
             return found
         if found.state != "open":

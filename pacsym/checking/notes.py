@@ -37,11 +37,16 @@ class NoteSteps:
     def _work(self, step: Step) -> Work[StepResult]:
         draft, failed, seconds = _draft(step), frozenset[Link](), 0.0
         for _ in range(MOST_ROUNDS):
-            posed = step if isinstance(step.note, Posed) and not failed else draft.posed(step, failed)
-            if posed.claim is None or posed.skipped:
-                return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
-            result = yield from self.decide(posed)
-            seconds += result.seconds
+            result = None
+            for posed in [step] if isinstance(step.note, Posed) and not failed else draft.posings(step, failed):
+                if posed.claim is None or posed.skipped:
+                    return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
+                found = yield from self.decide(posed)
+                seconds += found.seconds
+                result = found if result is None or found else result
+                if found:
+                    break
+            assert result is not None
             wrong = yield from self._failures(result.step.note)
             if not wrong:
                 return (yield from self._once(replace(result, seconds=seconds)))

@@ -16,6 +16,7 @@ from pacsym.readers.latex.tokens import Token, written
 from pacsym.terms.errors import Place
 
 CONDITION = "a condition or a definition, not a claim"
+SKIPPED = "a comment skips this display"
 MOST_REMARKS = 12  # of the other rows of a display, that a link looks at
 
 

@@ -20,6 +20,7 @@ SIZES = frozenset("mndNTK")  # a letter that counts things is one number, and no
 @dataclass
 class Choice:
     facts: list[Fact] = field(default_factory=list)  # the likeliest first
+    typing: list[Fact] = field(default_factory=list)  # those of them that say what the step's own letters are
     hints: list[Hint] = field(default_factory=list)
     cautions: list[Caution] = field(default_factory=list)
     introduced: set[str] = field(default_factory=set)  # the names that the text in scope says something of
@@ -77,6 +78,19 @@ def choose(link: Link, site: Site, scopes: Scopes, without: frozenset[Link]) -> 
     small.sort(key=lambda fact: not fact.subject & own)
     choice.facts = [*list(chosen)[: MOST_FACTS - min(len(small), 12)], *small[:12]]
     choice.facts = list(dict.fromkeys(choice.facts))
+    bound = _bound(link.nodes)
+    choice.typing = [
+        fact
+        for fact in choice.facts
+        if (_is_small(fact) and fact.kind != "possible" and fact.subject & own)
+        or (
+            fact.kind == "definition"
+            and fact.subject & own
+            and fact.names & bound - _bound(fact.nodes) - fact.subject
+            and len(Clause(fact.nodes).name) == 1
+            and not _indices(fact.nodes[:1])
+        )
+    ]
     for fact in (*facts, *site.beside):
         if fact.kind in (*GRANTED, "range", "definition"):
             choice.introduced |= fact.subject if fact.kind == "definition" else fact.names
@@ -125,11 +139,11 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
             name for name in arguments if not names(name) & SIZES or (len(left) > 1 and name in _arguments(left))
         ]
     free = [name for name in _indices(fact.nodes) if not names(name) & SIZES]
-    if fact.kind == "derived" and not fact.provisos:
-        free += [name for name in _arguments(fact.nodes) if _is_plain(name)]
-    elif fact.kind != "derived":
+    if not fact.provisos and fact.kind != "definition":
+        free += [name for name in _arguments(fact.nodes) if _is_plain(name) and not names(name) & SIZES]
+    if fact.kind != "derived":
         free = [
-            name for name in free if names(name) <= _bound(claim) or not names(name) <= names(claim) or _is_member(name)
+            name for name in free if names(name) <= _bound(claim) or not _stands_alone(name, claim) or _is_member(name)
         ]
     if free:
         held, ranges = _constrained(fact)
@@ -162,6 +176,14 @@ def _constrained(fact: Fact) -> tuple[set[str] | None, dict[str, Nodes]]:
     return held, ranges
 
 
+def _stands_alone(name: Nodes, claim: Nodes) -> bool:
+    """Does the step speak of this very name, and not only of `z_i` where the fact has `z`?"""
+    return any(
+        node.kind == "letter" and node.sub is None and names((node.without_scripts(),)) == names(name)
+        for node in walk(claim)
+    )
+
+
 def _is_member(index: Nodes) -> bool:
     """ "Assume x_i ≤ 1" is said of every member, where "assume a_k ≤ 1" may be said of one."""
     return index[0].text == "i"
@@ -169,7 +191,7 @@ def _is_member(index: Nodes) -> bool:
 
 def _is_plain(name: Nodes) -> bool:
     """A star, a hat or a subscript marks one particular point."""
-    return len(name) == 1 and name[0].kind == "letter" and name[0].bare and set(name[0].style) <= {"bold"}
+    return len(name) == 1 and name[0].kind == "letter" and name[0].bare and set(name[0].style) <= {"bold", "script"}
 
 
 def _indices(nodes: Nodes) -> list[Nodes]:

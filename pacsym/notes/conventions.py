@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 
 from pacsym.terms import build
 from pacsym.terms.definedness import defined
-from pacsym.terms.term import INT, REAL, Term, all_of, call, conjuncts, subterms, var, variables
-from pacsym.terms.types import is_arrow, is_set
+from pacsym.terms.term import INT, REAL, Term, all_of, call, conjuncts, fresh, subterms, var, variables
+from pacsym.terms.types import arrow, is_arrow, is_set
 from pacsym.terms.typing import member_type, type_of, whole
 
 COUNTS = frozenset(("m", "n", "d"))
@@ -58,20 +58,27 @@ def granted(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]
             yield all_of(call("<", 0, name), name < 1)
         elif _letter(name) in POSITIVE or name in divisors:
             yield name > 0
-        elif name.sort is INT:
+        elif name.sort is INT or (
+            name.name == "t" and any(part.op in ("P", "chance_over") for part in subterms(claim))
+        ):
             yield name >= 0
 
 
 def _members(claim: Term, ranged: set[Term]) -> Iterator[Term]:
-    """Beside a supremum or a sum over h in H, ĥ and h* are members of H too."""
+    """Beside a supremum or a sum over h in H, the letters ĥ, h* and h_t stand for members of H too."""
     binders = [part for part in subterms(claim) if part.op in _OVER_MEMBERS and part.args[1].free <= claim.free]
     for name in variables(claim):
         domains = {part.args[1] for part in binders if _letter(part.args[0]) == _letter(name)}
-        if name in ranged or len(domains) != 1:
+        if (name in ranged and not is_arrow(name.sort)) or len(domains) != 1:
             continue
         [within] = domains
-        if within.op in ("var", "range") and is_set(type_of(within)) and type_of(name) is member_type(within):
+        if within.op not in ("var", "range") or not is_set(type_of(within)):
+            continue
+        if type_of(name) is member_type(within):
             yield build.member(name, within)
+        elif type_of(name) is arrow(INT, member_type(within)):
+            index = fresh(var("t", INT), within.free)
+            yield build.binder("forall", index, whole(INT), build.member(build.applied(name, index), within))
 
 
 def domain(claim: Term) -> list[Term]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from pacsym.notes import words
-from pacsym.notes.chains import Chains, Link, place_of
+from pacsym.notes.chains import SKIPPED, Chains, Link, place_of
 from pacsym.notes.facts import Theorem
 from pacsym.notes.meaning import Comments, keyword_of
 from pacsym.notes.scopes import Scopes
@@ -110,7 +110,7 @@ class Discourse:
             nodes, links = (), self._chains.unread(formula, str(problem))
         for link in links:
             if self._skip and formula.environment:
-                link.skip, link.excuse = "no claim", "a comment skips this display"
+                link.skip, link.excuse = "no claim", SKIPPED
             link.excuse = link.excuse or self._lost
             self.sites[link] = Site(
                 self._comments, self._section, (self._first_formula, len(self.formulas)), self._any_prose

@@ -24,6 +24,7 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
     found: dict[int, Mood] = {}
     mood, quantifier, awaited, done = opening, "", False, 0
     outer = opening  # the mood to return to after an aside such as "since x > 0" or "is not zero"
+    asides: list[tuple[str, str, bool]] = []
     for start, end, cue in sorted([*cues, *((at, at + 1, "") for at in (*sentence.items, len(text)))]):
         between, done = text[done:start], end
         if quantifier and not words.BETWEEN_QUANTIFIED.fullmatch(between):
@@ -44,8 +45,14 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
             quantifier = cue
         elif cue == "stop":
             mood, outer, quantifier, awaited = opening, opening, "", False
-        elif mood == "goal" or (cue == "choose" and words.NOUN_SET.search(text, max(start - 12, 0), start)):
+        elif cue == "open":
+            asides.append((mood, outer, awaited))
+        elif cue == "close":
+            mood, outer, awaited = asides.pop() if asides else (mood, outer, awaited)
+        elif mood == "goal" or _is_noun(text, start, end):
             continue
+        elif mood == "because" and awaited and words.IMPLYING.fullmatch(text, start, end):
+            continue  # "because convexity implies that ..."
         elif cue == "where":
             # It adds to what is being supposed or quantified. After an assertion it brings a definition.
             mood, awaited = mood if quantifier or mood in (*GRANTING, "if") else cue, not quantifier
@@ -56,7 +63,11 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
         elif cue == "deny":
             mood, outer, quantifier = cue, mood, ""
         else:
-            mood, quantifier, awaited = cue, "", cue in (*GRANTING, "if")
+            mood, quantifier, awaited = cue, "", cue in (*GRANTING, "if", "because")
             if cue == "if":
                 found[start] = Mood(cue)
     return found
+
+
+def _is_noun(text: str, start: int, end: int) -> bool:
+    return bool(words.SETTING.fullmatch(text, start, end)) and not words.BEFORE_VERB.search(text[:start][-20:])

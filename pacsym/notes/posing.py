@@ -2,27 +2,33 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import Any
 
 from pacsym.notes import conventions
-from pacsym.notes.chains import CONDITION, Link
+from pacsym.notes.chains import CONDITION, SKIPPED, Link
 from pacsym.notes.choice import Choice, choose, general_form
+from pacsym.notes.clauses import has_sign
 from pacsym.notes.conditions import constrains
 from pacsym.notes.discourse import Discourse
 from pacsym.notes.edits import Edit
 from pacsym.notes.facts import GRANTED, Fact
-from pacsym.notes.layout import SIGNS, is_range
+from pacsym.notes.layout import is_range
 from pacsym.notes.meaning import Meaning, Said, Setting, names, read
 from pacsym.notes.note import Note, Premise
 from pacsym.notes.relevance import connected, ranked
 from pacsym.notes.telling import Site
 from pacsym.readers.document import Step
 from pacsym.readers.latex.nodes import Nodes, Unreadable
+from pacsym.readers.latex.symbols import DEFINES
 from pacsym.terms.term import REAL, RELATIONS, TRUE, Term, all_of, conjuncts, implies, subterms, variables
+from pacsym.terms.types import is_arrow
 from pacsym.terms.typing import in_sorts
 from pacsym.terms.vocabulary.probability import is_random
 
+MOST_READINGS = 12  # in the search for the facts that agree with a step
 AROUND = 40  # earlier formulas that tell the types of a step's names
 
 
@@ -46,49 +52,60 @@ class Draft:
     def site(self) -> Site:
         return self.book.discourse.sites[self.link]
 
-    def setting(self, choice: Choice) -> Setting:
+    def posed(self, step: Step) -> Step:
+        return next(self.posings(step, frozenset()))
+
+    def posings(self, step: Step, without: frozenset[Link]) -> Iterator[Step]:
+        """`without` are the steps that give no fact.
+
+        The first has the facts that leave the step as it reads by itself. If others change what its letters are, the
+        second has them all.
+        """
+        link = self.link
+        if link.skip == "unread":
+            yield replace(step, skipped=link.excuse, note=Posed(self, skip="unread"))
+            return
+        choice = choose(link, self.site, self.book.discourse.scopes, without)
+        setting = self._setting(choice)
+        try:
+            alone = _Reading(link.nodes, choice.typing, setting)
+            if not self.book.by_convention:
+                # What comments declare is read as they say, whatever the text around makes of its letters.
+                bare = _Reading(link.nodes, [], Setting(self.site.comments, conventions=False))
+                alone = bare if bare.outline != alone.outline and _is_declared(bare.meanings[0], self.site) else alone
+        except Unreadable as problem:
+            why = link.excuse if link.skip else str(problem)
+            yield replace(step, skipped=why, note=Posed(self, skip=link.skip or "unread"))
+            return
+        if link.sign and (link.sign.sign == DEFINES or link.excuse == SKIPPED):
+            yield replace(step, claim=alone.meanings[0].claim, skipped=link.excuse, note=Posed(self))
+            return
+        whole = alone.with_facts(choice.facts)
+        if whole is not None and whole.outline == alone.outline:
+            yield self._step(step, choice, whole)
+            return
+        yield self._step(step, choice, alone.with_compatible(choice.facts))
+        if whole is not None and not _is_declared(alone.meanings[0], self.site):
+            yield self._step(step, choice, whole, to_doubt=False)
+
+    def _setting(self, choice: Choice) -> Setting:
         first, own = self.site.formulas
         formulas = self.book.discourse.formulas
         neighbours = [link.nodes for link in (self.link.before, self.link.after) if link and link.nodes]
         around = (*neighbours, *formulas[own : own + 12], *formulas[max(first, own - AROUND) : own][::-1])
         return Setting(self.site.comments, self.book.by_convention, tuple(choice.hints), around)
 
-    def posed(self, step: Step, without: frozenset[Link] = frozenset()) -> Step:
-        """`without` are the steps that give no fact."""
-        link, site = self.link, self.site
-        if link.skip == "unread":
-            return replace(step, skipped=link.excuse, note=Posed(self, skip="unread"))
-        choice = choose(link, site, self.book.discourse.scopes, without)
-        said = _Wording(choice.facts, link.nodes)
-        try:
-            meanings = read(Said(link.nodes), said.formulas, self.setting(choice))
-        except Unreadable as problem:
-            why = link.excuse if link.skip else str(problem)
-            return replace(step, skipped=why, note=Posed(self, skip=link.skip or "unread"))
-        if not self.book.by_convention:
-            # What comments declare must be read as they say, whatever the text around makes of its letters.
-            setting = Setting(site.comments, conventions=False)
-            with suppress(Unreadable):
-                alone = read(Said(link.nodes), (), setting)
-                if alone[0].claim is not meanings[0].claim and _is_declared(alone[0], site):
-                    choice = replace(choice, facts=[])
-                    said, meanings = _Wording([], link.nodes), alone
-        meaning = meanings[0]
+    def _step(self, step: Step, choice: Choice, reading: _Reading, to_doubt: bool = True) -> Step:
+        meaning, context = reading.meanings[0], self.site.comments.context
         own = meaning.claim.free | in_sorts(meaning.claim)
-        base = tuple(each for each in _read_into(meaning) if each.free <= own)
-        base = tuple(dict.fromkeys((*base, *site.comments.context.assumptions)))
-        posed = _Posing(self, choice, said, meanings, base).result()
-        declared = (*site.comments.context.scope.variables.values(), *variables(meaning.claim, *base))
-        is_definition = link.sign is not None and link.sign.sign == "≔"
-        skipped = link.excuse if is_definition or link.excuse.startswith("a comment") else ""
+        base = tuple(dict.fromkeys((*(each for each in _read_into(meaning) if each.free <= own), *context.assumptions)))
         return replace(
             step,
-            notation={name.name: text for name, text in meaning.notation.items()},
             claim=meaning.claim,
             assumptions=base,
-            declared=tuple(dict.fromkeys(declared)),
-            skipped=skipped,
-            note=posed,
+            declared=tuple(dict.fromkeys((*context.scope.variables.values(), *variables(meaning.claim, *base)))),
+            notation={name.name: text for name, text in meaning.notation.items()},
+            note=_Posing(self, choice, reading, base).result(to_doubt),
         )
 
 
@@ -110,24 +127,43 @@ class Posed:
     spoilt: bool = False  # it fails through the slip of the link before it
 
 
-class _Wording:
-    """The formulas to read for some facts: each as it stands, in its general form, and its provisos."""
+class _Reading:
+    """A claim read together with some facts: each as it stands, in its general form, and its provisos."""
 
-    def __init__(self, facts: list[Fact], claim: Nodes) -> None:
+    def __init__(self, claim: Nodes, facts: list[Fact], setting: Setting) -> None:
+        self.claim, self.facts, self.setting = claim, facts, setting
         self.formulas: list[Said] = []
         self._numbers: dict[Said, int] = {}
         self.plain = {fact: self._add(Said(fact.nodes)) for fact in facts}
-        self.general = {
-            fact: self._add(Said(fact.nodes, over)) for fact in facts if (over := general_form(fact, claim))
-        }
+        self.general = {fact: self._add(Said(fact.nodes, over)) for fact in facts if (over := _general(fact, claim))}
         self.provisos = {
-            fact: [
-                (each, self._add(Said(each.nodes, _own_range(each))))
-                for each in (*fact.provisos, *fact.for_all)
-                if _binds(each)
-            ]
-            for fact in facts
+            fact: [(each, self._add(Said(each.nodes, _own_range(each)))) for each in _provisos(fact)] for fact in facts
         }
+        self.meanings = read(Said(claim), self.formulas, setting)
+        self.outline = _outline(self.meanings[0].claim)
+
+    def with_facts(self, facts: list[Fact]) -> _Reading | None:
+        if set(facts) <= set(self.facts):
+            return self
+        try:
+            return _Reading(self.claim, list(dict.fromkeys((*facts, *self.facts))), self.setting)
+        except Unreadable:
+            return None
+
+    def with_compatible(self, facts: list[Fact]) -> _Reading:
+        """With as many of the facts as leave the claim as it is."""
+        new = [fact for fact in facts if fact not in self.facts]
+        best, pending = self, [new[len(new) // 2 :], new[: len(new) // 2]]
+        for _ in range(MOST_READINGS):
+            if not pending:
+                break
+            batch = pending.pop()
+            tried = best.with_facts([fact for fact in facts if fact in batch or fact in best.facts])
+            if tried is not None and tried.outline == self.outline:
+                best = tried
+            elif len(batch) > 1:
+                pending += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+        return best
 
     def _add(self, said: Said) -> int:
         if said not in self._numbers:
@@ -140,17 +176,34 @@ def _own_range(fact: Fact) -> tuple[Nodes, ...]:
     return tuple(each.nodes for each in fact.for_all)
 
 
-def _binds(fact: Fact) -> bool:
-    return any(node.sign in SIGNS for node in fact.nodes) or bool(fact.statement)
+def _provisos(fact: Fact) -> list[Fact]:
+    return [each for each in (*fact.provisos, *fact.for_all) if has_sign(each.nodes) or each.statement]
+
+
+_general = lru_cache(maxsize=256)(general_form)
+
+
+def _outline(term: Term) -> Any:
+    """The same for terms that differ only in their names, and in whether a number is whole or a set finite."""
+    if term.op == "var":
+        return is_random(term), _kind(term.sort)
+    return term.op, *map(_outline, term.args)
+
+
+def _kind(of: Term) -> Any:
+    if is_arrow(of):
+        return "arrow", _kind(of.args[1])
+    return {"int": "real", "element": "real", "finite_set": "set"}.get(of.value, of.value)
 
 
 class _Posing:
-    def __init__(self, draft: Draft, choice: Choice, said: _Wording, meanings: list[Meaning], base: tuple[Term, ...]):
-        self.draft, self.link, self.site, self.choice, self.said = draft, draft.link, draft.site, choice, said
-        self.meanings, self.meaning, self.claim, self.base = meanings, meanings[0], meanings[0].claim, base
+    def __init__(self, draft: Draft, choice: Choice, said: _Reading, base: tuple[Term, ...]) -> None:
+        self.draft, self.link, self.site, self.said, self.base = draft, draft.link, draft.site, said, base
+        self.choice = replace(choice, facts=said.facts)
+        self.meanings, self.meaning, self.claim = said.meanings, said.meanings[0], said.meanings[0].claim
         self.unread: list[Fact] = []
 
-    def result(self) -> Posed:
+    def result(self, to_doubt: bool) -> Posed:
         book, claim, meaning = self.draft.book, self.claim, self.meaning
         stated = ranked(claim, connected(claim, self._stated(), self.base), self.site.cited)
         commented = set(self.site.comments.context.scope.variables.values()) | _sizes(claim)
@@ -189,10 +242,10 @@ class _Posing:
             declared=declared,
             accounted=accounted,
             wary=unseen or bool(self.unread) or self.site.cites_more,
-            has_left=self.link.before is not None,
+            to_doubt=to_doubt,
         )
         sources = tuple(fact for _, fact in pairs)
-        setting = self.draft.setting(self.choice)
+        setting = self.said.setting
         return Posed(
             self.draft,
             note,
@@ -268,9 +321,12 @@ class _Posing:
         link, claim, site = self.link, self.claim, self.site
         if link.excuse:
             return link.excuse
-        if self.meaning.opaque:
+        one_sided = (
+            frozenset.symmetric_difference(*(side.free for side in claim.args)) if len(claim.args) == 2 else claim.free
+        )
+        if self.meaning.opaque and any(name.name[0] == '"' for name in one_sided):
             return f"{self.meaning.opaque[0]} is not understood"
-        if site.likely and is_random(claim):
+        if site.likely and declared and is_random(claim):
             return "the text asserts it only with some probability"
         if site.in_case and all(side.op == "num" for side in claim.args):
             return "it is said of a case, which it may rule out"
@@ -280,7 +336,13 @@ class _Posing:
 
     def _is_accounted(self, strangers: tuple[Term, ...], usable: list[Term]) -> bool:
         site, claim, link = self.site, self.claim, self.link
-        if self.unread or site.cites_more or site.likely or any(each.kind == "hedge" for each in self.choice.cautions):
+        if (
+            self.meaning.opaque
+            or self.unread
+            or site.cites_more
+            or site.likely
+            or any(each.kind == "hedge" for each in self.choice.cautions)
+        ):
             return False
         if claim.op in RELATIONS and constrains(claim, (*self.base, *usable), not link.in_chain and not site.asserted):
             return False

@@ -146,6 +146,17 @@ class Telling:
     def _quantifier(self, at: int, clause: Clause) -> str:
         """A bare "for" means "for all" before a membership, and "if" before another condition."""
         quantifier = clause.quantifier or self.moods[at].quantifier
+        if quantifier and not clause.quantifier and clause.is_relation:
+            # In "for all $i$, $a_i > 0$" the second formula is what is said of them all.
+            before = max((other for other in self.said if other < at), default=None)
+            if (
+                before is not None
+                and self.moods[before].quantifier
+                and not words.CUES.search(self.text, before, at + 1)
+            ):
+                named = frozenset().union(*(base_name(each.name) for each in self.said[before]))
+                if not is_name(clause.name) or named & names(clause.nodes):
+                    return ""
         if quantifier == "for":
             return "all" if not clause.is_relation or is_sign_or_membership(clause.nodes) else "if"
         return quantifier
@@ -333,7 +344,7 @@ class Telling:
                 continue
             if (mood.name == "goal" or self.denied) and not link.is_arrow and not link.skip:
                 link.skip = "" if link.in_chain else "no claim"
-                link.excuse = link.excuse or CONDITION * (self.denied or link.after is None)
+                link.excuse = link.excuse or CONDITION * (self.denied or _ends_in_goal(link))
             steps[link] = site
         self._steps(steps, mood)
 
@@ -372,7 +383,8 @@ class Telling:
             for_all = self._remarks(link, site)
             if link.sign is None or link.skip == "unread" or (link.hidden and link.starts_arrow):
                 continue
-            stands = mood.name != "goal" and not self.denied and not (link.skip and not link.starts_arrow)
+            wanted = mood.name == "goal" and (not link.in_chain or link.is_arrow or _ends_in_goal(link))
+            stands = not wanted and not self.denied and not (link.skip and not link.starts_arrow)
             titled = (scope := scopes.within("theorem", "proof")) and scope.kind == "theorem" and scope.titled
             fact = Fact(link.nodes, link.place, "derived" if stands else "possible", self.order, links=(link,))
             fact.for_all = self._for_all(link.nodes, (), link.place) + for_all
@@ -385,7 +397,7 @@ class Telling:
             if link.after in links:
                 continue
             ends = self._ends(link, chain)
-            chain += [ends] * (ends is not None and ends is not fact)
+            chain += [ends] if ends is not None and ends is not fact else []
             if len(chain) == 1 and mood.name == "plain" and not scopes.stating and stands and _names_a_number(link):
                 fact.kind = "definition"
                 self._define(fact)
@@ -421,7 +433,11 @@ class Telling:
         site.stating, site.proving, site.result = scopes.stating, scopes.proving, scopes.within("theorem", "proof")
         site.asserted = mood.name in ASSERTING or site.stating is not None
         site.in_case = scopes.within("case") is not None
-        if not link.is_arrow and words.HEDGE.search(self.text + link.lead):
+        if (
+            not link.is_arrow
+            and words.HEDGE.search(self.text + link.lead)
+            and not (link.in_chain and is_equation(link.nodes))
+        ):
             link.excuse = link.excuse or "the text does not assert it for all values"
         keys = [*keys_in(link.formula.tokens, "ref"), *self.references]
         targets = [scopes.labels.get(key) for key in dict.fromkeys(keys)]
@@ -467,6 +483,11 @@ def _as_cited(fact: Fact) -> Fact:
 
 def _first(link: Link) -> Link:
     return link.first or link
+
+
+def _ends_in_goal(link: Link) -> bool:
+    """ "We want P ≤ e^{-m} ≤ δ": only the last link is the wish."""
+    return link.after is None and not link.is_arrow and (len(link.sides[1]) <= 3 or link.before is link.first)
 
 
 def _names_a_number(link: Link) -> bool:

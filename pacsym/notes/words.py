@@ -77,10 +77,15 @@ CUES = re.compile(
         |clearly|shows|proves|means|leads?|satisfies|holds\ that|becomes|tells\ us)
     |(?P<deny>not|never|cannot|unless|neither|nor|no\ longer|fails?|violat\w+|instead\ of|rather\ than|even\ if
         |(?:probability|chance|event)\ (?:that|of)|event(?=\ \$))
-    )\b|(?P<stop>;)""",
+    )\b|(?P<stop>;)|(?P<open>\()|(?P<close>\))""",
     re.IGNORECASE | re.VERBOSE,
 )
-NOUN_SET = _any(r"\b(?:the|a|an|this|that|finite|convex|training|any|every|each|some|closed|compact|sample|data) $")
+# "Set" and "setting" are verbs only after these words.
+SETTING = _any(r"set(?:ting)?")
+BEFORE_VERB = _any(
+    r"(?:^|[,;:(\]]|\b(?:by|and|then|we|now|can|may|upon|after|us|to|so|where|thus|hence|just|simply))\s*$"
+)
+IMPLYING = _any(r"impl\w+|gives?|yields?|shows|means|satisfies")
 BETWEEN_QUANTIFIED = _any(
     r"[\s,]*(?:and|with|such that|s\.t\.|satisfying|where)?(?:\s+(?!we|th|it|is|are|one|let)[a-z-]+){0,3}\s*"
 )
