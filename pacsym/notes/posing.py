@@ -139,7 +139,11 @@ class _Reading:
         self.provisos = {
             fact: [(each, self._add(Said(each.nodes, _own_range(each)))) for each in _provisos(fact)] for fact in facts
         }
-        self.meanings = read(Said(claim), self.formulas, setting)
+        try:
+            self.meanings = read(Said(claim), self.formulas, setting)
+        except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
+            # A fault of the reader costs one step, and not the results of a whole book.
+            raise Unreadable(f"pacsym failed to read it ({type(error).__name__}: {error})") from error
         self.outline = _outline(self.meanings[0].claim)
 
     def with_facts(self, facts: list[Fact]) -> _Reading | None:
