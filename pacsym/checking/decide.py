@@ -8,6 +8,7 @@ from typing import Any
 from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.prove.plainly import proof_of
+from pacsym.search.prove.wide.words import wide_reason
 from pacsym.search.reasons import proof_reason, values_reason
 from pacsym.search.refute.repairs import Repairs
 from pacsym.search.strategy import Finding, Strategy
@@ -75,7 +76,8 @@ def judged(problem: Problem, certificate: Certificate, warning: str | None = Non
         numbers = "" if certificate.model else values_reason(problem, certificate, judgement.undefined)
         reason = "; ".join(filter(None, (numbers, remark))) or "it fails in this finite model"
     else:
-        reason = proof_reason(problem, certificate.proof)
+        wide = certificate.proof.rule == "wide"
+        reason = wide_reason(certificate.proof) if wide else proof_reason(problem, certificate.proof)
         reason = f"the assumptions contradict each other ({reason})" if judgement.verdict == "vacuous" else reason
     reason += f" ({'; '.join(judgement.methods)})" if judgement.methods else ""
     values = None if certificate.proof else certificate.values

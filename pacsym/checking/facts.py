@@ -6,6 +6,7 @@ from itertools import pairwise
 from pacsym.readers.document import Step, composed
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import Term
+from pacsym.terms.typing import is_wide
 
 
 class Facts:
@@ -31,7 +32,8 @@ class Facts:
             if len(links) == len(self._chain) > 1 and (whole := _end_to_end(links)) is not None:
                 name = f"{self.name}.{self.count - len(links) + 1}-{self.count}"
                 cited = frozenset().union(*(link.cites for link in links))
-                self.theorems.append(Theorem(name, step.assumptions, whole, cited))
+                through = tuple(link.claim for link in links if is_wide(link.claim))
+                self.theorems.append(Theorem(name, step.assumptions, whole, cited, through))
             self._chain = []
 
 

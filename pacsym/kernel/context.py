@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -54,8 +55,16 @@ class Ledger:
         self.evaluator = Evaluator()
         self.cited: set[str] = set()
         self.stated: set[Term] = set()  # what the lemmas have said
+        self.shared: dict[str, Any] = {}  # worked out once for all branches
         self._balls: dict[Term, arb | None] = {}
         self._equals: dict[Term, Term | None] = {}
+
+    def branch(self, problem: Problem) -> Ledger:
+        """For a problem that arises within this one."""
+        other = copy(self)
+        other.problem, other.stated = problem, set()
+        other.theorems = {theorem.name: theorem for theorem in problem.theorems}
+        return other
 
     def ball(self, term: Term) -> arb | None:
         if term not in self._balls:

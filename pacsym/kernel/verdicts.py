@@ -1,6 +1,6 @@
 """Judges a certificate against the step as it was written."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from importlib import import_module
 
 from pacsym.kernel.certificate import Certificate, Proof
@@ -8,10 +8,14 @@ from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
 from pacsym.kernel.rules import apply
 from pacsym.kernel.structures import verdict_in
+from pacsym.kernel.wide import rules as wide_rules
+from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer
 from pacsym.terms.statements import Problem, is_wide_step, narrowed
 from pacsym.terms.term import FALSE, INT, Term, call, equal, is_numeric_variable, substitute, variables
+from pacsym.terms.types import CONDITION
+from pacsym.terms.typing import type_of
 from pacsym.values.evaluator import Evaluator, Undefined
 from pacsym.values.structures import Structure, interpreter
 
@@ -61,6 +65,8 @@ def replay(context: Context, goal: Term, proof: Proof) -> None:
 def _judge_proof(problem: Problem, certificate: Certificate) -> Judgement:
     if certificate.proof is None:
         raise Rejected("there is no proof")
+    if certificate.proof.rule == "wide":
+        return _judge_wide(problem, certificate.verdict, *certificate.proof.parts)
     require(not is_wide_step(problem), "these rules do not read the wider language")
     context = Context.of(narrowed(problem))
     replay(context, obligation(problem.claim) if certificate.verdict == "proved" else FALSE, certificate.proof)
@@ -76,6 +82,22 @@ def _judge_structure(problem: Problem, certificate: Certificate) -> Judgement:
     verdict, undefined = verdict_in(model, problem)
     require(verdict == certificate.verdict, f"the step is {verdict} in the model")
     return _resting_on(model.scalars.evaluator, verdict, frozenset(model.cites.union(*proved.values())), undefined)
+
+
+def _judge_wide(problem: Problem, verdict: str, proof: Proof) -> Judgement:
+    start = WideContext.of(problem if verdict == "proved" else replace(problem, claim=FALSE))
+    pending: list[tuple[WideContext | Context, Term, Proof]] = [(start, start.obligation, proof)]
+    while pending:
+        context, goal, proof = pending.pop()
+        if isinstance(context, Context):
+            replay(context, goal, proof)
+            continue
+        require(type_of(goal) is CONDITION, "not a condition")
+        subgoals = wide_rules.apply(proof.rule, context, goal, *proof.data)
+        require(len(subgoals) == len(proof.parts), f"{proof.rule} leaves {len(subgoals)} subgoals")
+        pending += [(*subgoal, part) for subgoal, part in zip(subgoals, proof.parts, strict=True)]
+    cites = start.ledger.cited | ({wide_rules.REGULARITY} if start.takes_for_granted else set())
+    return _resting_on(start.ledger.evaluator, verdict, frozenset(cites))
 
 
 def _judge_values(problem: Problem, certificate: Certificate) -> Judgement:

@@ -4,39 +4,60 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 
 from pacsym.kernel import Certificate
 from pacsym.search.budget import Budget, OutOfWork
+from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.structures import Hunt
 from pacsym.search.strategy import Finding
 from pacsym.terms.statements import Problem
+from pacsym.terms.term import FALSE
 
 
 class WideStrategy:
     def __init__(self, problem: Problem, work: float) -> None:
         self.problem, self.budget = problem, Budget(work)
         self.agreed, self.inhabited, self.level = 0, not problem.assumptions, 0
-        self.hunt = Hunt(problem, self.budget)
+        self.hunt, self.prover = Hunt(problem, self.budget), WideSearch(problem, self.budget)
 
     def run(self) -> Finding:
         found = None
         with suppress(OutOfWork):
             found = next(filter(None, self._attempts()), None)
+        with suppress(OutOfWork):
+            if not self.inhabited and not (found and found.verdict != "proved"):
+                found = self._vacuous() or found
         return Finding(found, self.agreed, self.inhabited, self.level, "", self.hunt.remark())
 
     def _attempts(self) -> Iterator[Certificate | None]:
         share = self.budget.whole / 100
         yield self._refuted(share / 2)
-        yield self._proved(1)
-        yield self._refuted(4 * share)
-        yield self._proved(2)
-        yield self._refuted(15 * share)
-        yield self._proved(3)
+        yield self._proved(2, 2, 8 * share)
+        yield self._refuted(2 * share)
+        yield self._proved(4, 3, 30 * share)
+        yield self._refuted(10 * share)
+        yield self._proved(6, 4, 50 * share)
 
     def _refuted(self, work: float) -> Certificate | None:
         found = self.hunt.counter_model(work)
         self.agreed, self.inhabited = self.hunt.agreed, self.hunt.inhabited
         return found
 
-    def _proved(self, level: int) -> Certificate | None:
+    def _proved(self, depth: int, patience: int, work: float) -> Certificate | None:
+        """Without the earlier steps first, while that is cheap."""
+        self.level = patience
+        for recall in (False, True) if depth <= 2 and self.problem.earlier else (True,):
+            with self.budget.at_most(work):
+                if proof := self.prover.proof(depth, patience, recall=recall):
+                    return Certificate("proved", proof)
+        return None
+
+    def _vacuous(self) -> Certificate | None:
+        """Looks harder for a model of the assumptions, and then for a contradiction."""
+        self.budget.left = max(self.budget.left, self.budget.whole / 10)
+        self._refuted(self.budget.whole / 200)
+        with self.budget.at_most(0 if self.inhabited else self.budget.whole / 25):
+            if proof := WideSearch(replace(self.problem, claim=FALSE), self.budget).proof(2, 2, recall=False):
+                return Certificate("vacuous", proof)
         return None

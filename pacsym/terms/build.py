@@ -159,7 +159,7 @@ def named(name: str, *args: Term) -> Term:
         name = "convex_set" if is_set(type_of(args[0])) else "convex_on"
     elif name in ("union", "intersection") and len(args) > 2:
         return named(name, named(name, *args[:2]), *args[2:])
-    elif name in ("dot", "grad", "project") and len(args) == 2:
+    elif name in ("dot", "grad", "subgradient", "project") and len(args) == 2:
         first, second = map(type_of, args)
         wanted = first.args[0] if types.is_arrow(first) else second.args[0] if is_set(second) else first
         wanted = second if wanted is INT and name == "dot" else wanted

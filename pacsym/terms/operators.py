@@ -60,6 +60,10 @@ _TABLE = (
         "project", "project({0}, {1})", "X, set(X) -> X", "The nearest point of a closed convex set.",
         lambda v, members: all_of(call("closed", members), call("convex_set", members), call("inhabited", members)),
     ),
+    Operator(
+        "subgradient", "subgradient({0}, {1})", "fun(X), X -> X",
+        "The slope of some supporting line at w, if f is convex or concave.",
+    ),
     Operator("same", "{0} = {1}", "T, T -> condition", "Equality of two things that are not numbers."),
     Operator("set_union", "union({0}, {1})", "set(T), set(T) -> set(T)", "The members of either set."),
     Operator("set_intersection", "intersection({0}, {1})", "set(T), set(T) -> set(T)", "The members of both sets."),
@@ -105,9 +109,13 @@ _TABLE = (
     Operator("surely", "surely({0})", "condition -> condition", "It holds almost surely.", on_laws=True),
     Operator("converges", "converges({0})", "any -> condition", "The binder or gradient exists and is finite."),
     Operator(
+        "independent_under", "independent_under({0})", "law(T), any, any, * -> condition",
+        "The functions are independent under the law.",
+    ),
+    Operator(
         "conditioned", "conditioned({0})", "law(T), any, any, * -> law(T)",
         "A law given that some functions take some values: the law, then each function and its value.",
     ),
 )  # fmt: skip
 OPERATORS = {operator.name: operator for operator in _TABLE}
-UNWRITTEN = ("surely", "converges", "conditioned", "inhabited")
+UNWRITTEN = ("surely", "converges", "conditioned", "inhabited", "independent_under")

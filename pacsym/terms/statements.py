@@ -18,6 +18,7 @@ class Theorem:
     assumptions: tuple[Term, ...]
     claim: Term
     cites: frozenset[str] = frozenset()
+    through: tuple[Term, ...] = ()  # the links of a chain, whose terms were taken to exist too
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Problem:
 
 def is_wide_step(step: Problem | Theorem) -> bool:
     """Does it go beyond the language of format 1?"""
-    return is_wide(step.claim) or any(map(is_wide, step.assumptions))
+    links = step.through if isinstance(step, Theorem) else ()
+    return any(map(is_wide, (step.claim, *step.assumptions, *links)))
 
 
 def narrowed(problem: Problem) -> Problem:

@@ -287,6 +287,8 @@ def _of_operator(operator: Operator, term: Term) -> Term:
     if term.op.endswith("_given"):
         events = [type_of(arg) is CONDITION for arg in term.args[1:]]
         _require(any(events) == is_given_an_event(term) and (not any(events) or len(events) == 1), term)
+    if term.op == "independent_under":
+        _require(all(each.op == "lambda" and each.variable.sort is known["T"] for each in term.args[1:]), term)
     if term.op == "conditioned":
         _require(len(term.args) % 2 == 1, term)
         for function, value in zip(term.args[1::2], term.args[2::2], strict=True):

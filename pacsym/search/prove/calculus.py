@@ -78,7 +78,7 @@ def turning_points(prover: Prover, context: Context, goal: Term, x: Term) -> lis
     found = []
     for form in _forms(context, goal) if goal.op in ORDERS else ():
         if (slope := _slope(context, form.f, x)) is not None:
-            found += roots(context, slope, x)
+            found += roots(context.normal, slope, x)
     return [point for point in dict.fromkeys(found) if prover.probe.signs(context, x - point) | NIL == NEG | NIL | POS]
 
 
@@ -145,11 +145,13 @@ def _plans(prover: Prover, context: Context, goal: Term) -> Iterator[Plan]:
 
 
 def _anchors(context: Context, f: Term, slope: Poly, x: Term) -> list[Term]:
-    found = roots(context, slope, x)
+    found = roots(context.normal, slope, x)
     for fact in context.facts:
         if fact.op in ORDERS and x in fact.free:
             gap = context.normal.gap(fact)
-            found += [side for side in fact.args if x in fact.args and x not in side.free] or roots(context, gap, x)
+            found += [side for side in fact.args if x in fact.args and x not in side.free] or roots(
+                context.normal, gap, x
+            )
     others = [name for name in variables(f) if name is not x and is_numeric_variable(name)]
     return list(dict.fromkeys([*found, ZERO, ONE, *others[:3]]))[:9]
 

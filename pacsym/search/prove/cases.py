@@ -80,7 +80,7 @@ def _is_simple(term: Term) -> bool:
 
 def _at_root(prover: Prover, base: Term, level: int, context: Context, goal: Term) -> Proof | None:
     for name in variables(base)[::-1]:
-        for root in roots(context, atom(base), name)[:1]:
+        for root in roots(context.normal, atom(base), name)[:1]:
             if prover.prove(context, equal(name, root), 1):
                 return prover.by("substitute", context, goal, (name, root), 1, level)
     return prover.prove(context, goal, level - 1)

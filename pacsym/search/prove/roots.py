@@ -2,13 +2,13 @@
 
 from flint import fmpq
 
+from pacsym.algebra.normal import Normaliser
 from pacsym.algebra.polynomial import Poly, atom, factored
-from pacsym.kernel import Context
 from pacsym.search.inverse import solved_for
 from pacsym.terms.term import Term
 
 
-def roots(context: Context, poly: Poly, x: Term) -> list[Term]:
+def roots(normal: Normaliser, poly: Poly, x: Term) -> list[Term]:
     """Those of each factor that is linear in the one part of it that holds `x`."""
     found = []
     for base, power in factored(poly)[1]:
@@ -21,5 +21,5 @@ def roots(context: Context, poly: Poly, x: Term) -> list[Term]:
         rest = Poly({monomial: -c for monomial, c in factor if part[0] not in monomial})
         if rest or part[0][0].op != "exp":
             root = solved_for(x, Poly({part: fmpq(1)}).term, rest.term / slope.term)
-            found += [] if root is None else [context.normal(root).term]
+            found += [] if root is None else [normal(root).term]
     return list(dict.fromkeys(found))

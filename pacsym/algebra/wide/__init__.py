@@ -1,0 +1,15 @@
+"""The normal form of the wider language, for terms in which nothing is random: each draw is a bound variable.
+
+Every term has a value here, even one that does not exist. A mean, a series or an integral is extended linearly to all
+functions, and a supremum so that it still commutes with shifts and positive multiples. Any other law asks that the term
+converges.
+
+    clauses      a quantified fact as a rule that can be instantiated
+    regularity   which means may be taken to exist
+    knowledge    what the facts say under binders: signs, members, almost-sure facts, definitions
+    conditions   conditions and their indicators
+    functionals  sums, means, series and integrals; products and suprema
+    draws        independence, sequences of draws and conditional laws
+    vectors      linear combinations, inner products and norms
+    normal       the normaliser that joins them
+"""

@@ -1,0 +1,461 @@
+"""What the facts say, also under binders: signs, members of sets, almost-sure facts and definitions."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from itertools import count
+from typing import Self, TypeAlias
+
+from flint import arb
+
+from pacsym.algebra.normal import Normaliser
+from pacsym.algebra.polynomial import COMPOUNDS, Poly, atom, constant
+from pacsym.algebra.signs import NEG, NIL, POS, SIGNS, Signs, is_integral
+from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.algebra.wide.regularity import Regularity
+from pacsym.terms import build
+from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.matching import aligned, alike, anchors
+from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, conjuncts, negate, var
+from pacsym.terms.types import IllTyped, fits, is_number, is_set
+from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, whole
+
+Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
+MAX_REWRITES = 150_000
+MAX_NESTING = 2
+
+
+class Exhausted(ArithmeticError):
+    """The normal form has taken more work than any step may have."""
+
+
+@dataclass(eq=False)
+class Meter:
+    """What all normalisers of one step share."""
+
+    rewrites: int = 0
+    doubted: int = 0
+    nesting: int = 0
+    unfolding: set[Term] = field(default_factory=set)
+    charge: Callable[[], None] = lambda: None  # lets a search count the work
+
+
+@dataclass(frozen=True)
+class Setting:
+    """`views` choose among equally valid normal forms; `rules` are equations to rewrite with, from left to right."""
+
+    meter: Meter
+    regularity: Regularity
+    views: frozenset[str] = frozenset()
+    rules: tuple[tuple[Clause, Term, Term], ...] = ()
+
+    def blank(self) -> Setting:
+        return Setting(self.meter, Regularity())
+
+
+class _Signs(Signs):
+    """Looks up the quantified facts about an atom when its sign is first asked for."""
+
+    meet: Callable[[Term], None]
+
+    def of(self, poly: Poly) -> int:
+        for base in poly.bases:
+            self.meet(base)
+        return super().of(poly)
+
+    def of_base(self, base: Term) -> int:
+        if base not in self.memo:
+            self.meet(base)
+        return super().of_base(base)
+
+
+class Informed(Normaliser):
+    """`scope` lists the variables that stand for any member of a domain, or for a typical point of a law, oldest first.
+
+    Under a binder the bound variable is the `index`, and is named by its depth. A term without it goes to `outer`, so
+    the names in a normal form depend on the term alone.
+    """
+
+    def __init__(
+        self,
+        ball: Callable[[Term], arb | None],
+        equal: Callable[[Term], Term | None],
+        setting: Setting,
+        known: Informed | None = None,
+    ) -> None:
+        self.ball, self.equal, self.setting = ball, equal, setting
+        signs = _Signs(self._innate, ball, known.signs if known else None)
+        signs.meet = self._meet
+        self.signs = signs
+        self.final, self.provisional, self.doubts = {}, {}, {}
+        self.others: dict[Term, Term] = {}  # the normal forms of what is no number
+        self.vectors: dict[Term, Vector] = {}
+        self.scope: tuple[tuple[Term, Term], ...] = known.scope if known else ()
+        self.clauses: tuple[Clause, ...] = known.clauses if known else ()
+        self.outer: Self | None = None
+        self.index: Term | None = None
+        self.depth = 0
+        self._met: dict[Term, bool] = {}  # with whether more facts could say more
+        self._inside: dict[Term, Self] = {}
+        self._held: dict[Term, bool] = {}
+
+    @property  # type: ignore[override]
+    def doubted(self) -> int:
+        return self.setting.meter.doubted
+
+    @doubted.setter
+    def doubted(self, value: int) -> None:
+        self.setting.meter.doubted = value
+
+    def term(self, term: Term) -> Term:
+        """The normal form of a term of any type."""
+        raise NotImplementedError
+
+    def vector(self, term: Term) -> Vector:
+        raise NotImplementedError
+
+    def given(self, *facts: Term) -> Self:
+        child = type(self)(self.ball, self.equal, self.setting, self)
+        child._learn(facts)
+        if child.clauses == self.clauses:
+            child.final = self.final | child.final
+        return child
+
+    def having(self, name: Term, domain: Term) -> Self:
+        """With a new name for any member of the domain, or for a typical point of the law."""
+        child = type(self)(self.ball, self.equal, self.setting, self)
+        child.final = dict(self.final)
+        child._met = {base: False for base, open_ in self._met.items() if not open_}
+        child._admit(name, domain)
+        return child
+
+    def inside(self, domain: Term) -> Self:
+        """The normaliser for the body of a binder, whose variable is its `index`."""
+        if domain not in self._inside:
+            child = type(self)(self.ball, self.equal, self.setting, self)
+            child.outer, child.depth, child._met = self, self.depth + 1, dict(self._met)
+            child.index, child.doubts = var(f"#{self.depth}", member_type(domain)), self.doubts
+            child._admit(child.index, domain)
+            self._inside[domain] = child
+        return self._inside[domain]
+
+    def entered(self, binder: Term, domain: Term | None = None) -> tuple[Self, Term, Term]:
+        """The normaliser under a binder, its index, and the body at that index."""
+        inner = self.inside(binder.domain if domain is None else domain)
+        assert inner.index is not None
+        return inner, inner.index, body_at(binder, inner.index)
+
+    def home(self, term: Term) -> Self:
+        normal = self
+        while normal.outer is not None and normal.index not in term.free:
+            normal = normal.outer
+        return normal
+
+    def _admit(self, name: Term, domain: Term) -> None:
+        self.scope = (*self.scope, (name, domain))
+        if domain.op == "between" and not self.holds(is_rising(domain)):
+            return
+        if domain_kind(domain) != "law":
+            self._learn([membership(name, domain)])
+        elif domain.op in ("signs", "Bernoulli"):
+            self._learn([name <= 1, name >= (-1 if domain.op == "signs" else 0)])
+
+    def _learn(self, facts: tuple[Term, ...] | list[Term]) -> None:
+        parts = [part for fact in facts for part in conjuncts(fact)]
+        parts = [negate(part.args[0]) if part.op == "not" else part for part in parts]
+        self.clauses += tuple(clause for part in parts if part.op not in SIGNS for clause in clauses(part))
+        relations = [part for part in parts if part.op in SIGNS]
+        # Bounds travel along a chain such as 0 < a < b < 1 in both directions.
+        for fact in relations + [part for part in relations[-2::-1] if part.size == 3 and len(part.free) == 2]:
+            self.signs.learn(self.gap(fact), SIGNS[fact.op])
+            self.provisional, self._inside, self._held, self.others, self.vectors = {}, {}, {}, {}, {}
+            self._met = {base: False for base, open_ in self._met.items() if not open_}
+
+    def _meet(self, base: Term) -> None:
+        if base in self._met:
+            self.doubted += self._met[base]
+            return
+        if base in COMPOUNDS:
+            for part in COMPOUNDS[base].bases:
+                self._meet(part)
+        meter, before = self.setting.meter, self.doubted
+        if base.op in FUNCTIONS or not base.args or meter.nesting > MAX_NESTING:
+            return
+        self._met[base] = False
+        meter.nesting += 1
+        try:
+            self._learn_innate(base)
+            self.learn_about(base)
+        finally:
+            meter.nesting -= 1
+        self._met[base] = self.doubted != before
+
+    def _learn_innate(self, base: Term) -> None:
+        if base.op == "indicator" or (base.op in ("risk", "emp") and base.args[0].op != "keyword"):
+            self.learn_between(atom(base), 0, 1)
+        elif base.op == "dim" or (base.op == "count" and self.holds(call("inhabited", base.args[0]))):
+            self.signs.learn(atom(base) - constant(1), POS | NIL)
+        elif base.op == "apply" and base.args[0] in dict(self.scope):
+            found = marginal(dict(self.scope)[base.args[0]], base.args[1]) if len(base.args) == 2 else None
+            if found and found[0].op in ("signs", "Bernoulli") and self.holds(found[1]):
+                self.learn_between(atom(base), -1 if found[0].op == "signs" else 0, 1)
+
+    def learn_between(self, poly: Poly, low: int, high: int) -> None:
+        if poly.rational is None:
+            self.signs.learn(poly - constant(low), POS | NIL)
+            self.signs.learn(poly - constant(high), NEG | NIL)
+
+    def learn_about(self, base: Term) -> None:
+        """The signs that quantified facts give to an atom."""
+        for clause in self.clauses:
+            says = clause.conclusion
+            if says.op in SIGNS and clause.prefix and _is_about(says, base, clause.names):
+                for values in self.instances(clause, says, base):
+                    self.signs.learn(self.gap(clause.at(says, values)), SIGNS[says.op])
+
+    def instances(self, clause: Clause, pattern: Term, target: Term) -> Iterator[dict[Term, Term]]:
+        """Values that make the pattern resemble the target, and for which the clause's premises plainly hold."""
+        if not clause.variables:
+            guesses = [{}]
+        elif target.op == "apply":
+            parts = [part for part in anchors(pattern) if part.op == "apply"]
+            guesses = [each for part in parts for each in alike(part, target, clause.names, target.free)]
+        else:
+            guesses = aligned(pattern, [target], clause.names)
+        for guess in [guess for guess in guesses if len(guess) == len(clause.variables)][:6]:
+            values = {name: self.tidied(value) for name, value in guess.items()}
+            if (needs := self.premises(clause, values)) is not None and all(map(self.holds, needs)):
+                yield values
+
+    def tidied(self, value: Term) -> Term:
+        """An index such as `(t + 1) - 1`, worked out."""
+        if not value.args or type_of(value) is not INT:
+            return value
+        return tidy if type_of(tidy := self(value).term) is INT else value
+
+    def premises(self, clause: Clause, values: dict[Term, Term]) -> list[Term] | None:
+        """What must hold for the clause to speak of these values; None if it never does."""
+        needs, earlier = [], {}
+        try:
+            for position, (variable, part) in enumerate(clause.prefix):
+                part = clause.at(part, earlier)
+                if variable is None:
+                    needs.append(part)
+                    continue
+                value = values[variable]
+                if not is_value(value, variable.sort):
+                    return None
+                if domain_kind(part) != "law":
+                    needs.append(membership(value, part))
+                elif not self.is_typical(value, part, clause.free_from(position, earlier)):
+                    self.doubted += 1
+                    return None
+                earlier[variable] = value
+        except IllTyped:
+            return None
+        return [need for need in needs if need is not TRUE]
+
+    def is_typical(self, value: Term, law: Term, free: frozenset[Term]) -> bool:
+        """Does an almost-sure fact about the law, with these free variables, hold at the value?
+
+        The fact must not depend on anything chosen after the point was drawn, except among countably many things.
+        """
+        point = value.args[0] if value.op == "apply" and len(value.args) == 2 else value
+        own = dict(self.scope).get(point)
+        if own is None or domain_kind(own) != "law":
+            return False
+        if point is not value:
+            found = marginal(own, value.args[1])
+            if found is None or type_of(value.args[1]) is not INT or not self.holds(found[1]):
+                return False
+            own = found[0]
+        if not all(self._precedes(name, point) for name in free):
+            return False
+        if own is law or self.term(own) is self.term(law):
+            return True
+        source = self.conditioned_at(own) if own.op == "conditioned" else None
+        return source is not None and self.is_typical(source, law, free)
+
+    def conditioned_at(self, law: Term) -> Term | None:
+        """The typical point whose values a conditional law is given. At other values it is just some law."""
+        functions, values = law.args[1::2], law.args[2::2]
+        free = frozenset().union(law.args[0].free, *(function.free for function in functions))
+        for point, _ in reversed(self.scope):
+            if point.sort is member_type(law) and self.is_typical(point, law.args[0], free):
+                pairs = zip(functions, values, strict=True)
+                if all(self.term(body_at(function, point)) is self.term(value) for function, value in pairs):
+                    return point
+        return None
+
+    def _precedes(self, name: Term, point: Term) -> bool:
+        names = [each for each, _ in self.scope]
+        if name is point:
+            return False
+        if name not in names or names.index(name) < names.index(point):
+            return True
+        domain = dict(self.scope)[name]
+        while domain.op == "filter":
+            domain = domain.domain
+        listed = is_set(type_of(domain)) and (
+            is_finite(domain) or (domain.op == "var" and domain.sort.value == "class")
+        )
+        if name.sort is INT or listed or domain_kind(domain) == "law":
+            return name.sort is INT or all(self._precedes(other, point) for other in domain.free)
+        return False
+
+    def is_stated(self, condition: Term, key: Callable[[Term], Term]) -> bool:
+        """Is the condition an instance of a fact? Two conditions with one `key` say the same."""
+        head = _head(condition)
+        for clause in self.clauses:
+            if _head(clause.conclusion) == head:
+                for values in self.instances(clause, clause.conclusion, condition):
+                    says = clause.at(clause.conclusion, values)
+                    if says is condition or key(says) is key(condition):
+                        return True
+        self.doubted += 1
+        return False
+
+    def made(self, base: Term) -> Poly:
+        """A numeric atom, or what a rule rewrites it to."""
+        if (value := self.unfolded(base)) is None:
+            return atom(base)
+        self._meet(base)
+        return self(value)
+
+    def unfolded(self, base: Term) -> Term | None:
+        busy = self.setting.meter.unfolding
+        if not self.setting.rules or base in busy:
+            return None
+        busy.add(base)
+        try:
+            for clause, left, right in self.setting.rules:
+                if not _may_be(left, base, clause.names):
+                    continue
+                for values in self.instances(clause, left, base):
+                    if _steps_down(left, right, values, self) and (
+                        found := self._solved(base, clause.at(left, values), clause.at(right, values))
+                    ):
+                        return found[0]
+        finally:
+            busy.discard(base)
+        return None
+
+    def _solved(self, base: Term, left: Term, right: Term) -> list[Term]:
+        """What the equation says that the atom is, if it does."""
+        if not is_number(type_of(base)):
+            return [right] if self.bare(left) is base else []
+        poly = self.home(left)._rewrite(left)
+        c, rest = poly.items.get(((base, 1),)), Poly({m: c for m, c in poly if m != ((base, 1),)})
+        if c is None or base in rest.bases:
+            return []
+        return [right if c == 1 and not rest else (right - rest.term) / c]
+
+    def bare(self, term: Term) -> Term:
+        """The term with its arguments in normal form."""
+        return term.with_args(arg if arg.op == "var" and not at else self.term(arg) for at, arg in enumerate(term.args))
+
+    def count(self) -> None:
+        meter = self.setting.meter
+        meter.rewrites += 1
+        if meter.rewrites > MAX_REWRITES:
+            raise Exhausted("the normal form grew too large")
+        if meter.rewrites % 16 == 0:
+            meter.charge()
+
+    def is_whole(self, term: Term) -> bool:
+        return type_of(term) is INT or is_integral(self(term))
+
+
+def is_value(value: Term, of: Term) -> bool:
+    """May the term be put for a variable of the type? Infinity is no number, and no function gives an empty set."""
+    if not fits(type_of(value), of) or value in (Term("inf"), -Term("inf")):
+        return False
+    while value.op == "lambda":
+        value = value.body
+        if is_set(type_of(value)) and value.op != "var":
+            return False
+    return True
+
+
+def membership(value: Term, domain: Term) -> Term:
+    """That a value of the right type is in the domain, in the plainest words."""
+    op, args = domain.op, domain.args
+    if op == "range":
+        return build.member(value, domain)
+    if op == "onward":
+        return value >= args[0]
+    if op == "between":
+        low = TRUE if args[0] is -Term("inf") else value > args[0]
+        return all_of(low, TRUE if args[1] is Term("inf") else value < args[1])
+    if op == "filter":
+        return all_of(membership(value, domain.domain), body_at(domain, value))
+    if op in ("set_union", "set_intersection"):
+        return (any_of if op == "set_union" else all_of)(*(membership(value, part) for part in args))
+    if op == "set_complement":
+        return call("not", membership(value, args[0]))
+    if domain is whole(member_type(domain)):
+        return call("inhabited", value) if is_set(type_of(value)) else TRUE
+    return call("contains", domain, value)
+
+
+def marginal(law: Term, index: Term) -> tuple[Term, Term] | None:
+    """The law of one draw of a sequence, and the condition that the sequence has it."""
+    if law.op == "draws_of":
+        return law.args[0], membership(index, call("range", ONE, law.args[1]))
+    if law.op == "joint" and type_of(index) is INT:
+        return body_at(law, index), membership(index, law.domain)
+    return None
+
+
+def spare(of: Term, *avoid: Term) -> Term:
+    """A variable to bind, that is free in none of these terms."""
+    taken = {name.name for term in avoid for name in term.free}
+    return next(var(f"%{k}", of) for k in count() if f"%{k}" not in taken)
+
+
+def _head(condition: Term) -> tuple[str, ...]:
+    return (condition.op, *_head(condition.args[0])) if condition.op == "not" else (condition.op,)
+
+
+def _is_about(relation: Term, base: Term, names: frozenset[Term]) -> bool:
+    """Is it a short fact on this one atom, and no recurrence?"""
+    if base.op == "apply":
+        same = [part for part in anchors(relation) if part.op == "apply" and part.args[0] in (base.args[0], *names)]
+        plain = any(side in same for side in relation.args) or (relation.size <= 12 and not _has_binder(relation))
+        return len(same) == 1 and plain and relation.size <= 40
+    return any(side.op == base.op or (side.op in BINDERS and base.op in BINDERS) for side in relation.args) and (
+        min(side.size for side in relation.args) <= 7
+    )
+
+
+def _has_binder(term: Term) -> bool:
+    return term.op in BINDERS or any(map(_has_binder, term.args))
+
+
+def _may_be(left: Term, base: Term, names: frozenset[Term]) -> bool:
+    if left.op in BINDERS and base.op in BINDERS:
+        symbols = frozenset(name for name in base.free if name.sort.value == "arrow")
+        return bool(names) or symbols <= left.free
+    if left.op == "apply" and base.op == "apply":
+        return left.args[0] is base.args[0] or left.args[0] in names
+    return left is base if left.op == "var" else left.op == base.op
+
+
+def _steps_down(left: Term, right: Term, values: dict[Term, Term], normal: Informed) -> bool:
+    """A recurrence rewrites `a[t + 1]`, and leaves `a[t]` alone."""
+    if left.op != "apply" or left.args[0] not in right.free:
+        return True
+    shifted = [arg for arg in left.args[1:] if arg.op in ("+", "-") and not arg.free.isdisjoint(values)]
+    shifted = shifted or [arg for arg in left.args[1:] if arg in values and arg.sort is INT]
+    offsets = [normal(build.instantiate(arg, values)).items.get((), 0) for arg in shifted]
+    least = [1 if arg.op == "+" else 0 for arg in shifted]
+    return bool(offsets) and least[0] <= offsets[0] <= 4
+
+
+def is_rising(between: Term) -> Term:
+    """That an integral runs from left to right."""
+    low, high = between.args
+    if low is Term("inf") or high is -Term("inf"):
+        return call("or")
+    return call("and") if low is -Term("inf") or high is Term("inf") else low <= high

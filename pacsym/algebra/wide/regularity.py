@@ -1,0 +1,258 @@
+"""What may be taken to exist.
+
+A written term that holds an unknown is taken to exist, and so are the means of its parts and of their products. A part
+is known by its *shape*, which says how it grows with the draws and ignores fixed factors and indices: `exp(t*X)` has
+the shape of `exp(X - 1)`, and not that of `exp(X^2)` or `X`.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import lru_cache
+from itertools import product
+from typing import NamedTuple, TypeAlias
+
+from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, as_rational, subterms
+from pacsym.terms.types import is_set
+from pacsym.terms.typing import LINE_LAWS, domain_kind, is_finite, member_type, type_of
+
+Shapes: TypeAlias = frozenset[Hashable]
+Moving: TypeAlias = frozenset[tuple[Term, Term]]  # bound variables, each with the root of its domain
+_NONE: Shapes = frozenset()
+_BOUNDED = frozenset(("indicator", "tanh", "Phi", "risk", "emp", "mass", "index", "mean"))
+_SUMS = frozenset(
+    ("+", "-", "neg", "abs", "min", "max", "floor", "ceil", "sqrt", "plus", "minus", "opposite", "norm", "norm_one",
+     "norm_inf", "coordinate", "opaque")
+)  # fmt: skip
+_LIGHT_TAILS = [frozenset({(("value", Term(law)), 1)}) for law in ("Normal", "Uniform", "Beta")]
+_PRODUCTS = frozenset(("*", "scale", "dot"))
+_TRANSPARENT = frozenset((*FUNCTIONS, *RELATIONS, *CONNECTIVES, *_SUMS, *_PRODUCTS, "shrink", "indicator"))
+
+
+def root(domain: Term) -> Term:
+    """The declared or named law, or the set, from which a domain is built."""
+    if domain.op in ("draws_of", "conditioned", "apply"):
+        return root(domain.args[0])
+    if domain.op == "joint":
+        return root(domain.body)
+    return Term(domain.op) if domain.op != "var" else domain
+
+
+def takes_few_values(domain: Term) -> bool:
+    """Is the domain, or the support of the law, finite?"""
+    if domain_kind(domain) != "law":
+        return is_set(type_of(domain)) and is_finite(domain)
+    if domain.op in ("draws_of", "conditioned", "joint"):
+        return takes_few_values(domain.body if domain.op == "joint" else domain.args[0])
+    of = member_type(domain)
+    return domain.op in ("signs", "Bernoulli") or (of.value == "element" and is_finite(of.args[0]))
+
+
+class Symbols(NamedTuple):
+    declared: frozenset[Term] = frozenset()
+    bounded: frozenset[Term] = frozenset()
+
+
+@dataclass(frozen=True)
+class Regularity:
+    """`unknowns` are the functions, laws, sets and random values that have no formula."""
+
+    unknowns: frozenset[Term] = frozenset()
+    symbols: Symbols = field(default_factory=Symbols)
+    licensed: Shapes = _NONE
+
+    def within(self, binder: Term) -> Regularity:
+        """A member of an unknown set of functions or laws is unknown too."""
+        unknown = binder.variable.sort.value in ("arrow", "law", "set", "finite_set")
+        if unknown and not self.unknowns.isdisjoint(binder.domain.free):
+            return replace(self, unknowns=self.unknowns | {binder.variable})
+        return replace(self, unknowns=self.unknowns - {binder.variable}) if binder.variable in self.unknowns else self
+
+    def holds_unknown(self, term: Term) -> bool:
+        """Does an unknown bear on whether this improper term exists?"""
+        if term.op not in BINDERS:
+            return not self.unknowns.isdisjoint(term.args[0].free)
+        spread = domain_kind(term.domain) in ("set", "law") and not self.unknowns.isdisjoint(term.domain.free)
+        if spread and (term.op != "integral" or not self.unknowns.isdisjoint(term.body.free - term.domain.free)):
+            return True
+        return any(self._meets(part, term.variable) for part in subterms(term.body))
+
+    def _meets(self, part: Term, variable: Term) -> bool:
+        if variable not in part.free or part.op in _TRANSPARENT or part.op == "var":
+            return False
+        if part.op in BINDERS:
+            return domain_kind(part.domain) in ("set", "law") and not self.unknowns.isdisjoint(part.domain.free)
+        return any(arg in self.unknowns for arg in part.args)
+
+    def licensing(self, statement: Term) -> Regularity:
+        """Take in the parts of every mean, series and integral that a statement writes."""
+        more = frozenset(self._written(statement))
+        return self if more <= self.licensed else replace(self, licensed=self.licensed | more)
+
+    def _written(self, term: Term) -> Iterator[Hashable]:
+        inner = self.within(term) if term.op in BINDERS else self
+        if term.op in BINDERS and BINDER_TABLE[term.op].linear and term.op != "sum" and self.holds_unknown(term):
+            yield from inner._parts(term.body, _with(frozenset(), term))
+            yield from ((term.op, name) for name in inner._meeting(term))
+        for arg in term.args if term.op != "sort" else ():
+            yield from inner._written(arg)
+
+    def _parts(self, term: Term, moving: Moving) -> Iterator[Hashable]:
+        if _moves(term, moving):
+            if type_of(term).value in ("real", "int", "vector") and self._is_unknown(term, moving):
+                yield from _shapes(term, moving, self.symbols)
+            if term.op in BINDERS:
+                yield from self.within(term)._parts(term.body, _with(moving, term))
+            else:
+                for arg in term.args:
+                    yield from self._parts(arg, moving)
+
+    def _is_unknown(self, term: Term, moving: Moving) -> bool:
+        sources = {source for variable, source in moving if variable in term.free}
+        return not self.unknowns.isdisjoint(term.free | sources)
+
+    def _meeting(self, binder: Term) -> frozenset[Hashable]:
+        parts = [part for part in subterms(binder.body) if self._meets(part, binder.variable)]
+        return frozenset(name for part in parts for name in part.free if name in self.unknowns)
+
+    def allows(self, binder: Term) -> bool:
+        """May this mean, series or integral of one product be taken to exist?"""
+        if takes_few_values(binder.domain):
+            return True
+        body, unit = binder.body, BINDER_TABLE[binder.op].unit
+        if not unit and (weighed := _without_density(body, binder.variable)) is not None:
+            body, unit = weighed, True
+        if not unit:
+            names = self._meeting(binder)
+            if not names or any((binder.op, name) not in self.licensed for name in names):
+                return False
+        needed = _shapes(body, _with(frozenset(), binder), self.symbols)
+        return all(shape in self.licensed or _always(shape, unit) for shape in needed)
+
+    def is_bounded(self, binder: Term) -> bool:
+        """Is the body bounded by its form alone, as a probability is?"""
+        return not _shapes(binder.body, frozenset(((binder.variable, Term("all")),)), Symbols())
+
+
+def _without_density(body: Term, variable: Term) -> Term | None:
+    if body.op == "density" and body.args[1] is variable and variable not in body.args[0].free:
+        return Term("pi")
+    if body.op in ("*", "/"):
+        for position in (0, 1) if body.op == "*" else (0,):
+            if (rest := _without_density(body.args[position], variable)) is not None:
+                return body.with_args(rest if at == position else arg for at, arg in enumerate(body.args))
+    return None
+
+
+def _always(shape: Hashable, unit: bool) -> bool:
+    """The named laws have all their moments, and the normal law a generating function. So has a fixed weight."""
+    if not isinstance(shape, tuple):
+        return False
+    if shape[0] == "value":
+        return shape[1].op in LINE_LAWS or (not unit and shape[1].op != "var")
+    return shape[0] == "exp" and shape[1] in _LIGHT_TAILS
+
+
+def _with(moving: Moving, binder: Term) -> Moving:
+    outer = frozenset(pair for pair in moving if pair[0] is not binder.variable)
+    few = takes_few_values(binder.domain) and not _moves(binder.domain, moving)
+    return outer if few else outer | {(binder.variable, root(binder.domain))}
+
+
+def _moves(term: Term, moving: Moving) -> bool:
+    return any(variable in term.free for variable, _ in moving)
+
+
+def _shapes(term: Term, moving: Moving, symbols: Symbols) -> Shapes:
+    return frozenset(shape for growth in _growth(term, moving, symbols) for shape, _ in growth)
+
+
+Growth: TypeAlias = frozenset[frozenset[tuple[Hashable, int]]]  # a polynomial in shapes, without its coefficients
+_FLAT: Growth = frozenset((frozenset(),))
+
+
+def _of(*shapes: Hashable) -> Growth:
+    return frozenset(frozenset(((shape, 1),)) for shape in shapes) or _FLAT
+
+
+def _times(a: Growth, b: Growth) -> Growth:
+    def joined(left: frozenset[tuple[Hashable, int]], right: frozenset[tuple[Hashable, int]]) -> frozenset:
+        first, second = dict(left), dict(right)
+        return frozenset((shape, first.get(shape, 0) + second.get(shape, 0)) for shape in first | second)
+
+    if len(a) * len(b) > 400:
+        return _of(("product", a, b))
+    return frozenset(joined(left, right) for left, right in product(a, b))
+
+
+def _exponential(growth: Growth) -> Growth:
+    return _of(*(("exp", each) for each in growth if each))
+
+
+@lru_cache(maxsize=1 << 14)
+def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
+    op, args = term.op, term.args
+    if not _moves(term, moving) or op in _BOUNDED or (op == "apply" and args[0] in symbols.bounded):
+        return _FLAT
+
+    def inner(part: Term) -> Growth:
+        return _growth(part, moving, symbols)
+
+    def through(name: str, part: Term) -> Growth:
+        """Near 0, a logarithm or a reciprocal is large even of what is bounded."""
+        if not _moves(part, moving):
+            return _FLAT
+        if part.op == "exp":
+            return inner(part.args[0] if name == "log" else part)
+        if part.op in ("*", "/"):
+            first, second = through(name, part.args[0]), through(name, part.args[1])
+            if name == "log":
+                return first | second
+            return _times(first, inner(part.args[1]) if part.op == "/" else second)
+        return _of(*((name, shape) for shape in _shapes(part, moving, symbols._replace(bounded=frozenset())) or [None]))
+
+    if op == "var" or (
+        op == "apply" and _moves(args[0], moving) and args[0].op == "var" and _is_draws(args[0], moving)
+    ):
+        return _of(("value", dict(moving)[args[0] if args else term]))
+    if op in _SUMS:
+        return frozenset().union(*map(inner, args))
+    if op in _PRODUCTS:
+        return _times(inner(args[0]), inner(args[1]))
+    if op in ("/", "shrink"):
+        return _times(inner(args[0]), through("reciprocal", args[1]))
+    if op in ("log", "log2"):
+        return through("log", args[0])
+    if op in ("exp", "cosh", "sinh"):
+        return _exponential(inner(args[0]))
+    if op == "^":
+        power = as_rational(args[1])
+        if power is None or abs(power) > 16:
+            return _exponential(_times(through("log", args[0]), inner(args[1])))
+        base, result = inner(args[0]) if power >= 0 else through("reciprocal", args[0]), _FLAT
+        for _ in range(int(abs(power).ceil())):
+            result = _times(result, base)
+        return result
+    if op in BINDERS:
+        body = _growth(term.body, _with(moving, term), symbols)
+        few = takes_few_values(term.domain) and not _moves(term.domain, moving)
+        if op == "mean_over" or (few and (op == "sum" or BINDER_TABLE[op].extreme)):
+            return body
+        if few and op == "prod":
+            return _times(body, body)
+        if BINDER_TABLE[op].extreme and body == _FLAT:
+            return _FLAT
+        return _of(
+            ("sup" if BINDER_TABLE[op].extreme else op, root(term.domain), frozenset(s for g in body for s, _ in g))
+        )
+    # A function that stands for any member of a set is known by its type.
+    head = args[0] if args[0] in symbols.declared else type_of(args[0])
+    return _of((op, head, frozenset().union(*(_shapes(arg, moving, symbols) for arg in args[op == "apply" :]))))
+
+
+def _is_draws(name: Term, moving: Moving) -> bool:
+    source = dict(moving)[name]
+    return source.op != "all" and (source.op != "var" or not is_set(type_of(source)))

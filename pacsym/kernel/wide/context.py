@@ -1,0 +1,96 @@
+"""The facts in force at a point of a proof in the wider language."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from pacsym.algebra.wide.knowledge import Meter, Setting, membership
+from pacsym.algebra.wide.normal import WideNormaliser
+from pacsym.kernel.context import Ledger, require
+from pacsym.kernel.wide.outcomes import CHANCE, SPACE, Outcomes
+from pacsym.kernel.wide.steps import Stated, stated
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import Term, all_of, conjuncts, fresh, var
+from pacsym.terms.typing import domain_kind, in_sorts, member_type
+from pacsym.terms.vocabulary.probability import all_variables
+
+
+@dataclass(frozen=True, eq=False)
+class WideContext:
+    ledger: Ledger
+    outcomes: Outcomes
+    step: Stated
+    setting: Setting
+    names: frozenset[Term]
+    facts: tuple[Term, ...] = ()
+    scope: tuple[tuple[Term, Term], ...] = ()  # the names brought in by the proof, each with its domain
+    parent: WideContext | None = None
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @staticmethod
+    def of(problem: Problem) -> WideContext:
+        earlier = [part for step in problem.earlier for part in (step.claim, *step.through)]
+        outcomes = Outcomes.of(problem.claim, *problem.assumptions, *earlier)
+        step = stated(outcomes, problem.assumptions, problem.claim)
+        written = all_variables(problem.claim, *problem.assumptions, *earlier)
+        # A declared random value stands for itself only inside `bounded` and its like.
+        names = frozenset((*written, *outcomes.symbols.values(), SPACE, CHANCE))
+        empty = WideContext(Ledger(problem), outcomes, step, Setting(Meter(), step.regularity), names)
+        return empty.knowing(*step.facts, step.provisos)
+
+    @property
+    def obligation(self) -> Term:
+        return all_of(self.step.defined, self.step.claim)
+
+    @property
+    def takes_for_granted(self) -> bool:
+        """Does the step rest on regularity?"""
+        return bool(conjuncts(self.step.provisos) or self.step.regularity.licensed)
+
+    def knowing(self, *conditions: Term) -> WideContext:
+        parts = dict.fromkeys(part for condition in conditions for part in conjuncts(condition))
+        new = tuple(part for part in parts if part not in self.facts)
+        return self._child(facts=self.facts + new) if new else self
+
+    def naming(self, name: Term, domain: Term) -> WideContext:
+        """Bring in a name for any member of the domain, or for a typical point of the law."""
+        require(name.op == "var" and name.sort is member_type(domain), "the name has another type than the members")
+        require(name.name[:1].isalpha() and all(name.name != old.name for old in self.names), "the name is not new")
+        child = self._child(names=self.names | {name}, scope=(*self.scope, (name, domain)))
+        return child if domain_kind(domain) == "law" else child.knowing(membership(name, domain))
+
+    def fresh(self, like: Term) -> Term:
+        return fresh(var(like.name.rstrip("~") if like.name[0].isalpha() else "x", like.sort), self.names)
+
+    def with_setting(self, **changes: Any) -> WideContext:
+        setting = replace(self.setting, **changes)
+        if setting == self.setting:
+            return self
+        return self.memo.setdefault(("setting", setting), replace(self, setting=setting, parent=None, memo={}))
+
+    def _child(self, **changes: Any) -> WideContext:
+        key = ("child", *changes.values())
+        if key not in self.memo:
+            self.memo[key] = replace(self, parent=self, memo={}, **changes)
+        return self.memo[key]
+
+    def require_known(self, term: Term) -> None:
+        require(term.free | in_sorts(term) <= self.names, "it mentions a name that has no meaning here")
+
+    @cached_property
+    def normal(self) -> WideNormaliser:
+        if self.parent is None:
+            known, facts, scope = (
+                WideNormaliser(self.ledger.ball, self.ledger.equal, self.setting),
+                self.facts,
+                self.scope,
+            )
+        else:
+            known = self.parent.normal
+            facts, scope = self.facts[len(self.parent.facts) :], self.scope[len(self.parent.scope) :]
+        for name, domain in scope:
+            known = known.having(name, domain)
+        # The short facts come first, as they give the signs that the long ones need.
+        return known.given(*sorted(facts, key=lambda fact: fact.size)) if facts else known

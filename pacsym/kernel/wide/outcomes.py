@@ -1,0 +1,178 @@
+"""Writes randomness out. Afterwards a mean is a binder like any other, and no term is random.
+
+The sources of randomness are independent: each draw, and one more outcome. Any other random value is a function of all
+of them, which leaves its joint law with everything else open.
+"""
+
+from __future__ import annotations
+
+from functools import reduce
+
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel.context import Rejected
+from pacsym.terms import build, types
+from pacsym.terms.term import REAL, TRUE, Term, all_of, call, conjuncts, fresh, sort, var
+from pacsym.terms.typing import is_wide, type_of, whole
+from pacsym.terms.vocabulary.probability import (
+    ON_INPUTS,
+    ON_LAWS,
+    all_variables,
+    definition,
+    is_given_an_event,
+    is_random,
+)
+
+SPACE = var("Omega~", sort("set"))
+CHANCE, OUTCOME = var("Pr~", types.law(types.element(SPACE))), var("omega~", types.element(SPACE))
+_AVERAGES = ("E", "Var", "E_given", "Var_given", "variance_over")
+
+
+class _Entangled(Exception):
+    """What is given, or called independent, depends on several sources at once."""
+
+
+class Outcomes:
+    """With `merged`, the laws of the draws are forgotten, and they too are functions of the one outcome."""
+
+    def __init__(self, terms: tuple[Term, ...], *, merged: bool = False) -> None:
+        names = [name for name in all_variables(*terms) if is_random(name)]
+        if any(name.sort.value in ON_INPUTS for name in names):
+            raise Rejected("regions and features are not a part of the wider language")
+        draws = [] if merged else sorted((name for name in names if name.sort.value == "draw"), key=lambda x: x.name)
+        self.values = {name: var(f"{name.name}~", type_of(name)) for name in draws}
+        self._done: dict[Term, Term] = {}
+        self.laws = {self.values[name]: self.explicit(name.sort.args[0]) for name in draws} | {OUTCOME: CHANCE}
+        self.symbols: dict[Term, Term] = {}  # the function that each random value has become
+        for name in names:
+            if name not in draws:
+                of = types.arrow(*(source.sort for source in self.laws), type_of(name))
+                self.symbols[name] = var(f"{name.name}~", of)
+                self.values[name] = build.applied(self.symbols[name], *self.laws)
+
+    @staticmethod
+    def of(*terms: Term) -> Outcomes:
+        outcomes = Outcomes(terms)
+        try:
+            for term in terms:
+                outcomes.explicit(term)
+        except _Entangled:
+            return Outcomes(terms, merged=True)
+        return outcomes
+
+    def surely(self, condition: Term) -> Term:
+        """The condition at almost every outcome."""
+        try:
+            return self._bound("forall", self.explicit(condition))
+        except _Entangled:
+            raise Rejected("what is given depends on several draws") from None
+
+    def _sources(self, *terms: Term) -> list[Term]:
+        return [source for source in self.laws if any(source in term.free for term in terms)]
+
+    def _bound(self, op: str, body: Term, laws: dict[Term, Term] | None = None) -> Term:
+        if op == "forall" and body.op == "and":
+            return all_of(*(self._bound(op, part) for part in conjuncts(body)))
+        laws = self.laws if laws is None else laws
+        used = [source for source in laws if source in body.free]
+        return reduce(lambda inner, source: call(op, source, laws[source], inner), reversed(used), body)
+
+    def explicit(self, term: Term) -> Term:
+        if term not in self._done:
+            self._done[term] = self._explicit(term)
+        return self._done[term]
+
+    def _explicit(self, term: Term) -> Term:
+        op = term.op
+        if op == "var" or not term.args or op in ("sort", "family", "bound", "load"):
+            return self.values.get(term, term)
+        if op == "converges" and term.args[0].op in _AVERAGES:
+            return self._existence(term.args[0])
+        if op in ("realizable", "pac_learns", "agnostically_learns") and (meant := definition(term)) is not None:
+            return self.explicit(meant)
+        if op in ("P", "E", "Var", "P_given", "E_given", "Var_given", "chance_over", "variance_over"):
+            mean, chance = self._average(term)
+            return mean if chance is None else build.divide(mean, chance)
+        if op == "surely":
+            return self._bound("forall", self.explicit(term.args[0]))
+        if op == "independent":
+            return self._independence([self.explicit(arg) for arg in term.args])
+        if op == "subgaussian":
+            return self._subgaussian(*map(self.explicit, term.args))
+        if op in ON_LAWS:
+            return term
+        args = tuple(map(self.explicit, term.args))
+        if op == "apply" and is_wide(term):
+            return build.applied(*args)
+        if op == "convex":
+            x = spare(REAL, term)
+            return call("convex_on", build.function(x, call("apply", args[0], x)))
+        return term.with_args(args)
+
+    def _average(self, term: Term) -> tuple[Term, Term | None]:
+        """A mean, and the probability to divide it by if it is given an event."""
+        binds = term.op.endswith("_over")
+        body, given = self.explicit(term.body if binds else term.args[0]), () if binds else term.args[1:]
+        weight, laws = None, self.laws
+        if given and (term.op == "P" or is_given_an_event(term)):
+            weight = call("indicator", self.explicit(given[0]))
+        elif given:
+            laws = self._conditional([self.explicit(value) for value in given])
+
+        def mean(quantity: Term) -> Term:
+            if binds:
+                return call("mean_over", term.variable, self.explicit(term.domain), quantity)
+            return self._bound("mean_over", quantity if weight is None else build.multiply(weight, quantity), laws)
+
+        chance = None if weight is None else self._bound("mean_over", weight)
+        if term.op[0] in "Pc":
+            return mean(call("indicator", body)), chance
+        if term.op[0] not in "Vv":
+            return mean(body), chance
+        if binds and term.variable in term.domain.free:
+            raise Rejected("the bound name of a variance is also a parameter of its law")
+        if laws is not self.laws:
+            # The inner mean speaks of the point at which the values are given, which the outer one must not bind.
+            moved = {source: fresh(source, body.free | {source}) for source in laws}
+            square = (build.instantiate(body, moved) - mean(body)) ** 2
+            used = [source for source in laws if source in body.free]
+            return reduce(lambda inner, s: call("mean_over", moved[s], laws[s], inner), reversed(used), square), None
+        return mean((body - (mean(body) if chance is None else mean(body) / chance)) ** 2), chance
+
+    def _conditional(self, given: list[Term]) -> dict[Term, Term]:
+        """The laws of the sources that are still random once these values are known."""
+        laws = {source: law for source, law in self.laws.items() if source not in given}
+        values = [value for value in given if any(source in value.free for source in laws)]
+        open_ = [source for source in self._sources(*values) if source in laws]
+        if len(open_) > 1:
+            raise _Entangled
+        for source in open_:
+            parts = [part for value in values for part in (build.function(source, value), value)]
+            laws[source] = call("conditioned", laws[source], *parts)
+        return laws
+
+    def _existence(self, average: Term) -> Term:
+        def nested(mean: Term, levels: int) -> Term:
+            if mean.op != "mean_over" or not levels:
+                return TRUE
+            inner = nested(mean.body, levels - 1)
+            return all_of(call("converges", mean), TRUE if inner is TRUE else call("forall", *mean.args[:2], inner))
+
+        binds = average.op.endswith("_over")
+        levels = 1 if binds else len(self._sources(*map(self.explicit, average.args)))
+        return nested(self._average(average)[0], levels)
+
+    def _independence(self, values: list[Term]) -> Term:
+        used = [self._sources(value) for value in values]
+        if len({source for own in used for source in own}) == sum(map(len, used)):
+            return TRUE
+        if len(sources := self._sources(*values)) > 1:
+            raise _Entangled
+        return call(
+            "independent_under", self.laws[sources[0]], *(build.function(sources[0], value) for value in values)
+        )
+
+    def _subgaussian(self, value: Term, sigma: Term) -> Term:
+        t = spare(REAL, value, sigma)
+        generating = self._bound("mean_over", call("exp", t * (value - self._bound("mean_over", value))))
+        exists = call("converges", generating) if generating.op == "mean_over" else TRUE
+        return call("forall", t, whole(REAL), all_of(exists, generating <= call("exp", t**2 * sigma**2 / 2)))

@@ -1,0 +1,19 @@
+"""The proof search for the wider language.
+
+A written step changes one thing, so the search strips what the two sides share, and hands what is left to the prover
+for numbers, with the instances of facts and lemmas that bear on it.
+
+    engine       the prover: goals, depth, and the call of the prover for numbers
+    atoms        what a condition speaks of
+    instances    the instances of quantified facts that bear on some atoms
+    ground       a goal by arithmetic on those instances
+    logic        connectives, quantifiers, cases and induction
+    descent      the same operator on both sides, and monotone functions around a binder
+    averages     sums, means and integrals: all under one binder, or a fact under a binder
+    extremes     suprema and minimisers
+    tails        symmetry of signs, and Chernoff's method
+    views        definitions, and the other normal forms
+    lemmas       the library, earlier steps and other theorems
+    tactics      the order in which all these are tried
+    words        what a proof does, in a line
+"""

@@ -1,0 +1,119 @@
+"""What a condition speaks of, once it is in normal form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+
+from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.conditions import plainer
+from pacsym.algebra.wide.normal import NORMS
+from pacsym.kernel.wide.context import WideContext
+from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, call, subterms
+from pacsym.terms.types import fits, is_number, is_vector
+from pacsym.terms.typing import domain_kind, type_of
+
+_COMPARED = ("<", "<=", "=", ">=", ">")
+
+
+def atoms_of(context: WideContext, condition: Term) -> list[Term]:
+    """The atoms and the numeric variables, also those inside functions, indicators and arguments."""
+    if (key := ("atoms", condition)) not in context.memo:
+        context.memo[key] = list(dict.fromkeys(_in_condition(context, condition)))
+    return context.memo[key]
+
+
+def _in_condition(context: WideContext, condition: Term) -> Iterator[Term]:
+    condition = plainer(condition)
+    if condition.op in CONNECTIVES:
+        for arg in condition.args:
+            yield from _in_condition(context, arg)
+    elif condition.op in RELATIONS:
+        for side in condition.args:
+            yield from in_number(context, context.normal(side).term)
+    elif condition.op != "converges":
+        yield context.normal.term(condition)
+
+
+def in_number(context: WideContext, term: Term) -> Iterator[Term]:
+    if term.op in FUNCTIONS:
+        for arg in term.args:
+            yield from in_number(context, arg)
+    elif term.free or term.op in BINDERS:
+        yield term
+        if term.op == "indicator":
+            yield from _in_condition(context, term.args[0])
+        elif term.op == "apply":
+            for arg in term.args[1:]:
+                yield from in_number(context, arg) if is_number(type_of(arg)) else ()
+
+
+def keys_of(context: WideContext, base: Term) -> list[Term]:
+    """By what an atom is related to others: an inner product or a norm by its vectors."""
+    if base.op in ("dot", "coordinate", *NORMS):
+        return [vector for arg in base.args if is_vector(type_of(arg)) for vector in context.normal.vector(arg)]
+    return [base]
+
+
+def binders_of(context: WideContext, condition: Term) -> list[Term]:
+    return [base for base in atoms_of(context, condition) if base.op in BINDERS]
+
+
+def closed_parts(*terms: Term) -> Iterator[Term]:
+    """The subterms that stand under no binder."""
+    seen, pending = set(), list(reversed(terms))
+    while pending:
+        if (term := pending.pop()) not in seen and term.op != "sort":
+            seen.add(term)
+            yield term
+            pending += reversed(term.args[1:2] if term.op in BINDERS else term.args)
+
+
+def has_binder(term: Term) -> bool:
+    return any(part.op in BINDERS for part in subterms(term))
+
+
+def is_comparison(goal: Term) -> bool:
+    return goal.op in _COMPARED
+
+
+def sides(goal: Term) -> tuple[Term, str, Term]:
+    """A comparison as (small, "<=" or "<" or "=", large)."""
+    if goal.op in (">", ">="):
+        return goal.args[1], goal.op.replace(">", "<"), goal.args[0]
+    return goal.args[0], goal.op, goal.args[1]
+
+
+def gap_of(context: WideContext, goal: Term) -> tuple[Poly, str]:
+    """A comparison as (gap, ">=" or ">" or "="): the gap against 0."""
+    small, op, large = sides(goal)
+    return context.normal(large) - context.normal(small), op.replace("<", ">")
+
+
+def compared(gap: Poly | Term, op: str) -> Term:
+    return call(op, gap.term if isinstance(gap, Poly) else gap, 0)
+
+
+def members(context: WideContext, of: Term, domain: Term | None, among: Iterable[Term]) -> list[Term]:
+    """Things of a type that are at hand: the latest names of the proof first, then what the terms mention."""
+    among = list(among)
+    named = [
+        name for name, own in reversed(context.scope) if name.sort is of and (domain is None or _near(own, domain))
+    ]
+    if domain is not None and domain_kind(domain) == "law":
+        return named
+    found = [
+        part
+        for part in closed_parts(*among)
+        if (part.op in ("var", "argmin", "argmax") or not is_number(of))
+        and part.op not in ("range", "plus", "minus", "scale", "opposite", "lambda")
+        and part.op not in CONNECTIVES
+        and fits(type_of(part), of)
+        and (type_of(part) is of or not is_number(of))
+    ]
+    stated = [fact.args[1] for fact in context.facts if fact.op == "contains" and type_of(fact.args[1]) is of]
+    return list(dict.fromkeys((*named, *found, *stated)))
+
+
+def _near(a: Term, b: Term) -> bool:
+    return (domain_kind(a) == "law") == (domain_kind(b) == "law")

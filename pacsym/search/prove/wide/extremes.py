@@ -1,0 +1,236 @@
+"""Suprema, maxima and minimisers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.algebra.derivative import derivative
+from pacsym.algebra.polynomial import Poly, atom
+from pacsym.algebra.signs import NEG, NIL, POS
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.roots import roots
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, compared, gap_of, is_comparison, members
+from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.gradients import gradient
+from pacsym.terms import build
+from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.term import (
+    BINDERS,
+    REAL,
+    RELATIONS,
+    ZERO,
+    Term,
+    body_at,
+    call,
+    conjuncts,
+    substitute,
+    subterms,
+)
+from pacsym.terms.types import is_vector
+from pacsym.terms.typing import is_finite
+
+
+def _linear_in(gap: Poly, base: Term) -> tuple[Poly, Poly] | None:
+    """(k, rest) with gap = k*base + rest."""
+    slope = Poly(
+        {tuple(pair for pair in monomial if pair != (base, 1)): c for monomial, c in gap if (base, 1) in monomial}
+    )
+    rest = gap - slope * atom(base)
+    return (
+        None
+        if not slope or any(base in closed_parts(other) for other in (*slope.bases, *rest.bases))
+        else (slope, rest)
+    )
+
+
+def by_bounding(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A supremum on the small side is below what all its terms are below. A maximum is one of its terms."""
+    normal, (gap, op) = context.normal, gap_of(context, goal)
+    suprema = [base for base in atoms_of(context, compared(gap, op)) if base.op == "sup"]
+    for base in suprema if op != "=" else ():
+        parts = _linear_in(gap, base)
+        sign = normal.signs.of(parts[0]) if parts else NEG | POS
+        if parts and sign == NEG and (op == ">=" or not is_finite(base.domain)):
+            bound = parts[1].term / (-parts[0]).term
+            return prover.applying(
+                context, goal, lemma("least", _named(context, base), bound), depth, prover.finishing()
+            )
+        if sign & NEG and is_finite(base.domain):
+            if proof := _at_the_maximum(prover, context, goal, base, depth):
+                return proof
+        elif parts and sign == NEG | NIL:
+            return prover.by("cases", context, goal, (parts[0].term < 0,), depth - 1)
+    return None
+
+
+def _named(context: WideContext, base: Term) -> Term:
+    x = context.fresh(base.variable)
+    return call(base.op, x, base.domain, body_at(base, x))
+
+
+def _at_the_maximum(prover: WideProver, context: WideContext, goal: Term, base: Term, depth: int) -> Proof | None:
+    if any(fact.op == "=" and fact.args[1] is base for fact in context.facts):
+        return None
+    named, x = lemma("attained", base), context.fresh(base.variable)
+    exists, (gap, op) = parts_of(statement(context, named))[1], gap_of(context, goal)
+    step = compared(_outside(gap.term, base, body_at(base, x)), op)
+
+    def at_it(inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, body_at(exists, x)))
+
+    return prover.applying(
+        context, goal, named, 1, lambda inner, goal: prover.by("witness", inner, goal, (exists, x), 0, at_it)
+    )
+
+
+def _outside(term: Term, old: Term, new: Term) -> Term:
+    """Replace where no binder is above."""
+    if term is old:
+        return new
+    return (
+        term
+        if term.op in BINDERS or term.op == "sort"
+        else term.with_args(_outside(arg, old, new) for arg in term.args)
+    )
+
+
+def by_choosing(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A supremum on the large side is above its term at a good point."""
+    gap, op = gap_of(context, goal)
+    for base in [base for base in gap.bases if base.op == "sup"] if op != "=" else ():
+        parts = _linear_in(gap, base)
+        if parts is None or context.normal.signs.of(parts[0]) & NEG:
+            continue
+        for value in list(dict.fromkeys(good_points(context, base, goal)))[:4]:
+            step = compared(parts[0].term * build.instantiate(base.body, {base.variable: value}) + parts[1].term, op)
+
+            def then(inner: WideContext, goal: Term, step: Term = step) -> Proof | None:
+                return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, *inner.facts[-1:]))
+
+            if proof := prover.applying(context, goal, lemma("upper", base, value), min(depth - 1, 2), then):
+                return proof
+        if (vector := _direction(context, base)) is not None and not any(
+            context.normal.holds(call(op, call("norm", vector), 0)) for op in (">", "=")
+        ):
+            return prover.by("cases", context, goal, (call("norm", vector) > 0,), depth - 1)
+    # Any member will do for a supremum whose terms all have the bound.
+    for base in [base for base in gap.bases if base.op == "sup"][:1] if op != "=" else ():
+        parts, some = _linear_in(gap, base), call("inhabited", base.domain)
+        if (
+            parts
+            and context.normal.signs.of(parts[0]) == POS
+            and not any(own is base.domain for _, own in context.scope)
+        ):
+            return (
+                with_a_member(prover, context, goal, base.domain, base.variable, depth - 1)
+                if context.normal.holds(some)
+                else None
+            )
+    return None
+
+
+def with_a_member(
+    prover: WideProver, context: WideContext, goal: Term, domain: Term, like: Term, depth: int
+) -> Proof | None:
+    named = lemma("meaning", call("inhabited", domain))
+    exists = statement(context, named).args[1]
+    return prover.by(
+        "witness",
+        context,
+        goal,
+        (exists, context.fresh(like)),
+        lambda inner, goal: prover.scalar(inner, goal, [named], 1),
+        depth,
+    )
+
+
+def _direction(context: WideContext, base: Term) -> Term | None:
+    """The vector v, if the body is `dot(w, v)` in the bound vector w."""
+    x = spare(base.variable.sort, base)
+    found = gradient(body_at(base, x), x) if is_vector(x.sort) else None
+    return None if found is None or x in found.free else found
+
+
+def _edges(domain: Term, x: Term) -> list[Term]:
+    """The sides of the relations that bound the variable or its norm."""
+    parts = conjuncts(body_at(domain, x)) if domain.op == "filter" else []
+    return [side for part in parts if part.op in RELATIONS for side in part.args if x not in side.free]
+
+
+def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
+    x = spare(base.variable.sort, base)
+    body = body_at(base, x)
+    yield from members(context, x.sort, base.domain, [])[:2]
+    if x.sort is REAL:
+        try:
+            y = context.fresh(base.variable)
+            inner = context.naming(y, base.domain)
+            yield from (
+                root
+                for root in roots(inner.normal, inner.normal(derivative(body_at(base, y), y)), y)
+                if y not in root.free
+            )
+        except FAILURES:
+            pass
+        yield from _edges(base.domain, x)
+    elif is_vector(x.sort) and (slope := gradient(body, x)) is not None:
+        if x not in slope.free:
+            for radius in _edges(base.domain, x) if context.normal.holds(call("norm", slope) > 0) else ():
+                yield call("scale", radius / call("norm", slope), slope)
+        else:
+            y = context.fresh(base.variable)
+            parts = context.naming(y, base.domain).normal.vector(substitute(slope, {x: y}))
+            if y in parts and y not in parts[y].term.free:
+                yield call("shrink", call("opposite", substitute(slope, {x: call("origin", x.sort)})), parts[y].term)
+        yield call("origin", x.sort)
+    elif base.domain.op == "range":
+        yield from base.domain.args
+    yield from members(context, x.sort, base.domain, [goal])[:2] if x.sort is not REAL else ()
+
+
+def by_both_ways(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    if goal.op != "=" or not any(part.op in ("sup", "inf_over", "max_over", "min_over") for part in closed_parts(goal)):
+        return None
+    ways = call("<=", *goal.args), call(">=", *goal.args)
+    return prover.by("have", context, goal, (call("and", *ways),), depth, prover.finishing(*ways))
+
+
+def existence(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """That a supremum is finite, or that a minimiser exists."""
+    (term,) = goal.args
+    if term.op in ("argmin", "argmax"):
+        best = call("sup", term.variable, term.domain, term.body if term.op == "argmax" else -term.body)
+        lemmas = [lemma("minimiser", term, value) for value in dict.fromkeys(good_points(context, best, goal))]
+    elif term.op in BINDERS and BINDER_TABLE[term.op].extreme:
+        lemmas = [
+            lemma("least", _named(context, term), bound)
+            for bound in dict.fromkeys(_bounds(prover, context, term, goal))
+        ]
+    else:
+        return None
+    proofs = (prover.applying(context, goal, named, max(depth - 1, 1), 0) for named in lemmas[:4])
+    return next(filter(None, proofs), None)
+
+
+def _bounds(prover: WideProver, context: WideContext, term: Term, goal: Term) -> Iterator[Term]:
+    sign, x = BINDER_TABLE[term.op].extreme, spare(term.variable.sort, term)
+    upward = call("sup", x, term.domain, body_at(term, x) if sign > 0 else -body_at(term, x))
+    if (vector := _direction(context, upward)) is not None:
+        rest = substitute(upward.body, {x: call("origin", x.sort)})
+        for radius in _edges(term.domain, x):
+            for dual in ("norm", "norm_inf", "norm_one"):
+                if any(
+                    part.op == {"norm": "norm", "norm_inf": "norm_one", "norm_one": "norm_inf"}[dual]
+                    for part in subterms(term.domain)
+                ):
+                    yield sign * (radius * call(dual, vector) + rest)
+    for claim in closed_parts(context.step.claim):
+        if is_comparison(claim) and term in claim.args:
+            yield claim.args[claim.args[0] is term]
+    for value in list(good_points(context, upward, goal))[:3]:
+        yield build.instantiate(term.body, {term.variable: value})
+    yield ZERO

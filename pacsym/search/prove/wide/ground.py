@@ -1,0 +1,242 @@
+"""A goal by arithmetic, from the facts, instances and lemmas that bear on its atoms. They are gathered in rounds."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from pacsym.algebra.wide.knowledge import membership, spare
+from pacsym.algebra.wide.normal import NORMS
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.abstraction import is_scalar
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.prover import text
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, keys_of, members
+from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.instances import admitted, instance_of
+from pacsym.terms import build
+from pacsym.terms.matching import aligned
+from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body_at, call, negate, subterms
+from pacsym.terms.types import is_number, is_vector
+from pacsym.terms.typing import type_of
+
+MAX_ITEMS, MAX_ROUNDS = 36, 3
+
+
+def is_ground(fact: Term) -> bool:
+    """Is it more to arithmetic than one opaque condition?"""
+    if fact.op in CONNECTIVES:
+        return any(map(is_ground, fact.args)) or (
+            fact.op != "not" and not any(a.op == "forall" for a in fact.args[-1:])
+        )
+    return fact.op in RELATIONS
+
+
+class Gathering:
+    """`items` maps each fact or lemma to what it says."""
+
+    def __init__(self, prover: WideProver, context: WideContext, goal: Term) -> None:
+        self.prover, self.context, self.goal = prover, context, goal
+        self.items: dict[Term, Term] = {}
+        self.hard: list[Term] = []  # premises that arithmetic cannot see through
+        self.atoms: dict[Term, None] = {}
+        self.keys: set[Term] = set()
+        self.written: list[Term] = []
+        self._tried: set[Term] = set()
+        self._said: set[Term] = set()
+        self._mention(goal)
+
+    def _mention(self, condition: Term) -> None:
+        self.written.append(condition)
+        for base in atoms_of(self.context, condition):
+            self.atoms[base] = None
+            self.keys.update(keys_of(self.context, base))
+
+    def _bears(self, condition: Term, *, numbers: bool = False) -> bool:
+        own = atoms_of(self.context, condition)
+        return any(
+            key in self.keys for base in own if numbers or base.op != "var" for key in keys_of(self.context, base)
+        )
+
+    def _add(self, item: Term, says: Term) -> None:
+        if len(self.items) < MAX_ITEMS:
+            self.items[item] = says
+            self._mention(says)
+
+    def offer(self, named: Term, *, always: bool = False) -> None:
+        """Take a lemma if it is new, says something, and shares an atom with what is there."""
+        if named in self._tried or len(self.items) >= MAX_ITEMS:
+            return
+        try:
+            says = statement(self.context, named)
+            premises, conclusion = parts_of(says)
+            if not always and not self._bears(conclusion):
+                return
+            self._tried.add(named)
+            key = self.context.normal.term(conclusion) if conclusion.op not in RELATIONS else self._key(conclusion)
+            if key in self._said or (
+                conclusion.op in RELATIONS and self.context.normal.gap(conclusion).rational is not None and not premises
+            ):
+                return
+        except FAILURES:
+            self._tried.add(named)
+            return
+        self._said.add(key)
+        self.hard += [
+            need for need in premises if need.op in ("forall", "contains") and not self.context.normal.holds(need)
+        ]
+        self._add(named, says)
+
+    def _key(self, relation: Term) -> Term:
+        return call(relation.op, self.context.normal.gap(relation).term, 0)
+
+    def widen(self, turn: int) -> bool:
+        """One more round. False if it brought nothing."""
+        before, targets = len(self.items), [*self.atoms, *self.written[:1]]
+        self.prover.budget.spend(300 + 30 * len(self.context.facts))
+        self._take_facts(turn)
+        targets = targets if turn else [*self.atoms, *self.written[:1]]
+        for clause in self.context.normal.clauses:
+            says = clause.conclusion
+            if clause.variables and (is_ground(says) or says.op in ("contains", "not", "same")):
+                self.prover.budget.spend(100 + 10 * len(targets))
+                for values, _ in admitted(self.context, clause, targets):
+                    self.offer(instance_of(clause, values))
+        for named, always in list(self._lemmas(turn)):
+            self.offer(named, always=always)
+        self._take_facts(turn)
+        return len(self.items) > before
+
+    def _take_facts(self, turn: int) -> None:
+        facts = [fact for fact in self.context.facts if fact not in self.items and self._is_telling(fact)]
+        everything = self.goal is FALSE or not self.atoms
+        for _ in range(3):
+            for fact in facts:
+                plain = is_scalar(fact) or all(base.op == "var" for base in atoms_of(self.context, fact))
+                if fact not in self.items and (everything or self._bears(fact, numbers=plain or turn > 0)):
+                    self._add(fact, fact)
+            if not turn:
+                facts = [fact for fact in facts if is_scalar(fact)]
+
+    def _is_telling(self, fact: Term) -> bool:
+        inner = fact.args[0] if fact.op == "not" else fact
+        return is_ground(fact) or inner.op in ("same", "exists") or (fact.op == "not" and inner.op != "converges")
+
+    def _lemmas(self, turn: int) -> Iterator[tuple[Term, bool]]:
+        atoms, parts = list(self.atoms), list(closed_parts(*self.written))
+        for part in parts:
+            if part.op == "^" and part.args[0].op == "norm" and len(self.context.normal(part)) > 1:
+                yield lemma("known", part.args[0] ** 2 >= 0), True
+            elif part.op == "mean_over" and part.body.op == "indicator" and len(self.context.normal(part)) > 2:
+                yield lemma("known", call("and", part >= 0, part <= 1)), True
+        for base in atoms:
+            if base.op == "sup":
+                yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))
+        choices = [part for base in atoms for part in closed_parts(base) if part.op in ("argmin", "argmax")]
+        for choice in dict.fromkeys(choices):
+            yield from ((lemma("chosen", choice, value), True) for value in self._members(choice, choice.body, atoms))
+        yield from ((named, True) for named in self._of_vectors(atoms, parts, turn))
+        yield from ((named, True) for named in self._congruences(atoms, turn))
+
+    def _members(self, binder: Term, body: Term, atoms: list[Term]) -> list[Term]:
+        x = spare(binder.variable.sort, binder)
+        found = [each[x] for each in aligned(body_at(binder, x), [*atoms, self.goal], frozenset((x,)))]
+        named = members(self.context, x.sort, binder.domain, [] if is_number(x.sort) or found else atoms)
+        normal = self.context.normal
+        values = [normal.tidied(value) for value in dict.fromkeys([*found, *named]) if value is not binder]
+        return [value for value in values if not normal.holds(negate(membership(value, binder.domain)))][:4]
+
+    def _of_vectors(self, atoms: list[Term], parts: list[Term], turn: int) -> Iterator[Term]:
+        normal = self.context.normal
+        norms, dots = [base for base in atoms if base.op in NORMS], {base for base in atoms if base.op == "dot"}
+        lengths = [base.args[0] for base in norms if base.op == "norm"]
+        for u, v in list(combinations(lengths, 2))[:21]:
+            product = normal(call("dot", u, v))
+            if (own := {base for base in product.bases if base.op != "var"} - set(norms)) and own <= self.atoms.keys():
+                yield lemma("cauchy", u, v)
+        for part in parts:
+            if part.op == "dot" and (
+                turn or all(set(normal(call("norm", v)).bases) <= self.atoms.keys() for v in part.args)
+            ):
+                yield lemma("cauchy", *part.args)
+            if part.op in NORMS and part.args[0].op in ("plus", "minus") and not normal(part).rational:
+                u, v = part.args[0].args
+                if turn > 1 or any(set(normal(call(part.op, w)).bases) <= self.atoms.keys() for w in (u, v)):
+                    yield lemma("triangle", text(part.op), u, v if part.args[0].op == "plus" else call("opposite", v))
+        yield from (lemma("cauchy", *base.args) for base in dots if turn)
+        for base in norms:
+            (w,) = base.args
+            own = (
+                set(normal(call("dot", w, w)).bases)
+                if base.op == "norm" and w.op in ("plus", "scale", "sum", "mean_over")
+                else set()
+            )
+            if own and (turn or any(each.op != "norm" and each in self.atoms for each in own if each.op != "var")):
+                yield lemma("square", w)
+            for other in norms[:8]:
+                for u in (
+                    (other.args[0], call("opposite", other.args[0]))
+                    if other is not base and other.op == base.op
+                    else ()
+                ):
+                    v = call("minus", w, u)
+                    if (
+                        (rest := set(normal(call(base.op, v)).bases))
+                        and rest <= self.atoms.keys()
+                        and not rest & {base, other}
+                    ):
+                        yield lemma("triangle", text(base.op), u, v)
+
+    def _congruences(self, atoms: list[Term], turn: int) -> Iterator[Term]:
+        """Equal arguments give equal values, where something could make them equal."""
+        if not any(part.op in ("=", "same") for says in self.written[1:] for part in closed_parts(says)) and turn < 2:
+            return
+        calls = [base for base in atoms if base.op in ("apply", "coordinate", "density")]
+        for a, b in list(combinations(calls, 2))[:30]:
+            differ = [at for at, (x, y) in enumerate(zip(a.args, b.args, strict=False)) if x is not y]
+            if a.op != b.op or len(a.args) != len(b.args) or len(differ) != 1 or (a.op == "apply" and differ == [0]):
+                continue
+            x, y = a.args[differ[0]], b.args[differ[0]]
+            if is_vector(type_of(x)) or (is_number(type_of(x)) and self.context.normal.holds(call("!=", x, y))):
+                continue
+            if self._bears(build.relation("=", x, y), numbers=True) or not is_number(type_of(x)):
+                of = type_of(x) if type_of(x) is type_of(y) else type_of(x / 2)
+                hole = spare(of, a)
+                pattern = a.with_args(hole if at == differ[0] else arg for at, arg in enumerate(a.args))
+                yield lemma("leibniz", build.function(hole, pattern), x, y)
+
+
+def gathered(prover: WideProver, context: WideContext, goal: Term, rounds: int = 1) -> Gathering:
+    gathering = Gathering(prover, context, goal)
+    for turn in range(rounds):
+        gathering.widen(turn)
+    return gathering
+
+
+def by_instances(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    key = ("ground", context, goal, prover.patience)
+    if key not in prover.memo:
+        prover.memo[key] = None
+        prover.memo[key] = _in_rounds(prover, context, goal)
+    return prover.memo[key]
+
+
+def _in_rounds(prover: WideProver, context: WideContext, goal: Term) -> Proof | None:
+    gathering = Gathering(prover, context, goal)
+    leaf = not any(base.op in BINDERS and not is_scalar(base) for base in gathering.atoms)
+    for turn in range(MAX_ROUNDS if prover.patience > 2 else 2):
+        if gathering.widen(turn) or not turn:
+            level = prover.patience if leaf or not context.scope else 2
+            if proof := prover.scalar(context, goal, list(gathering.items), level if turn < 2 else 2):
+                return proof
+    hard = [need for need in dict.fromkeys(gathering.hard) if not any(part is goal for part in subterms(need))][:3]
+    if not hard or context.memo.get("hard"):
+        return None
+
+    def again(richer: WideContext, goal: Term) -> Proof | None:
+        richer.memo["hard"] = True
+        return prover.scalar(richer, goal, [*gathering.items, *(need for need in hard if need in richer.facts)], 2)
+
+    return prover.granting(context, goal, hard, 1, again)

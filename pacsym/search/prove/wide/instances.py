@@ -1,0 +1,151 @@
+"""The instances of quantified facts that bear on some terms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from itertools import islice, product
+
+from flint import fmpq
+
+from pacsym.algebra.wide.clauses import Clause
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.search.prove.wide.atoms import atoms_of, members
+from pacsym.terms.matching import Binding, aligned, anchors
+from pacsym.terms.term import BINDERS, INT, ONE, REAL, Term, as_rational, call, negate, number, subterms
+from pacsym.terms.types import IllTyped
+from pacsym.terms.typing import type_of
+
+MAX_GUESSES = 12
+
+
+def instance_of(clause: Clause, values: Binding) -> Term:
+    return lemma("instance", clause.fact, number(clause.position), *(values[name] for name in clause.variables))
+
+
+def admitted(context: WideContext, clause: Clause, targets: Sequence[Term]) -> Iterator[tuple[Binding, list[Term]]]:
+    """Values for the variables, with the premises that do not plainly hold. None of those is plainly false."""
+    normal, seen = context.normal, set()
+    for values in islice(_guesses(context, clause, targets), 3 * MAX_GUESSES):
+        try:
+            values = {name: normal.tidied(values[name]) for name in clause.variables}
+            if (key := tuple(values.values())) in seen or (needs := normal.premises(clause, values)) is None:
+                continue
+        except IllTyped:
+            continue
+        seen.add(key)
+        needs = [need for need in needs if not normal.holds(need)]
+        if not any(need.op in _DECISIVE or normal.holds(negate(need)) for need in needs):
+            yield values, needs
+
+
+# A premise of these kinds holds plainly or not at all.
+_DECISIVE = (
+    "convex_on",
+    "concave",
+    "strongly_convex",
+    "lipschitz",
+    "smooth",
+    "convex_set",
+    "closed",
+    "subset",
+    "converges",
+)
+
+
+def _guesses(context: WideContext, clause: Clause, targets: Sequence[Term]) -> Iterator[Binding]:
+    if not clause.variables:
+        yield {}
+        return
+    guards = [part for name, part in clause.prefix if name is None]
+    named = [guard for guard in _conjuncts(guards) if guard.op in _DECISIVE and guard.op != "converges"]
+    stated = [each.conclusion for each in context.normal.clauses if any(each.conclusion.op == g.op for g in named)]
+    if named and not stated:
+        return
+    # What a fact such as lipschitz(f, L) says of the constants.
+    hints = [{}] if not named else [
+        {name: value for name, value in each.items() if value.free <= context.names}
+        for each in aligned(call("and", *named), stated, clause.names)
+    ]  # fmt: skip
+    found = aligned(call("and", clause.conclusion, *(g for g in guards if g.op != "and")), targets, clause.names)
+    partial = [hint | each for each in found for hint in hints if all(each.get(k, v) is v for k, v in hint.items())]
+    partial = partial or [hint for hint in hints if len(clause.variables) - len(hint) <= 2]
+    fullest = max(map(len, partial), default=0)
+    for values in [each for each in partial if len(each) >= fullest - (fullest == len(clause.variables) > 1)][
+        : 2 * MAX_GUESSES
+    ]:
+        missing = [(name, domain) for name, domain in clause.prefix if name is not None and name not in values]
+        if len(missing) > 2 or (missing and len(values) < fullest and not _is_open(clause, missing)):
+            continue
+        choices = [_choices(context, clause, name, domain, values, targets) for name, domain in missing]
+        for chosen in islice(product(*choices), 6):
+            yield values | {name: value for (name, _), value in zip(missing, chosen, strict=True)}
+
+
+def _conjuncts(guards: list[Term]) -> list[Term]:
+    return [part for guard in guards for part in (guard.args if guard.op == "and" else (guard,))]
+
+
+def _is_open(clause: Clause, missing: list[tuple[Term, Term]]) -> bool:
+    """Could these variables stand for things that the goal has in no anchor, as u does in `f(w) <= f(u)`?"""
+    return all(name.sort is not INT for name, _ in missing) and len(clause.variables) <= 4
+
+
+def _choices(
+    context: WideContext, clause: Clause, name: Term, domain: Term, values: Binding, targets: Sequence[Term]
+) -> list[Term]:
+    if name.sort is REAL and any(part.op == "exp" and name in part.free for part in subterms(clause.conclusion)):
+        if len(values) == len(clause.variables) - 1:
+            return _rates_for(context, clause.at(clause.conclusion, values | {name: ONE}), targets)
+        return []
+    found = members(context, name.sort, domain, targets)
+    if name.sort is INT and not context.scope:
+        return []
+    if name.sort is INT:
+        return [each for each in found if each in dict(context.scope)][:2]
+    return found[:3]
+
+
+def _rates_for(context: WideContext, at_one: Term, targets: Sequence[Term]) -> list[Term]:
+    """The values of t at which `exp(t*X)` is a part of a target."""
+    own = [rate for base in atoms_of(context, at_one) for rate in rates(base)]
+    wanted = [rate for target in targets for rate in rates(target)]
+    ratios = (context.normal(c / k).term for heads, c in wanted for others, k in own if heads == others)
+    return list(dict.fromkeys(ratios))[:3]
+
+
+def rates(base: Term) -> list[tuple[frozenset[Term], Term]]:
+    """For each `exp(c*u)` under a mean in an atom, where only u varies: the symbols of u, and c."""
+    found: list[tuple[frozenset[Term], Term]] = []
+
+    def visit(term: Term, power: fmpq, moving: frozenset[Term]) -> None:
+        op, args = term.op, term.args
+        if op in BINDERS:
+            visit(term.body, fmpq(1), moving | {term.variable} if op == "mean_over" else moving)
+        elif op in ("*", "/"):
+            visit(args[0], power, moving)
+            visit(args[1], power if op == "*" else -power, moving)
+        elif op == "sqrt" or (op == "^" and as_rational(args[1]) is not None):
+            visit(args[0], power / 2 if op == "sqrt" else power * as_rational(args[1]), moving)
+        else:
+            if op == "exp" and not moving.isdisjoint(term.free):
+                fixed, varying = _factors(args[0], moving)
+                heads = frozenset(
+                    part.args[0] for each in varying for part in anchors(each) if part.args[0] in base.free
+                )
+                if fixed.free <= base.free:
+                    found.append((heads, number(power) * fixed))
+            for arg in args if op != "sort" else ():
+                visit(arg, fmpq(1), moving)
+
+    visit(base, fmpq(1), frozenset())
+    return found
+
+
+def _factors(term: Term, moving: frozenset[Term]) -> tuple[Term, list[Term]]:
+    if moving.isdisjoint(term.free) and type_of(term) in (REAL, INT):
+        return term, []
+    if term.op == "*" or (term.op == "/" and moving.isdisjoint(term.args[1].free)):
+        (a, first), (b, second) = (_factors(arg, moving) for arg in term.args)
+        return Term(term.op, (a, b)), first + second
+    return ONE, [term]

@@ -1,0 +1,192 @@
+"""The library, the earlier steps and other theorems."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import islice
+
+from pacsym.algebra.wide.clauses import clauses
+from pacsym.algebra.wide.draws import places
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import earlier, lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import statement
+from pacsym.kernel.wide.theorems import ALL_VECTORS, General, general
+from pacsym.search.prove.wide.atoms import closed_parts, is_comparison
+from pacsym.search.prove.wide.engine import FAILURES, Tactic, WideProver
+from pacsym.terms.matching import Binding, matched
+from pacsym.terms.statements import Theorem, is_wide_step
+from pacsym.terms.term import BINDERS, REAL, Term, conjuncts, number, subterms
+from pacsym.terms.types import VECTOR, is_base_set, is_vector
+from pacsym.terms.typing import member_type, type_of, whole
+
+MAX_EARLIER = 12
+# A theorem that assumes one of these, or speaks of one, is taken in as a fact by any step that has it.
+KEYS = frozenset(
+    ("convex_on", "concave", "strongly_convex", "lipschitz", "smooth", "subset", "convex_set", "project", "grad",
+     "norm_one", "norm_inf")
+)  # fmt: skip
+
+
+def theorem(name: str, values: Binding) -> Term:
+    return Term("theorem", tuple(part for pair in values.items() for part in pair), name)
+
+
+def wide_theorems(prover: WideProver) -> list[Theorem]:
+    if "theorems" not in prover.memo:
+        prover.memo["theorems"] = [each for each in prover.problem.theorems if is_wide_step(each)]
+    return prover.memo["theorems"]
+
+
+@lru_cache(maxsize=1 << 9)
+def _ops(proved: Theorem) -> frozenset[str]:
+    return frozenset(part.op for part in subterms(proved.claim, *proved.assumptions))
+
+
+def _general(proved: Theorem) -> General | None:
+    try:
+        return general(proved)
+    except FAILURES:
+        return None
+
+
+def standing_lemmas(prover: WideProver, context: WideContext) -> Iterator[Term]:
+    """The theorems on the named conditions that the step has, for each type that it has them on."""
+    parts = list(subterms(context.step.claim, *context.step.facts))
+    ops = {part.op for part in parts}
+    for proved in wide_theorems(prover) if ops & KEYS else ():
+        own = _ops(proved) & KEYS
+        if not own or not own <= ops or any(op in BINDERS and op != "forall" for op in _ops(proved)):
+            continue
+        if (found := _general(proved)) is None:
+            continue
+        pattern = next(part for part in subterms(found.premises, found.claim) if part.op in own)
+        for kinds in dict.fromkeys(_kinds(pattern, part) for part in parts if part.op == pattern.op):
+            if kinds is not None and all(name in dict(kinds) for name in filter(is_base_set, found.parameters)):
+                yield theorem(proved.name, dict(kinds))
+
+
+def _kinds(pattern: Term, target: Term) -> tuple[tuple[Term, Term], ...] | None:
+    values: Binding = {}
+    return tuple(values.items()) if _unify(type_of(pattern.args[0]), type_of(target.args[0]), values) else None
+
+
+def _unify(pattern: Term, of: Term, values: Binding) -> bool:
+    """Find what the theorem's sets and its plain `vector` stand for."""
+    if pattern.value == "element":
+        return member_type(values.setdefault(pattern.args[0], whole(of))) is of
+    if pattern is VECTOR:
+        return is_vector(of) and member_type(values.setdefault(ALL_VECTORS, whole(of))) is of
+    if is_vector(pattern):
+        return is_vector(of) and bool(of.args) and values.setdefault(pattern.args[0], of.args[0]) is of.args[0]
+    if (
+        pattern.value != of.value
+        and not (pattern is REAL and of.value == "int")
+        and (pattern.value, of.value) != ("set", "finite_set")
+    ):
+        return False
+    return len(pattern.args) == len(of.args) and all(
+        _unify(a, b, values) for a, b in zip(pattern.args, of.args, strict=True)
+    )
+
+
+def marginals(context: WideContext) -> Iterator[Term]:
+    for fact in context.facts:
+        for clause in clauses(fact):
+            draws = [name for name, law in clause.prefix if name is not None and law.op in ("draws_of", "joint")]
+            if len(draws) == 1 and len(found := set(places(clause.conclusion, draws[0]))) == 1 and None not in found:
+                yield lemma("marginal", fact, number(clause.position))
+
+
+def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic, *, recall: bool) -> Proof | None:
+    """The goal, with the standing lemmas and perhaps the earlier steps as facts."""
+
+    def with_lemmas(inner: WideContext, goal: Term) -> Proof | None:
+        more = [named for named in (*standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)]
+        return prover.by("use", inner, goal, more, then) if more else prover.run(then, inner, goal)
+
+    steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []
+    return prover.granting(context, goal, steps, 1, with_lemmas, regardless=True)
+
+
+def _is_sound(context: WideContext, named: Term) -> bool:
+    try:
+        statement(context, named)
+    except FAILURES:
+        return False
+    return True
+
+
+def by_theorems(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A theorem of which a side has the shape of a part of the goal."""
+    if context.memo.get("theorems", 0) > 1:
+        return None
+    for named in islice(dict.fromkeys(_instances(prover, context, goal)), 4):
+
+        def then(richer: WideContext, goal: Term) -> Proof | None:
+            if richer is context:
+                return None
+            richer.memo["theorems"] = context.memo.get("theorems", 0) + 1
+            return prover.prove(richer, goal, min(depth - 1, 2) or 1)
+
+        if proof := prover.applying(context, goal, named, max(min(depth - 1, 3), 1), then):
+            return proof
+    return None
+
+
+def _instances(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
+    targets = [part for part in closed_parts(goal) if part.args and part.op != "converges"]
+    ops = {part.op for part in subterms(goal)}
+    hinted = [each for each in wide_theorems(prover) if each.name.partition(".")[0] in prover.problem.hints]
+    for proved in dict.fromkeys((*hinted, *reversed(wide_theorems(prover)))):
+        if (found := _general(proved)) is None or not (patterns := _patterns(found)):
+            continue
+        names = frozenset(found.parameters)
+        for pattern in patterns:
+            for target in targets if pattern.op in ops else ():
+                prover.budget.spend(30)
+                try:
+                    binding = matched(pattern, target, names, {}) if pattern.op == target.op else None
+                except FAILURES:
+                    continue
+                if binding is not None:
+                    yield from _completed(context, proved, found, binding, patterns, targets)
+        if proved in hinted:
+            own = {f"^{name.name}": name for name in context.names}
+            yield from _completed(
+                context, proved, found, {name: own[name.name] for name in names if name.name in own}, [], []
+            )
+
+
+@lru_cache(maxsize=1 << 9)
+def _patterns(found: General) -> list[Term]:
+    """The parts of the claim by which it is recognised: its sides that hold a binder, the largest first."""
+    claims = [clause.conclusion for part in conjuncts(found.claim) for clause in clauses(part) if not clause.variables]
+    parts = [side for claim in claims for side in (claim.args if is_comparison(claim) else (claim,))]
+    parts += [part for side in parts for part in closed_parts(side) if part.op in BINDERS]
+    binding = [part for part in dict.fromkeys(parts) if any(each.op in BINDERS for each in subterms(part))]
+    # A mean or a sum of one unknown function would match anything.
+    telling = [part for part in binding if not (part.op in BINDERS and part.body.op in ("apply", "var"))]
+    return sorted(telling, key=lambda part: -part.size)[:3]
+
+
+def _completed(
+    context: WideContext, proved: Theorem, found: General, binding: Binding, patterns: list[Term], targets: list[Term]
+) -> Iterator[Term]:
+    names = frozenset(found.parameters)
+    facts = [part for fact in context.facts for part in (fact,) if part.op != "converges"]
+    for pattern in (*patterns, *conjuncts(found.premises)):
+        if not pattern.free <= binding.keys() and pattern.op != "var":
+            for target in targets if pattern in patterns else facts:
+                try:
+                    if pattern.op == target.op and (more := matched(pattern, target, names, binding)) is not None:
+                        binding = more
+                        break
+                except FAILURES:
+                    continue
+    kinds: Binding = {name: value for name, value in binding.items() if is_base_set(name)}
+    if all(_unify(name.sort, type_of(value), kinds) for name, value in binding.items() if not is_base_set(name)):
+        values = kinds | binding
+        if all(name in values for name in found.parameters if is_base_set(name) or name.sort.value in ("law", "arrow")):
+            yield theorem(proved.name, values)

@@ -1,0 +1,267 @@
+"""Connectives, quantifiers, cases and induction."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.algebra.polynomial import atom
+from pacsym.algebra.wide.conditions import plainer
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, is_comparison, members
+from pacsym.search.prove.wide.engine import Closer, WideProver
+from pacsym.search.prove.wide.ground import by_instances, gathered
+from pacsym.search.prove.wide.views import with_equation
+from pacsym.terms.matching import aligned, anchors
+from pacsym.terms.meanings import meaning
+from pacsym.terms.term import (
+    FALSE,
+    INT,
+    ONE,
+    REAL,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    body_at,
+    call,
+    conjuncts,
+    negate,
+    substitute,
+    subterms,
+    var,
+)
+from pacsym.terms.types import is_number, is_vector
+from pacsym.terms.typing import domain_kind, type_of
+
+
+def by_parts(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """For a goal that is no relation."""
+    op = goal.op
+    if (
+        op in ("and", "=>", "<=>")
+        or (op == "not" and plainer(goal) is not goal)
+        or (op == "not" and goal.args[0].op == "forall")
+    ):
+        return prover.by("split", context, goal, (), depth)
+    if op == "forall":
+        return _for_any(prover, context, goal, depth) or (
+            by_induction(prover, context, goal, depth) if depth > 1 else None
+        )
+    if op == "exists":
+        return _by_example(prover, context, goal, depth) or by_contradiction(prover, context, goal, depth)
+    if (proof := by_instances(prover, context, goal, depth)) or goal is FALSE:
+        return proof
+    if op == "or":
+        turned = (prover.through(context, goal, part, depth - 1) for part in goal.args[:-1])
+        return prover.by("split", context, goal, (), depth) or next(filter(None, turned), None)
+    inner = goal.args[0] if op == "not" else goal
+    if (meant := meaning(inner)) is not None:
+        return prover.by("use", context, goal, (lemma("meaning", inner),), _through(prover, inner, meant, depth))
+    return prover.through(context, goal, plainer(goal), depth) if plainer(goal) is not goal else None
+
+
+def _through(prover: WideProver, short: Term, meant: Term, depth: int) -> Closer:
+    def unfolded(context: WideContext, goal: Term) -> Proof | None:
+        step = meant if goal is short else negate(meant)
+
+        def finish(richer: WideContext, goal: Term) -> Proof | None:
+            return prover.scalar(richer, goal, [call("<=>", short, meant), *conjuncts(step)], 1)
+
+        return prover.by("have", context, goal, (step,), depth, finish)
+
+    return unfolded
+
+
+def _for_any(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    return prover.by("any", context, goal, (context.fresh(goal.variable),), depth)
+
+
+def _examples(context: WideContext, goal: Term) -> Iterator[Term]:
+    x = spare(goal.variable.sort, goal)
+    conditions, domain = [body_at(goal, x)], goal.domain
+    while domain.op == "filter":
+        conditions, domain = [*conditions, body_at(domain, x)], domain.domain
+    said = all_of(*conditions)
+    known = [fact for fact in context.facts if fact.op != "forall"]
+    yield from (each[x] for each in aligned(said, [*known, goal], frozenset((x,)))[:3])
+    if is_number(x.sort):
+        bounds = [side for part in subterms(said) if part.op in RELATIONS and x in part.args for side in part.args]
+        bounds = [side for side in bounds if side.free <= context.names]
+        yield from domain.args if domain.op == "range" else ()
+        yield from bounds[:2]
+        yield from (
+            [(bounds[0] + bounds[1]) / 2] if len(bounds) > 1 and x.sort is REAL else [bound + 1 for bound in bounds]
+        )
+        yield from (ONE, ZERO)
+    elif is_vector(x.sort):
+        yield call("origin", x.sort)
+    yield from members(context, x.sort, goal.domain, [goal, *known])[:3]
+
+
+def _by_example(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    values = list(dict.fromkeys(_examples(context, goal)))[:7] if domain_kind(goal.domain) != "law" else []
+    for level in dict.fromkeys((0, 1, max(depth - 1, 1))):
+        for value in values:
+            if proof := prover.by("exhibit", context, goal, (value,), level):
+                return proof
+    return None
+
+
+def by_contradiction(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    def absurd(inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by("have", inner, goal, (FALSE,), depth, lambda last, goal: prover.scalar(last, goal, [FALSE], 1))
+
+    return prover.by("cases", context, goal, (goal,), 0, absurd) if depth > 1 else None
+
+
+def awaiting_witness(context: WideContext) -> tuple[Term, Term] | None:
+    """The first fact that says that there is a member for which there is no name yet, and that as an `exists`."""
+    for fact in context.facts:
+        exists = fact
+        if fact.op == "not" and fact.args[0].op == "forall":
+            exists = call("exists", *fact.args[0].args[:2], negate(fact.args[0].body))
+        if exists.op == "exists" and domain_kind(exists.domain) != "law":
+            names = [name for name, own in context.scope if own is exists.domain]
+            if not any(set(conjuncts(body_at(exists, name))) <= set(context.facts) for name in names):
+                return fact, exists
+    return None
+
+
+def with_witness(
+    prover: WideProver, context: WideContext, goal: Term, fact: Term, exists: Term, depth: int
+) -> Proof | None:
+    show = 0 if exists is fact else _from_the_negation(prover, fact)
+    return prover.by("witness", context, goal, (exists, context.fresh(exists.variable)), show, depth)
+
+
+def _from_the_negation(prover: WideProver, fact: Term) -> Closer:
+    return lambda context, goal: prover.scalar(context, goal, [fact], 1)
+
+
+def by_cases(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """On the first condition whose two cases each have a simpler normal form."""
+    for condition in _splits(prover, context, goal):
+        if condition not in context.facts and not any(map(context.normal.holds, (condition, call("not", condition)))):
+
+            def within(inner: WideContext, goal: Term, condition: Term = condition) -> Proof | None:
+                if condition.op == "=" and condition in inner.facts:
+                    return with_equation(prover, inner, goal, condition, depth - 1)
+                return prover.prove(inner, goal, depth - 1)
+
+            return prover.by("cases", context, goal, (condition,), within)
+    return None
+
+
+def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
+    atoms = atoms_of(context, goal)
+    events = [base.args[0] for base in atoms if base.op == "indicator"]
+    yield from (event for event in events if has_binder(event) or event.op == "same")
+    normal_form = gap_of(context, goal)[0].term if is_comparison(goal) else goal
+    parts = list(closed_parts(normal_form))
+    for part in parts:
+        if part.op == "abs" and has_binder(part):
+            yield part.args[0] >= 0
+        if part.op in ("max", "min") and has_binder(part):
+            yield part.args[0] <= part.args[1]
+    # A term that takes two values, inside a function.
+    hidden = {inner for part in parts if part.op in ("exp", "log", "^", "apply") for inner in closed_parts(*part.args)}
+    if any(base in hidden for base in atoms):
+        for says in gathered(prover, context, goal).items.values():
+            choice = parts_of(says)[1]
+            if choice.op == "or" and all(
+                way.op == "=" and context.normal(way.args[0]).term in hidden for way in choice.args
+            ):
+                yield from choice.args
+        yield from (event for event in events if call("indicator", event) in hidden)
+    for part in (part for base in atoms for part in subterms(base)):
+        if part.op == "range" and part.free <= context.names:
+            yield part.args[0] <= part.args[1]
+
+
+def by_induction(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Where a fact is a recurrence, or a sum of the goal ends at the variable."""
+    if any(name.name.startswith("step") for name, _ in context.scope):
+        return None
+    symbols = {part.args[0] for part in anchors(goal) if part.op == "apply"}
+    ranges = [domain for heads, domain in _recurrences(context) if heads & symbols]
+    if goal.op == "forall":
+        if goal.domain.op != "range" or not ranges:
+            return None
+        return prover.applying(context, goal, lemma("induction", goal), _stepping(prover, depth), 0)
+    for name, low in list(dict.fromkeys(_inductions(context, goal, ranges)))[:3]:
+        k = context.fresh(var("k", INT))
+        claim = call("forall", k, call("range", low, name), substitute(goal, {name: k}))
+        if context.normal.holds(low <= name):
+
+            def finish(inner: WideContext, goal: Term, claim: Term = claim, name: Term = name) -> Proof | None:
+                ends = [lemma("instance", claim, at, name) for at in range(len(conjuncts(goal)))]
+                return prover.scalar(inner, goal, ends, 1) or prover.prove(inner, goal, 1)
+
+            if proof := prover.applying(context, goal, lemma("induction", claim), _stepping(prover, depth), finish):
+                return proof
+    return None
+
+
+def _stepping(prover: WideProver, depth: int) -> Closer:
+    def step(context: WideContext, goal: Term) -> Proof | None:
+        if goal.op != "forall":
+            return prover.prove(context, goal, depth - 1)
+        return prover.by("any", context, goal, (context.fresh(var("step", INT)),), depth - 1)
+
+    return step
+
+
+def _recurrences(context: WideContext) -> Iterator[tuple[set[Term], Term]]:
+    """The symbols that a fact has at two different indices, and the domain of that index."""
+    for clause in context.normal.clauses:
+        for name, domain in clause.prefix:
+            if name is not None and name.sort is INT:
+                calls = [part for part in anchors(clause.conclusion) if part.op == "apply"]
+                shifted = {
+                    part.args[0]
+                    for part in calls
+                    if any(arg.op in ("+", "-") and name in arg.free for arg in part.args[1:])
+                }
+                if shifted:
+                    yield shifted | {part.args[0] for part in calls}, domain
+
+
+def _inductions(context: WideContext, goal: Term, ranges: list[Term]) -> Iterator[tuple[Term, Term]]:
+    """A variable, and where to start."""
+    normal = context.normal
+    indices = [arg for part in anchors(goal) if part.op == "apply" for arg in part.args[1:] if type_of(arg) is INT]
+    sums = [part.domain for part in closed_parts(goal) if part.op in ("sum", "prod") and part.domain.op == "range"]
+    for name in dict.fromkeys(
+        name for index in indices for name in sorted(index.free & goal.free, key=lambda x: x.name)
+    ):
+        if name.sort is not INT or name not in goal.free:
+            continue
+        for domain in (*ranges, *sums):
+            if domain.op == "range" and name in domain.args[1].free:
+                start = atom(name) - normal(domain.args[1]) + normal(domain.args[0]) - normal(ONE)
+                if name not in start.term.free and type_of(start.term) is INT:
+                    yield name, start.term
+                    yield name, (start + normal(ONE)).term
+        low = normal.signs.bounds.get(name, (None, None))[0]
+        if ranges and low is not None:
+            yield name, normal(ZERO + low).term
+
+
+def by_meanings(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Write out the named conditions among the facts."""
+    for fact in context.facts:
+        meant = meaning(fact) if fact.op != "inhabited" and not fact.free.isdisjoint(goal.free) else None
+        if meant is not None and meant.op in ("forall", "and") and not set(conjuncts(meant)) <= set(context.facts):
+
+            def unfolded(inner: WideContext, goal: Term, fact: Term = fact) -> Proof | None:
+                return prover.scalar(inner, goal, [fact, lemma("meaning", fact)], 1)
+
+            def then(inner: WideContext, goal: Term) -> Proof | None:
+                return by_meanings(prover, inner, goal, depth) or prover.prove(inner, goal, min(depth - 1, 2))
+
+            return prover.by("have", context, goal, (meant,), unfolded, then)
+    return None

@@ -1,0 +1,117 @@
+"""What is tried on a goal of the wider language, in order."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from pacsym.algebra.wide.knowledge import Exhausted
+from pacsym.kernel import Proof
+from pacsym.kernel.wide.context import WideContext
+from pacsym.search.budget import Budget
+from pacsym.search.prove.wide import averages, descent, extremes, lemmas, logic, tails, views
+from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
+from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
+from pacsym.search.prove.wide.ground import by_instances
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import FALSE, RELATIONS, Term, call
+
+_WITH_BINDERS: tuple[Method, ...] = (
+    descent.by_descent,
+    extremes.by_both_ways,
+    extremes.by_bounding,
+    averages.by_merging,
+    tails.by_symmetry,
+    descent.by_factors,
+    descent.by_isolating,
+    extremes.by_choosing,
+    averages.by_schwarz,
+    averages.by_integrating,
+    tails.by_chernoff,
+    logic.by_cases,
+    descent.by_chaining,
+    averages.with_sure_events,
+)
+_WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, averages.by_integrating, descent.by_chaining)
+
+
+class WideSearch:
+    """Looks for a proof of one step, ever deeper. What it has found stays for the next try."""
+
+    def __init__(self, problem: Problem, budget: Budget) -> None:
+        self.problem, self.budget = problem, budget
+
+    @cached_property
+    def _prover(self) -> WideProver | None:
+        try:
+            return WideProver(self.problem, self.budget, attempt)
+        except FAILURES:
+            return None
+
+    def proof(self, depth: int, patience: int, *, recall: bool = True) -> Proof | None:
+        """`depth` counts the guesses along a branch, and `patience` is the level of the prover for numbers."""
+        if (prover := self._prover) is None:
+            return None
+        prover.patience = patience
+        try:
+            found = lemmas.prepared(prover, prover.start, prover.start.obligation, depth, recall=recall)
+        except (*FAILURES, Exhausted):
+            return None
+        return found and Proof("wide", (), (found,))
+
+
+def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    if goal.op in ("and", "=>", "forall", "<=>"):
+        return logic.by_parts(prover, context, goal, depth)
+    # These only add to what is known, so the goal is not tried without them.
+    if (waiting := logic.awaiting_witness(context)) is not None:
+        return logic.with_witness(prover, context, goal, *waiting, depth)
+    active = [clause for clause, _, _ in context.setting.rules]
+    if new := [each for each in views.equations(context, goal, numbers=False) if each[0] not in active]:
+        return views.rewriting(prover, context, goal, new, depth)
+    for method, level in _methods(context, goal, depth):
+        with prover.budget.at_most(prover.budget.available * 0.6), suppress(*FAILURES):
+            if proof := method(prover, context, goal, level):
+                return proof
+    return None
+
+
+def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Method, int]]:
+    if goal.op == "converges":
+        yield lemmas.by_theorems, depth
+        yield extremes.existence, depth
+        yield views.by_definitions, depth
+        return
+    if goal.op not in RELATIONS and goal is not FALSE:
+        yield logic.by_parts, depth
+        yield from (
+            [(views.by_definitions, depth), (lemmas.by_theorems, depth), (logic.by_meanings, depth)]
+            if depth > 1
+            else ()
+        )
+        return
+    yield views.by_definitions, 0
+    yield views.by_views, 0
+    yield by_instances, depth
+    if depth == 1:
+        return
+    yield views.by_views, 1
+    yield views.by_definitions, 1
+    if goal.op == "!=":
+        yield _by_order, depth
+    if goal is FALSE:
+        yield averages.by_integrating, depth
+    if is_comparison(goal):
+        binds = has_binder(goal) or any(map(has_binder, atoms_of(context, goal)))
+        yield from ((method, depth) for method in (_WITH_BINDERS if binds else _WITHOUT))
+        yield lemmas.by_theorems, depth
+        yield views.by_definitions, depth
+        yield views.by_views, depth - 1
+        yield logic.by_induction, depth
+        yield logic.by_meanings, depth
+
+
+def _by_order(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    proofs = (prover.through(context, goal, call(op, *goal.args), depth) for op in (">", "<"))
+    return next(filter(None, proofs), None)

@@ -1,0 +1,130 @@
+"""The symmetry of random signs, and Chernoff's method."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.wide.atoms import closed_parts, gap_of, sides
+from pacsym.search.prove.wide.descent import factors
+from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.terms import build
+from pacsym.terms.matching import anchors
+from pacsym.terms.term import INT, ONE, ORDERS, Term, body_at, call
+from pacsym.terms.typing import type_of
+
+
+def _is_signs(law: Term) -> bool:
+    return law.op == "draws_of" and law.args[0].op == "signs"
+
+
+def _nests(term: Term) -> Iterator[list[Term]]:
+    """The chains of means, one directly inside the other."""
+    for part in closed_parts(term):
+        chain = []
+        while part.op == "mean_over":
+            chain, part = [*chain, part], part.body
+        if chain:
+            yield chain
+
+
+def by_symmetry(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    if context.memo.get("symmetric"):
+        return None
+    gap, op = gap_of(context, goal)
+    for named in dict.fromkeys(_symmetries(context, goal, gap)):
+        try:
+            old, new = parts_of(statement(context, named))[1].args
+        except FAILURES:
+            continue
+        change = context.normal(new) - context.normal(old)
+        for monomial, c in change.ordered:
+            if monomial in gap.items and len(rest := gap - change.scaled(gap.items[monomial] / c)) < len(gap):
+                step = call(op, rest.term, 0)
+
+                def then(inner: WideContext, goal: Term, step: Term = step) -> Proof | None:
+                    return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, *inner.facts[-1:]))
+
+                if proof := prover.applying(context, goal, named, 1, then):
+                    return proof
+                break
+    return None
+
+
+def _symmetries(context: WideContext, goal: Term, gap: Poly) -> Iterator[Term]:
+    for chain in (*_nests(goal), *_nests(gap.term)):
+        signs = next((mean for mean in chain if _is_signs(mean.domain)), None)
+        if signs is None:
+            continue
+        if len(chain) == 3:
+            yield lemma("swap", chain[0])
+        x = spare(signs.variable.sort, chain[0])
+        body = body_at(signs, x)
+        for mean in reversed(chain[: chain.index(signs)]):  # the mean over the signs goes outermost
+            body = call("mean_over", mean.variable, mean.domain, body)
+        outer, i = call("mean_over", x, signs.domain, body), spare(INT, chain[0], x)
+        yield lemma("flip", outer, build.function(i, -ONE))
+        for part in dict.fromkeys(anchors(body)):
+            indexed = part.op == "apply" and len(part.args) == 2 and type_of(part.args[1]) is INT
+            if indexed and part.args[0] in context.names and _takes_signs(context, part.args[0]):
+                yield lemma("flip", outer, build.function(i, Term("apply", (part.args[0], i))))
+
+
+def _takes_signs(context: WideContext, sequence: Term) -> bool:
+    conclusions = (clause.conclusion for clause in context.normal.clauses)
+    return any(says.op in ("or", "=", "contains") and sequence in says.free and says.size < 20 for says in conclusions)
+
+
+def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A tail bound `K*exp(-c)` at a distance t from the mean comes from the generating function at 2*c/t."""
+    chance, op, bound = sides(goal)
+    chain = next(_nests(chance), [])
+    if op == "=" or not chain or chain[0] is not chance or chain[-1].body.op != "indicator":
+        return None
+    event = chain[-1].body.args[0]
+    if event.op not in ORDERS:
+        return None
+    small, _, large = sides(event)
+    absolute = next((part for part in closed_parts(large) if part.op == "abs"), None)
+
+    def averaged(body: Term) -> Term:
+        for mean in reversed(chain):
+            body = call("mean_over", mean.variable, mean.domain, body)
+        return body
+
+    if absolute is large:
+        tails = [
+            averaged(call("indicator", call(event.op, *(side if each is large else each for each in event.args))))
+            for side in (large.args[0], -large.args[0])
+        ]
+        steps = [chance <= tails[0] + tails[1], tails[0] <= bound / 2, tails[1] <= bound / 2]
+        return _in_turn(prover, context, goal, steps, depth)
+    normal = context.normal
+    distance = normal(averaged(small - large))
+    if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
+        return None
+    if not normal.holds(distance.term > 0):
+        return prover.by("cases", context, goal, (distance.term > 0,), depth - 1)
+    rate = normal(-2 * exponent / distance.term).term
+    generating = averaged(call("exp", rate * (large - small)))
+    return _in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
+
+
+def _exponent(context: WideContext, bound: Term) -> Term | None:
+    powers = [
+        (power, part)
+        for power, part in factors(bound)
+        if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
+    ]
+    if len(powers) == 1:
+        return powers[0][0] * powers[0][1].args[-1]
+    return None if powers else call("log", bound)
+
+
+def _in_turn(prover: WideProver, context: WideContext, goal: Term, steps: list[Term], depth: int) -> Proof | None:
+    return prover.by("have", context, goal, (call("and", *steps),), max(depth - 1, 3), prover.finishing(*steps))

@@ -1,0 +1,152 @@
+"""Definitions as rewrite rules, and the other normal forms: shifted sums, coordinates, densities."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.kernel import Proof
+from pacsym.kernel.wide.context import WideContext
+from pacsym.search.prove.prover import text
+from pacsym.search.prove.wide.atoms import atoms_of
+from pacsym.search.prove.wide.engine import Tactic, WideProver
+from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.matching import anchors
+from pacsym.terms.term import BINDERS, INT, Term, number, subterms
+from pacsym.terms.typing import type_of
+
+Equation = tuple[Clause, int]  # with the position of the side to replace
+MAX_RULES = 12
+
+
+def _head(side: Term) -> Term:
+    return side.args[0] if side.op == "apply" else side
+
+
+def _merit(clause: Clause, side: Term, other: Term) -> int:
+    """How much the side looks like what the equation defines; 0 if it cannot be replaced."""
+    if side.op in FUNCTIONS or side.op in ("num", "plus", "minus", "scale", "shrink", "opposite", "origin"):
+        return 0
+    if not clause.names & clause.conclusion.free <= side.free or _head(side) in clause.names:
+        return 0
+    if side.op not in ("var", "apply"):
+        simpler = other.size < side.size and not any(part is side for part in subterms(other))
+        return 1 if simpler and (side.op in BINDERS or other.op == "num") else 0
+    if _head(side) not in other.free:
+        return 2 if side.op == "var" or other.op != "apply" or side.size <= other.size else 1
+    latest = any(arg.op == "+" and type_of(arg) is INT for arg in side.args[1:])
+    earlier = any(
+        arg.op == "-"
+        for part in anchors(other)
+        if part.op == "apply" and part.args[0] is _head(side)
+        for arg in part.args[1:]
+    )
+    return 2 if latest or (earlier and not any(part is side for part in subterms(other))) else 0
+
+
+def equations(context: WideContext, goal: Term, *, numbers: bool) -> list[Equation]:
+    """Rules that cannot loop, for the symbols that the goal leads to."""
+    found: list[tuple[Equation, Term, Term]] = []
+    for fact in context.facts:
+        for clause in clauses(fact):
+            says = clause.conclusion
+            if says.op == "same" or (numbers and says.op == "="):
+                merits = [_merit(clause, *says.args), _merit(clause, *says.args[::-1])]
+                side = int(merits[1] > merits[0])
+                if merits[side]:
+                    found.append(((clause, side), says.args[side], says.args[1 - side]))
+    chosen: list[tuple[Equation, Term, Term]] = []
+    reached = set(goal.free).union(*(fact.free for fact in context.facts if not numbers))
+    for _ in range(4):
+        for each in found:
+            _, left, right = each
+            bears = _head(left) in reached if left.op in ("var", "apply") else not reached.isdisjoint(left.free)
+            if each not in chosen and bears and len(chosen) < MAX_RULES and not _loops(left, right, chosen):
+                chosen.append(each)
+                reached |= right.free
+    return [equation for equation, _, _ in chosen]
+
+
+def _loops(left: Term, right: Term, chosen: list[tuple[Equation, Term, Term]]) -> bool:
+    head = _head(left)
+    if left.op not in ("var", "apply"):
+        return any(
+            _head(other) in right.free and any(part.op == left.op for part in subterms(result))
+            for _, other, result in chosen
+        )
+    reach, size = set(right.free) - {head}, -1
+    while size != len(reach):
+        size = len(reach)
+        reach = reach.union(*(result.free - {_head(other)} for _, other, result in chosen if _head(other) in reach))
+    recurrence = head in right.free
+    return (
+        head in reach
+        and not recurrence
+        and not any(_head(other) is head and head in result.free for _, other, result in chosen)
+    )
+
+
+def rewriting(
+    prover: WideProver, context: WideContext, goal: Term, chosen: list[Equation], then: Tactic
+) -> Proof | None:
+    active = [(clause, int(left is not clause.conclusion.args[0])) for clause, left, _ in context.setting.rules]
+    new = [each for each in chosen if all(each[0] != clause for clause, _ in active)]
+    data = [part for clause, side in (*active, *new) for part in (clause.fact, number(clause.position), number(side))]
+    return prover.by("rewrite", context, goal, data, then) if new else None
+
+
+def with_equation(prover: WideProver, context: WideContext, goal: Term, equation: Term, depth: int) -> Proof | None:
+    """The goal, with an atom replaced by the value that a fact gives it."""
+    (clause,) = clauses(equation)
+    if _merit(clause, *equation.args):
+        return rewriting(prover, context, goal, [(clause, 0)], depth)
+    return prover.prove(context, goal, depth)
+
+
+def by_definitions(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    return rewriting(prover, context, goal, equations(context, goal, numbers=True), depth)
+
+
+def useful_views(context: WideContext, goal: Term) -> Iterator[str]:
+    relevant = [
+        goal,
+        *(fact for fact in context.facts if fact.op in ("=", "<=", ">=", "<", ">") and fact.free & goal.free),
+    ]
+    parts = list(subterms(*(base for each in relevant for base in atoms_of(context, each))))
+    ops = {part.op for part in parts}
+    if (
+        ("coordinate" in ops and ops & {"dot", "norm", "norm_one", "norm_inf"})
+        or "norm_one" in ops
+        or "norm_inf" in ops
+        or ("dim" in ops and "norm" in ops)
+    ):
+        yield "coordinates"
+    if "mean_over" in ops and ("density" in ops or any(part.op == "density" for part in subterms(goal))):
+        yield "densities"
+    folds = [part for part in parts if part.op in ("sum", "prod") and part.domain.op == "range"]
+    if any(inner.op == "range" and fold.variable in inner.free for fold in folds for inner in subterms(fold.body)):
+        yield "rectangles"
+    shifted = any(
+        arg.op in ("+", "-") and fold.variable in arg.free and type_of(arg) is INT
+        for fold in folds
+        for part in subterms(fold.body)
+        if part.op in ("apply", "coordinate", "range")
+        for arg in part.args
+    )
+    if (
+        shifted
+        or len({fold.domain for fold in folds}) > 1
+        or any(fold.domain.args[1].op in ("+", "-") for fold in folds)
+    ):
+        yield "prefixes"
+
+
+def viewing(prover: WideProver, context: WideContext, goal: Term, name: str, then: Tactic) -> Proof | None:
+    if name in context.setting.views:
+        return None
+    return prover.by("view", context, goal, [text(each) for each in sorted({*context.setting.views, name})], then)
+
+
+def by_views(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    proofs = (viewing(prover, context, goal, name, depth) for name in useful_views(context, goal))
+    return next(filter(None, proofs), None)

@@ -1,0 +1,54 @@
+"""Says in a line what a proof in the wider language does."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.kernel import Proof
+from pacsym.terms.term import Term
+
+MAX_PARTS = 5
+_SCHEMES = {
+    "instance": "the facts at hand", "induction": "induction", "null": "a null event", "schwarz": "Cauchy-Schwarz",
+    "cauchy": "Cauchy-Schwarz", "triangle": "the triangle inequality", "norm_of_mean": "the triangle inequality",
+    "congruent": "term by term", "product_order": "factor by factor", "upper": "a supremum is above each term",
+    "least": "a bound on each term of the supremum", "attained": "a maximum is attained", "chosen": "the minimiser",
+    "flip": "the symmetry of the signs", "swap": "swapping a draw with its copy", "meaning": "the definition",
+    "leibniz": "equal arguments",
+}  # fmt: skip
+_VIEWS = {
+    "prefixes": "shifting and splitting sums", "coordinates": "coordinates", "densities": "densities",
+    "rectangles": "exchanging the sums",
+}  # fmt: skip
+_POINTWISE = {"sum": "term by term", "series": "term by term", "mean_over": "outcome by outcome"}
+
+
+def wide_reason(proof: Proof) -> str:
+    """The main ideas, outermost first."""
+    ideas = list(dict.fromkeys(filter(None, _ideas(proof))))
+    if not ideas:
+        return "algebra"
+    return ", then ".join(ideas[:MAX_PARTS]) + (", and more" if ideas[MAX_PARTS:] else "")
+
+
+def _ideas(proof: Proof) -> Iterator[str]:
+    rule, parts = proof.rule, proof.parts
+    if rule in ("apply", "scalar"):
+        yield from map(_lemma, proof.data)
+        parts = () if rule == "scalar" else parts
+    elif rule == "view":
+        yield from (_VIEWS[name.value] for name in proof.data)
+    elif rule in ("rewrite", "cases"):
+        yield "the equations in force" if rule == "rewrite" else "cases"
+    for part in parts:
+        yield from _ideas(part)
+
+
+def _lemma(named: Term) -> str:
+    if named.op == "earlier":
+        return "earlier steps"
+    if named.op == "theorem":
+        return named.value.partition(".")[0]
+    if named.op == "lemma" and named.value == "positive":
+        return _POINTWISE.get(named.args[0].op, "point by point")
+    return _SCHEMES.get(named.value, "") if named.op == "lemma" else ""
