@@ -1,9 +1,11 @@
 """Laws, labelled distributions, single hypotheses, and the questions about them."""
 
+from collections import Counter
 from typing import Any, overload
 
 from pacsym.api.arrays import Array, Number, Numbers, Point
 from pacsym.api.asking import built, question
+from pacsym.api.frames import is_frame
 from pacsym.readers.python import to_term
 from pacsym.reference.evaluation import Integer
 from pacsym.reference.value import Value
@@ -51,6 +53,15 @@ def Gamma(shape: Any, rate: Any) -> Any:
 
 def MultiNormal(mean: Any, covariance: Any) -> Any:
     """The normal law of a point in space. The covariance must be exactly symmetric, and positive definite."""
+    if is_frame(covariance) and hasattr(covariance, "loc"):
+        labels = list(mean.index if hasattr(mean, "loc") else covariance.columns)
+        if not Counter(labels) == Counter(covariance.columns) == Counter(covariance.index):
+            raise InputError("mean, and the rows and the columns of covariance, have different labels")
+        covariance = covariance.loc[labels, labels]
+    if getattr(mean, "is_Matrix", False):
+        mean = list(mean)
+    if getattr(covariance, "is_Matrix", False):
+        covariance = covariance.tolist()
     return built("MultiNormal", mean=mean, covariance=covariance)
 
 

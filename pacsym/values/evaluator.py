@@ -43,7 +43,7 @@ class Undefined(ValueError):
         self.term, self.why = term, why
 
     def __str__(self) -> str:
-        return f"{brief(self.term, 200)} is undefined: {self.why}"
+        return f"{brief(self.term, 160)} is undefined: {self.why}"
 
 
 class Undecided(ArithmeticError):

@@ -6,6 +6,7 @@ from fractions import Fraction
 import mpmath as mp
 import numpy as np
 import pytest
+import sympy
 from scipy import stats
 from sklearn.decomposition import PCA
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis, QuadraticDiscriminantAnalysis
@@ -125,6 +126,15 @@ def test_irrational_parameters():
     assert agrees(ps.bayes_error(touching, digits=30), 1 / (1 + mp.pi))
 
 
+def test_frames_go_by_label_and_sympy_matrices_by_place():
+    pd = pytest.importorskip("pandas")
+    frame, plain = pd.DataFrame([[2, 1], [1, 3]], ["a", "b"], ["a", "b"]), ps.MultiNormal([5, 0], [[3, 1], [1, 2]])
+    assert ps.MultiNormal(pd.Series({"b": 5, "a": 0}), frame) == plain
+    assert ps.MultiNormal(sympy.Matrix([5, 0]), sympy.Matrix([[3, 1], [1, 2]])) == plain
+    with pytest.raises(ps.InputError, match="different labels"):
+        ps.MultiNormal(pd.Series({"b": 5, "c": 0}), frame)
+
+
 def on_a_grid():
     """Points, and the mass of each class near them."""
     side = np.linspace(-8, 9, 801) + 0.003
@@ -239,9 +249,13 @@ UNIT = f"MultiNormal([0, 0], {I2})"
         (f"MultiNormal([0, 0, 0], {I2})", "covariance is 2 by 2, and mean has length 3"),
         ("MultiNormal([0, 0], [[1, 0], [0]])", "the rows of covariance have different lengths"),
         ("MultiNormal([0, 0], [1, 1])", "covariance=[1, 1] must be a list of rows"),
+        (f"MultiNormal([0, inf], {I2})", "mean=[0, inf] must hold only finite numbers"),
         ("MultiNormal([], [])", "mean=[] must be a list of numbers"),
         (f"mixture({UNIT}, Normal(0, 1), 1/2)", "pos has dimension 2, and neg has 1"),
-        (f"risk(halfspace([1, 1, 1], 0), mixture({UNIT}, {UNIT}, 1/2))", "points of 2 and of 3 coordinates"),
+        (
+            f"risk(halfspace([1, 1, 1], 0), mixture({UNIT}, {UNIT}, 1/2))",
+            "points of 3 and of 2 coordinates, in h and in D",
+        ),
         (f"risk(rectangle((0, 1), (0, 1)), mixture({UNIT}, {UNIT}, 1/2))", "known for one halfspace or quadric"),
         (f"bayes_error(mixture([(0.5, {UNIT}), (0.5, {UNIT})], {UNIT}, 1/2))", "one MultiNormal each"),
         (f"quantile({UNIT}, 1/2)", "must be a law on the line"),

@@ -95,6 +95,7 @@ STEP = "noisy(labelled(Uniform(0, 1), threshold(1/4)), 1/5)"
         ("bayes_error(multiclass([(1/3, Beta(1, 2)), (1/3, Uniform(0, 1)), (1/3, Beta(2, 1))]))", "1/2"),
         ("bayes_error(multiclass([(0, Normal(0, 1)), (1/2, Normal(1, 1)), (1/2, Normal(3, 1))]))", "Phi(-1)"),
         ("bayes_error(multiclass([(1, Normal(0, 1))]))", "0"),
+        ("risk(threshold(1/2), noisy(multiclass([(1/2, Uniform(0, 1)), (1/2, Uniform(1, 2))]), 1/4))", "3/8"),
         ("bayes_error(multiclass([(1/2, [(1/2, 0), (1/2, 1)]), (1/4, [(1, 1)]), (1/4, [(1, 1)])]))", "1/2"),
         (f"bayes_error(noisy({PAIR}, 1/10))", "4*Phi(-1)/5 + 1/10"),
         (f"bayes_error(noisy(noisy({PAIR}, 1/4), 1))", "Phi(-1)/2 + 1/4"),

@@ -211,11 +211,7 @@ def noisy(evaluator: Evaluator, term: Term) -> Distribution:
     require_unit(evaluator, term, "rate", rate)
     clean, rate = evaluator.value(given, {}), exactly(evaluator, rate)
     if isinstance(clean, Mixture):
-        pos, neg = (
-            scaled(evaluator, 1 - rate, own) + scaled(evaluator, rate, other)
-            for own, other in ((clean.pos, clean.neg), (clean.neg, clean.pos))
-        )
-        return Mixture(term, pos, neg)
+        return clean.flipped(evaluator, term, rate)
     if isinstance(clean, Labelled | Gaussians):
         return replace(clean, term=term, flip=exactly(evaluator, simplify(rate + clean.flip * (1 - 2 * rate))))
     count = 2 if isinstance(clean, Table) else len(clean.labels)

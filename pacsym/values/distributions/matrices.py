@@ -9,6 +9,7 @@ from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import ONE, Term, as_rational, number
 from pacsym.terms.vocabulary import kind
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
 from pacsym.values.distributions.closed_forms import total
 from pacsym.values.distributions.comparisons import exactly, order
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
@@ -20,6 +21,8 @@ Matrix: TypeAlias = tuple[Vector, ...]
 def read_vector(evaluator: Evaluator, term: Term, name: str, given: Term) -> Vector:
     if given.op not in ("list", "tuple") or not given.args or any(kind(item) != "number" for item in given.args):
         raise Undefined(term, f"{name}={brief(given)} must be a list of numbers, with at least one")
+    if INF in given.args or MINUS_INF in given.args:
+        raise Undefined(term, f"{name}={brief(given)} must hold only finite numbers")
     return tuple(exactly(evaluator, item) for item in given.args)
 
 

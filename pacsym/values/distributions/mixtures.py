@@ -98,6 +98,14 @@ class Mixture(Named):
         pos, neg = scaled(evaluator, costs.false_negative, self.pos), scaled(evaluator, costs.false_positive, self.neg)
         return Mixture(self.term, pos, neg, costs)
 
+    def flipped(self, evaluator: Evaluator, term: Term, rate: Term) -> Mixture:
+        """With each label changed at this rate, every class holds some of the other's laws."""
+        pos, neg = (
+            scaled(evaluator, 1 - rate, own) + scaled(evaluator, rate, other)
+            for own, other in ((self.pos, self.neg), (self.neg, self.pos))
+        )
+        return Mixture(term, pos, neg)
+
     def stretches(self) -> list[Stretch]:
         return [stretch for segment in segments(self.pos, self.neg) for stretch in segment.stretches]
 

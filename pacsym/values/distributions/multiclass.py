@@ -18,7 +18,7 @@ from pacsym.values.distributions.crossings import Blend, Zero, segments
 from pacsym.values.distributions.gaussians import Gaussians, relative_densities
 from pacsym.values.distributions.hypotheses import Box, Coordinates, Hypothesis, point_in, written
 from pacsym.values.distributions.laws import Named, closed_oracle
-from pacsym.values.distributions.mixtures import densities_at, mass, too_close
+from pacsym.values.distributions.mixtures import Mixture, densities_at, mass, too_close
 from pacsym.values.distributions.sign_charts import Stretch
 from pacsym.values.evaluator import Evaluator, Number, OutOfReach, Undefined
 
@@ -97,15 +97,18 @@ class Multiclass(Named):
                 single = not unbeaten or (len(met) == 1 and met[0].single)
                 yield Lead(low, high, (*unbeaten, rival), single)
 
-    def two_classes(self) -> Gaussians:
-        """In space. The label 1 is the positive one."""
+    def two_classes(self, evaluator: Evaluator) -> Gaussians | Mixture:
+        """The label 1 is the positive one."""
         if len(self.classes) != 2:
             raise OutOfReach("in space, the Bayes error is known for two classes")
-        return Gaussians(self.term, self.dimension, self.classes[1], self.classes[0], simplify((1 - self.kept) / 2))
+        (neg, pos), flip = self.classes, simplify((1 - self.kept) / 2)
+        if self.dimension > 1:
+            return Gaussians(self.term, self.dimension, pos, neg, flip)
+        return Mixture(self.term, pos, neg).flipped(evaluator, self.term, flip)
 
     def bayes_error(self, evaluator: Evaluator) -> Term | Number:
         if self.dimension > 1:
-            return self.two_classes().bayes_error(evaluator)
+            return self.two_classes(evaluator).bayes_error(evaluator)
         known, leads = closed_oracle(evaluator), self.leads(evaluator)
         everything = total(weight for blend in self.classes for weight, _ in blend)
         won = (mass(self.classes[lead.classes[0]], lead.low, lead.high, known) for lead in leads)

@@ -15,7 +15,7 @@ from pacsym.values.distributions.closed_forms import simplify, total
 from pacsym.values.distributions.comparisons import integer
 from pacsym.values.distributions.costs import EVEN, Costs, read_costs
 from pacsym.values.distributions.gaussians import Gaussians
-from pacsym.values.distributions.hypotheses import common_dimension, point_in
+from pacsym.values.distributions.hypotheses import point_in
 from pacsym.values.distributions.mixtures import Mixture
 from pacsym.values.distributions.multiclass import Chooser, Multiclass, MulticlassTable
 from pacsym.values.evaluator import Evaluator, Number, OutOfReach, Undefined
@@ -49,10 +49,13 @@ def risk(evaluator: Evaluator, term: Term) -> Term | Number:
     h = evaluator.value(rule, {})
     if isinstance(distribution, _MANY) and isinstance(h, Chooser):
         raise OutOfReach("the risk of a multiclass Bayes classifier is known only under its own distribution")
+    if isinstance(distribution, Multiclass) and len(distribution.classes) == 2:
+        distribution = distribution.two_classes(evaluator)
     if isinstance(distribution, _MANY):
-        raise Undefined(term, "h gives the labels +1 and -1, and D is multiclass: for two classes, write a mixture")
+        raise Undefined(term, "h gives the labels +1 and -1, and D is multiclass")
+    if h.dimension not in (None, size := distribution.dimension):
+        raise Undefined(term, f"it mixes points of {h.dimension} and of {size} coordinates, in h and in D")
     if isinstance(distribution, Gaussians):
-        common_dimension(term, (distribution.dimension, h.dimension))
         return distribution.risk(evaluator, h, prices)
     wrong = [cell for cell in cells(evaluator, term, distribution, [h]) if cell.errors]
     return total(cell.probability * (prices.false_negative if cell.label else prices.false_positive) for cell in wrong)
