@@ -5,6 +5,7 @@ Wherever a class is asked for, a formula, a list of sets, a matrix of prediction
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from numbers import Integral
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any, overload
@@ -12,6 +13,7 @@ from typing import Any, overload
 from pacsym.api.arrays import Array, Number, Numbers, elementwise, is_array
 from pacsym.api.asking import question
 from pacsym.api.data import (
+    as_bits,
     has_fractions,
     labelled_points,
     listed,
@@ -70,6 +72,8 @@ def _made(term: Term) -> HypothesisClass:
 
 
 def _matrix(name: str, rows: Any, points: Any) -> HypothesisClass:
+    if name == "predictions" and points is None and (bits := as_bits(rows)) is not None:
+        return _made(call(name, bits, written_points(list(rows.columns))) if is_frame(rows) else call(name, bits))
     if is_frame(rows):
         rows, labels = table_of(rows)
         wanted = None if points is None or isinstance(points, str) else listed(points, "points")
@@ -91,6 +95,10 @@ def _class(value: Any, points: Any = None, functions: bool = False) -> Term:
         return load(value).term
     if isinstance(value, str | Term) or (hasattr(value, "term") and not is_frame(value)):
         return to_term(value, want=("class", "functions") if functions else ("class",), name="C")
+    if is_frame(value) and _are_positions(points, list(value.columns)):
+        value = table_of(value)[0]
+    if as_bits(value) is not None:
+        return predictions(value).term
     members = table_of(value)[0] if is_frame(value) else listed(value, "C")
     if members and all(isinstance(member, set | frozenset) for member in members):
         return sets(members).term
@@ -98,6 +106,12 @@ def _class(value: Any, points: Any = None, functions: bool = False) -> Term:
         return predictions(members, points).term
     make = real_valued if functions and has_fractions(members) else predictions
     return make(value if is_frame(value) else members).term
+
+
+def _are_positions(points: Any, labels: list[Any]) -> bool:
+    """Integers can only be positions where every column has a word for its label."""
+    are_integers = isinstance(points, list) and bool(points) and all(isinstance(each, Integral) for each in points)
+    return are_integers and all(point(label).op == "text" for label in labels)
 
 
 def _asked(op: str, of: Any, points: Any, timeout: float | None, **more: Any) -> Any:

@@ -82,6 +82,19 @@ def labelled_points(sample: Any) -> Term:
     return written_points(sample)
 
 
+def as_bits(rows: Any) -> Term | None:
+    """A large array of labels, with each row as a byte for each label. None for anything else."""
+    if not hasattr(rows, "__array__") or is_masked(rows):
+        return None
+    array = rows.__array__()
+    if array.ndim != 2 or array.size <= MAX_SPELT or array.dtype.kind not in "biuf":
+        return None
+    positive = array == 1
+    if not ((positive | (array == 0)).all() or (array.dtype.kind in "if" and (positive | (array == -1)).all())):
+        return None
+    return _data(f"{len(array):,} rows", tuple(row.tobytes() for row in positive))
+
+
 def matrix(rows: list[Any]) -> Term:
     rows = [listed(row, "a row") for row in rows]
     if _is_bulk(rows):

@@ -10,6 +10,7 @@ from pacsym.readers.python import to_term
 from pacsym.reference.evaluation import Integer
 from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
+from pacsym.terms.lock import TURN
 from pacsym.terms.term import Term
 from pacsym.values.evaluator import Undecided, Undefined
 
@@ -297,6 +298,7 @@ def plot_densities(D: Any, classifier: Any = None, *, false_positive: Any = 1, f
         for name, cost in _costs(false_positive, false_negative).items()
     ]
     try:
-        return draw(distribution, rule, tuple(costs))
+        with TURN:
+            return draw(distribution, rule, tuple(costs))
     except (Undecided, Undefined) as error:
         raise InputError(str(error)) from None

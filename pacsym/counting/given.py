@@ -23,6 +23,7 @@ from pacsym.counting.points import (
 )
 from pacsym.counting.work import Misuse, Work
 
+_DIGITS = bytes.maketrans(b"\0\1", b"01")
 ELSEWHERE = ()  # stands for every point that no set holds
 
 
@@ -158,7 +159,9 @@ def from_sets(members: list[Points]) -> Listed:
     return Listed("sets", (), points, tuple(sum({1 << position[point] for point in member}) for member in members))
 
 
-def from_matrix(rows: list[Points], points: Points) -> Listed:
+def from_matrix(rows: list[Any], points: Points) -> Listed:
+    if isinstance(rows[0], bytes):  # each is 0 or 1
+        return Listed("predictions", (), points, tuple(int(row[::-1].translate(_DIGITS), 2) for row in rows))
     values = set(chain(*rows))
     if not (values <= {0, 1} or values <= {-1, 1}):
         found = spell_all([as_rational(value) for value in sorted(values)[:7]], "{}", 6).replace("and 1 more", "...")

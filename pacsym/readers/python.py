@@ -61,7 +61,7 @@ def _converted(value: Any, scope: Scope, depth: int) -> Term:
     if isinstance(value, Term):
         return value
     if isinstance(value, str):
-        return read_term(value, scope)
+        return _entry(value, scope)
     if is_truth_value(value):
         return TRUE if value else FALSE
     if is_sympy(value):
@@ -90,6 +90,16 @@ def _converted(value: Any, scope: Scope, depth: int) -> Term:
     if _is_of(value, "numpy", "ndarray") and not is_masked(value):
         return _converted(value[()], scope, depth + 1)
     raise InputError(f"{repr(value)[:60]} is not a number, a formula or a list of them")
+
+
+def _entry(text: str, scope: Scope) -> Term:
+    """A word in a list is more likely data, such as the name of a label, than a mistyped formula."""
+    try:
+        return read_term(text, scope)
+    except InputError:
+        if not text.isalpha():
+            raise
+        raise InputError(f"the word {str(text)[:60]!r} is not a number: code each label or feature as one") from None
 
 
 def signed_decimal(text: str) -> Term:

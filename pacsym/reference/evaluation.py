@@ -106,6 +106,15 @@ class _Real(_Number):
     def __neg__(self) -> Value:
         return evaluate(-self.term, self.digits)
 
+    def __floordiv__(self, other: Any) -> Any:
+        return float(self) // other if _is_array(other) else math.floor(self / other)
+
+    def __rfloordiv__(self, other: Any) -> Any:
+        return other // float(self) if _is_array(other) else math.floor(other / self)
+
+    def __mod__(self, other: Any) -> Any:
+        return self - other * (self // other)
+
     def __pos__(self) -> Value:
         return self
 

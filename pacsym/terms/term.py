@@ -27,7 +27,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import lru_cache
-from threading import RLock
 from typing import Any, TypeAlias
 from weakref import ref
 from zlib import crc32
@@ -35,6 +34,7 @@ from zlib import crc32
 from flint import fmpq
 
 from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.lock import INTERNING
 
 RELATIONS = ("<", "<=", "=", "!=", ">=", ">")
 ORDERS = ("<", "<=", ">=", ">")
@@ -54,10 +54,9 @@ class _Entry(ref["Term"]):
 
 # What a WeakValueDictionary is, without its calls in Python: building terms is the commonest thing that pacsym does.
 _INTERNED: dict[tuple[Any, ...], _Entry] = {}
-_INTERNING = RLock()
 
 
-def _forget(entry: _Entry, interned: dict[tuple[Any, ...], _Entry] = _INTERNED, lock: Any = _INTERNING) -> None:
+def _forget(entry: _Entry, interned: dict[tuple[Any, ...], _Entry] = _INTERNED, lock: Any = INTERNING) -> None:
     """The table and the lock come as arguments, since terms also die while Python tears this module down."""
     with lock:
         if interned.get(entry.parts) is entry:
@@ -101,7 +100,7 @@ class Term:
         self.free = _free_variables(self)
         entry = _Entry(self, _forget)
         entry.parts = parts
-        with _INTERNING:  # another thread may have made the same term meanwhile
+        with INTERNING:  # another thread may have made the same term meanwhile
             if (first := _INTERNED.setdefault(parts, entry)()) is not None:
                 return first
             _INTERNED[parts] = entry

@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import Any
 
 from pacsym.api.asking import built, question
-from pacsym.counting.line import OnTheLine
+from pacsym.counting.line import OnTheLine, on_the_line
 from pacsym.readers.python import to_term
 from pacsym.reference.evaluation import evaluate
 from pacsym.reference.value import Value
@@ -15,6 +15,12 @@ from pacsym.terms.term import Term, call
 from pacsym.terms.vocabulary import kind
 from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, NOWHERE, on_line
 
+_ON_THE_LINE = {
+    "halfspaces": "signed_thresholds",
+    "real_stumps": "signed_thresholds",
+    "boxes": "intervals",
+    "balls": "intervals",
+}
 _HOLDS = {"halfspaces": "halfspace", "boxes": "rectangle"}  # classes, with the shape of their members
 
 
@@ -25,9 +31,11 @@ def least_risk(H: Any, D: Term) -> Value:
         if not members:
             raise InputError("H=[] must have a member")
         return min(question("risk", h, D) for h in (members if isinstance(members, list) else [members]))
+    if members.space == 1 and members.name in _ON_THE_LINE:
+        members = on_the_line(_ON_THE_LINE[members.name], ())
     best = built("bayes_classifier", D)
     if isinstance(members, OnTheLine) and on_line(best.term):
-        return _on_the_line(members, best, D)
+        return _by_cuts(members, best, D)
     if _HOLDS.get(members.name) == best.term.op and members.space == best.dimension:
         return question("bayes_error", D)
     raise InputError(
@@ -36,7 +44,7 @@ def least_risk(H: Any, D: Term) -> Value:
     )
 
 
-def _on_the_line(members: OnTheLine, best: Any, D: Term) -> Value:
+def _by_cuts(members: OnTheLine, best: Any, D: Term) -> Value:
     """Between two boundaries of the Bayes classifier, moving a cut one way never hurts. So the best cuts at those."""
     cuts = {end for box in best.boxes() for end in box[0]} - {INF, MINUS_INF}
     ends = [MINUS_INF, *sorted(cuts, key=evaluate), INF]

@@ -109,6 +109,29 @@ def test_a_frame_reads_as_its_file_does(write):
     assert ps.vc(pd.read_csv(path)).witness.points == ps.vc(ps.load(path)).witness.points == ("b", "c")
 
 
+def test_integers_are_positions_only_among_words():
+    assert ps.shatters(pd.DataFrame(RULES, columns=["a", "b", "c"]), [1, 2])
+    with pytest.raises(ps.InputError, match="1 is not among"):
+        ps.shatters(pd.DataFrame(RULES, columns=["a", "b", 2]), [1, 2])
+
+
+@pytest.mark.parametrize("spelling", [bool, np.uint8, np.float32, lambda bits: 2 * bits - 1, np.ndarray.tolist])
+def test_a_large_matrix_is_read_as_a_small_one(spelling):
+    bits = np.random.default_rng(0).integers(0, 2, (30, 100))
+    matrix = bits.astype(spelling) if isinstance(spelling, type) else spelling(bits)
+    expected = {tuple(2 * row - 1) for row in bits[:, [99, 0, 7, 50, 64, 63]]}
+    assert {each.labels for each in ps.labelings(matrix, [99, 0, 7, 50, 64, 63]).witness} == expected
+    frame = pd.DataFrame(matrix, columns=range(99, -1, -1))
+    assert {each.labels for each in ps.labelings(frame, [0, 99, 92, 49, 35, 36]).witness} == expected
+
+
+def test_words_among_points_and_labels():
+    with pytest.raises(ps.InputError, match="the word 'cat' is not a number"):
+        ps.empirical_risk(ps.threshold(0), [(1, "cat")])
+    with pytest.raises(ps.InputError, match="the word 'red' is not a number"):
+        ps.labelings(ps.real_stumps(2), pd.DataFrame({"size": [1], "colour": ["red"]}))
+
+
 def test_samples_tables_and_covariances_go_by_label():
     assert ps.empirical_risk(ps.threshold(2), pd.DataFrame({"y": [0, 1, 1], "x": [0, 1, 3]})) == "1/3"
     plane = pd.DataFrame({"label": [True, True], "x": [0.5, 0.5], "y": [0.5, 2]})

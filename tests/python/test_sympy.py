@@ -15,6 +15,7 @@ def test_exact_values_stay_exact():
     assert ps.evaluate("sqrt(2)") * sympy.Symbol("x") == sympy.sqrt(2) * sympy.Symbol("x")
     four = ps.vc(ps.rectangles)
     assert [(four / 3).exact, (3 / four).exact, (four**-1).exact] == ["4/3", "3/4", "1/4"]
+    assert (four / 3 // 1, four / 3 % 1, 3 // (four / 3)) == (1, Fraction(1, 3), 2)
     assert [type(four + 1), type(four / 2.5)] == [int, float]
 
 

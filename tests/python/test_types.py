@@ -75,9 +75,9 @@ def run(folder, *command, **environment):
 
 
 def test_mypy(scripts):
-    # A session may give a name a new meaning. Libraries without types of their own are passed over.
+    # Libraries without types of their own are passed over.
     (scripts / "mypy.ini").write_text(
-        "[mypy]\nallow_redefinition = True\ncheck_untyped_defs = True\nfollow_imports = silent\n"
+        "[mypy]\ncheck_untyped_defs = True\nfollow_imports = silent\n"
         "[mypy-pandas.*,scipy.*,sklearn.*,sympy.*,matplotlib.*,flint.*,z3.*]\n"
         "ignore_missing_imports = True\nfollow_imports = skip\nfollow_imports_for_stubs = True\n"
     )
@@ -87,7 +87,7 @@ def test_mypy(scripts):
 
 def test_pyright(scripts):
     # Without stubs, Pyright would guess at other libraries' types from their source.
-    settings = {"extraPaths": [str(ROOT)], "useLibraryCodeForTypes": False, "reportRedeclaration": False}
+    settings = {"extraPaths": [str(ROOT)], "useLibraryCodeForTypes": True}
     (scripts / "pyrightconfig.json").write_text(json.dumps(settings))
     out = run(scripts, "pyright", "--outputjson", "--pythonpath", sys.executable, PYRIGHT_PYTHON_IGNORE_WARNINGS="1")
     errors = [each for each in json.loads(out)["generalDiagnostics"] if each["severity"] == "error"]

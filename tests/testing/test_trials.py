@@ -112,6 +112,8 @@ def test_the_best_of_a_class_on_the_line():
     cuts = np.linspace(-20, 20, 400_001)
     by_threshold = (stats.norm.cdf(cuts, 1, 1) + stats.norm.sf(cuts, 0, 3)) / 2
     assert float(least_risk(ps.thresholds, D.term)) == pytest.approx(by_threshold.min())
+    either_way = min(by_threshold.min(), 1 - by_threshold.max())
+    assert float(least_risk(ps.halfspaces(1), D.term)) == pytest.approx(either_way)
     assert float(least_risk(ps.intervals, D.term)) == pytest.approx(float(ps.bayes_error(D)))
     assert float(least_risk([ps.threshold(0), ps.threshold(5)], D.term)) == pytest.approx(by_threshold[200_000])
 
@@ -122,7 +124,7 @@ def test_the_best_of_a_class_on_the_line():
         (tightest, {"trials": None}, "give trials="),
         (tightest, {"trials": 2}, "no learner could fail at this level: use at least 3"),
         (tightest, {"level": 0}, "level=0"),
-        (tightest, {"H": ps.discs}, "least risk in H"),
+        (tightest, {"H": ps.triangles}, "least risk in H"),
         (LogisticRegression, {}, r"is a class: pass LogisticRegression\(\)"),
         (LinearRegression(), {}, "a label must be"),
         (lambda sample: 3, {}, "the learner returned 3"),
