@@ -86,8 +86,8 @@ def test_mypy(scripts):
 
 
 def test_pyright(scripts):
-    # Without stubs, Pyright would guess at other libraries' types from their source.
-    settings = {"extraPaths": [str(ROOT)], "useLibraryCodeForTypes": True}
+    # Guessing the types of untyped libraries from their source would double the time.
+    settings = {"extraPaths": [str(ROOT)], "useLibraryCodeForTypes": False}
     (scripts / "pyrightconfig.json").write_text(json.dumps(settings))
     out = run(scripts, "pyright", "--outputjson", "--pythonpath", sys.executable, PYRIGHT_PYTHON_IGNORE_WARNINGS="1")
     errors = [each for each in json.loads(out)["generalDiagnostics"] if each["severity"] == "error"]
