@@ -25,6 +25,9 @@ _RLIMIT = 5_000_000  # for one question
 _BACKSTOP_SECONDS = 20  # z3 does not count all of its work
 _CALL = 5_000  # steps that one question is taken to cost
 
+# A witness holds a model, and its owner may drop it while another thread is in the solver.
+z3.Z3_enable_concurrent_dec_ref(z3.main_ctx().ref())
+
 _ARITHMETIC: dict[str, Callable[..., Any]] = {
     "+": operator.add, "-": operator.sub, "*": operator.mul, "neg": operator.neg,
 }  # fmt: skip
