@@ -13,6 +13,7 @@ from pacsym.checking.scheduler import Steering
 from pacsym.checking.sources import File, Sources, with_loaded_tables
 from pacsym.readers.declarations import Context
 from pacsym.readers.document import Block, Document
+from pacsym.readers.files import Files
 from pacsym.readers.formula import read_condition, read_terms
 from pacsym.readers.kinds import CONDITION
 from pacsym.readers.pac import unknown_of
@@ -33,9 +34,10 @@ def check_paths(
     only: Selection = EVERYTHING,
     progress: Progress = lambda total: nullcontext(lambda: None),
     steering: Steering | None = None,
+    files: Files | None = None,
 ) -> tuple[Report, Run]:
     started = time.perf_counter()
-    sources = Sources(paths)
+    sources = Sources(paths, files)
     if isinstance(method, Replay):
         method.follow(sources.files.values())
     run = Run(list(sources.files.values()), method, only=only)
@@ -45,7 +47,7 @@ def check_paths(
     if not report.steps and not report.errors:
         report.errors.append(InputError("there is no step to check", Place(str(only) or ", ".join(paths))))
     report.seconds, report.strict = time.perf_counter() - started, strict
-    report.inputs = sources.tried
+    report.inputs, report.texts = sources.tried, sources.store.texts
     return report, run
 
 

@@ -2,25 +2,23 @@
 
 from __future__ import annotations
 
-import io
 import os
 import re
-import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cache
 from pathlib import Path
 
 from pacsym.checking.loading import with_tables
 from pacsym.readers.document import Document, Step
+from pacsym.readers.files import MAX_MEGABYTES, STANDARD_INPUT, Files, suffix_of
+from pacsym.readers.latex.roots import is_whole, mentioned_by, root_of
 from pacsym.readers.pac import read_pac
 from pacsym.terms.errors import InputError, Place
-from pacsym.terms.term import Term
+from pacsym.terms.term import Term, subterms
 
-# The most megabytes of each kind of file. A notebook holds its pictures.
-MAX_MEGABYTES = {".pac": 1, ".tex": 5, ".md": 5, ".markdown": 5, ".qmd": 5, ".rmd": 5, ".ipynb": 40}
 MAX_USE_DEPTH = 100
-STANDARD_INPUT = "<stdin>"
 
 
 @dataclass(eq=False)
@@ -32,104 +30,158 @@ class File:
 
 
 class Sources:
-    """`files` lists each file after those that it uses, and `reported` those that were asked for, in their order."""
+    """`files` lists each file after those that it uses, and `reported` those that were asked for, in their order.
 
-    def __init__(self, paths: Iterable[str]) -> None:
+    A part of a document is read through its root, which then stands in both in its place.
+    """
+
+    def __init__(self, paths: Iterable[str], store: Files | None = None) -> None:
+        self.store = store or Files()
         self.errors: list[InputError] = []
         self.files: dict[Path, File] = {}
         self.reported: list[File] = []
-        self.tried: list[str] = []
+        self._tables: list[str] = []
         self._opening: list[Path] = []
-        for name in (name for path in paths for name in files_under(path)):
+        names: list[str] = []
+        for path in paths:
+            for found in self.store.under(path) if self.store.is_folder(path) else [path]:
+                if isinstance(found, InputError):
+                    self.errors.append(found)
+                else:
+                    names.append(found)
+        self._report(names)
+
+    @property
+    def tried(self) -> list[str]:
+        return [*self.store.tried, *self._tables]
+
+    def _report(self, names: list[str]) -> None:
+        store, homes = self.store, dict[str, File]()
+        if len(names) > 1:
+            notes = [name for name in names if suffix_of(name) == ".tex"]
+            parts = {part for name in notes for part in mentioned_by(name, store)}
+            # Roots come first. Of pages, those whose name starts with `_` are parts by custom.
+            first = sorted(
+                names,
+                key=lambda name: (
+                    store.identity(name) in parts or os.path.basename(name).startswith("_"),
+                    name in notes and not is_whole(name, store),
+                ),
+            )
+        else:
+            first = names
+        for name in first:
             try:
-                if not (file := self._open(name)).reported:
-                    file.reported = True
-                    self.reported.append(file)
+                homes[name] = self._home(name, homes.values())
             except InputError as error:
                 self.errors.append(error)
+        # A page shows what it includes only when it is read.
+        inner = {part for file in self.files.values() for part in self._parts(file) - {self._identity(file)}}
+        for file in dict.fromkeys(homes[name] for name in names if name in homes):
+            if self._identity(file) not in inner or suffix_of(file.document.path) == ".tex":
+                file.reported = True
+                self.reported.append(file)
+        self._leave_out({part for name in homes for part in store.brought_by(name)})
+
+    def _identity(self, file: File) -> str:
+        return self.store.identity(file.document.path)
+
+    def _parts(self, file: File) -> set[str]:
+        return self.store.brought_by(file.document.path)
+
+    def _home(self, name: str, homes: Iterable[File]) -> File:
+        """The document that holds this file."""
+        identity = self.store.identity(name)
+        if self.store.is_brought(name) and (outer := [file for file in homes if identity in self._parts(file)]):
+            return outer[0]
+        if suffix_of(name) == ".tex" and (root := root_of(name, self.store)) != name:
+            with suppress(InputError):
+                if identity in self._parts(file := self._open(root)):
+                    return file
+        return self._open(name)
+
+    def _leave_out(self, asked: set[str]) -> None:
+        """Each step is listed once, and only if its file was asked for. So are the errors in notes."""
+        identity, listed = self.store.identity, set[tuple[str, int, int, str]]()
+        for path, file in list(self.files.items()):
+            if suffix_of(file.document.path) in (".pac", ""):
+                continue
+            if not file.reported:
+                del self.files[path]
+                continue
+            blocks, file.document.blocks, earlier = file.document.blocks, [], frozenset(listed)
+            for block in blocks:
+                keys = [(identity(s.place.file), s.place.line, s.place.column, s.written) for s in block.steps]
+                pairs = zip(block.steps, keys, strict=True)
+                if steps := tuple(step for step, key in pairs if key[0] in asked and key not in earlier):
+                    file.document.blocks.append(replace(block, steps=steps))
+                listed.update(keys)
+            known = {(error.place, error.message) for error in self.errors}
+            for error in file.document.errors:
+                if (error.place, error.message) not in known and (
+                    not error.place or identity(error.place.file) in asked
+                ):
+                    self.errors.append(error)
 
     def _open(self, name: str) -> File:
         path = Path(os.path.realpath(name))
         if path in self.files:
             return self.files[path]
-        self.tried.append(name)
-        file = File(read_document(name), path)
-        self.tried += _tables(name, file.document.text)
+        file = File(read_document(name, self.store), path)
+        self._tables += _tables(name, file.document.text)
         self._opening.append(path)
         for target, place in file.document.uses:
             try:
-                used = self._use(os.path.join(os.path.dirname(name), target.replace("\\", "/")))
+                used = self._use(self.store.joined(os.path.dirname(name), target.replace("\\", "/")))
                 file.used = list(dict.fromkeys([*file.used, *used.used, used]))
             except InputError as error:
                 file.document.errors.append(file.document.error(f'cannot use "{target}": {error.message}', place))
         self.files[self._opening.pop()] = file
-        self.errors += file.document.errors
+        if suffix_of(name) in (".pac", ""):
+            self.errors += file.document.errors
         return file
 
-    def _use(self, name: str) -> File:
-        if not name.lower().endswith(".pac") or "\0" in name:
+    def _use(self, name: str | None) -> File:
+        if name is None:
+            raise InputError("no such file")
+        if not name.lower().endswith(".pac"):
             raise InputError("only a .pac file can be used")
         if (path := Path(os.path.realpath(name))) in self._opening:
             circle = [*self._opening[self._opening.index(path) :], path]
             raise InputError(f"the use is circular ({' -> '.join(each.name for each in circle)})")
         if len(self._opening) > MAX_USE_DEPTH:
             raise InputError(f"files use each other more than {MAX_USE_DEPTH} deep, the limit")
-        return self._open(os.path.normpath(name) if Path(os.path.normpath(name)).resolve() == path else name)
+        return self._open(name)
 
 
 def _tables(name: str, text: str) -> list[str]:
     return [os.path.join(os.path.dirname(name), path) for path in re.findall(r'\bload\([^"()]*"([^"\0]+)"', text)]
 
 
-def files_under(path: str) -> Iterator[str]:
-    """The path itself, or the readable files in a folder: hidden ones and installed packages are passed over."""
-    if not os.path.isdir(path):
-        yield path
-        return
-    for folder, folders, names in os.walk(path):
-        kept = [name for name in folders if name not in ("node_modules", "site-packages") and name[0] != "."]
-        folders[:] = sorted(kept, key=_natural)
-        for name in sorted(names, key=_natural):
-            if name[0] != "." and Path(name).suffix.lower() in MAX_MEGABYTES:
-                yield os.path.join(folder, name).removeprefix(os.curdir + os.sep)
-
-
-def _natural(name: str) -> list[str]:
-    return [part.zfill(20) if part.isdigit() else part for part in re.split(r"(\d+)", name)]
-
-
-def read_document(name: str) -> Document:
-    suffix = Path(name).suffix.lower() or ".pac"
+def read_document(name: str, store: Files) -> Document:
+    suffix = suffix_of(name) or ".pac"
     shown = STANDARD_INPUT if name == "-" else name
     if suffix not in MAX_MEGABYTES and os.path.exists(name):
-        raise InputError(f"cannot check a {suffix} file: expected one of {', '.join(MAX_MEGABYTES)}", Place(name))
-    limit = MAX_MEGABYTES.get(suffix, 1) * 10**6
-    try:
-        with open(sys.stdin.fileno() if name == "-" else name, "rb", closefd=name != "-") as stream:
-            data = stream.read(limit + 1)
-        if len(data) > limit:
-            raise InputError(f"the file is larger than {limit // 10**6} MB, the limit", Place(shown))
-        text = io.TextIOWrapper(io.BytesIO(data), encoding="utf-8-sig").read()
-    except OSError as error:
-        raise InputError((error.strerror or str(error)).lower(), Place(shown)) from None
-    except UnicodeDecodeError as error:
-        line = error.object[: error.start].count(b"\n") + 1
-        raise InputError("the file is not in UTF-8: save it with that encoding", Place(shown, line)) from None
+        raise InputError(f"cannot check a {suffix} file: expected one of {', '.join(MAX_MEGABYTES)}, .zip", Place(name))
+    text = store.texts[shown] = store.text(name)
     if suffix == ".pac":
         document = read_pac(shown, text)
     else:
         from pacsym.notes.document import read_notes
 
-        document = read_notes(shown, text)
-    return with_loaded_tables(document, Path(name).parent) if re.search(r"\bload\s*\(", text) else document
+        document = read_notes(shown, text, store)
+    folder = None if store.in_zip(name) else Path(name).parent
+    return with_loaded_tables(document, folder) if re.search(r"\bload\s*\(", text) else document
 
 
-def with_loaded_tables(document: Document, folder: Path) -> Document:
+def with_loaded_tables(document: Document, folder: Path | None) -> Document:
     """A block whose table cannot be read is left out."""
 
     @cache
     def loaded(term: Term) -> Term:
-        return with_tables(term, folder)
+        if folder is None and any(part.op == "load" for part in subterms(term)):
+            raise InputError("a file in a zip loads no table: unpack the zip first")
+        return with_tables(term, folder or Path())
 
     def load(step: Step) -> Step:
         step = step if step.note is None else step.note.posed(step)

@@ -7,7 +7,7 @@ import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
-from pacsym.checking.sources import files_under
+from pacsym.readers.files import Files
 
 Stamp = tuple[int, int, int] | None
 _POLL_SECONDS = 2  # a network drive, or a folder that is yet to be made, sends no word of a change
@@ -21,6 +21,10 @@ def _stamp(name: str) -> Stamp:
     return status.st_mtime_ns, status.st_size, status.st_ino
 
 
+def _files_under(path: str) -> list[str]:
+    return [name for name in Files().under(path) if isinstance(name, str)] if os.path.isdir(path) else [path]
+
+
 class Watch:
     """Make it before a run, and tell it afterwards what the run has read. A save during the run is then not missed."""
 
@@ -30,11 +34,11 @@ class Watch:
         self._seen = self._stamps()
 
     def _stamps(self) -> dict[str, Stamp]:
-        return {name: _stamp(name) for path in (*self._paths, *self._inputs) for name in files_under(path)}
+        return {name: _stamp(name) for path in (*self._paths, *self._inputs) for name in _files_under(path)}
 
     def follow(self, inputs: Iterable[str]) -> None:
         self._inputs = set(inputs)
-        named = {name for path in self._paths for name in files_under(path)}
+        named = {name for path in self._paths for name in _files_under(path)}
         now, before, self._seen = self._stamps(), self._seen, {}
         for name, stamp in now.items():
             if name in before:

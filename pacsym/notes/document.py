@@ -1,32 +1,19 @@
 """Lecture notes as their authors have them: LaTeX, Markdown and the Markdown cells of notebooks."""
 
-from pathlib import Path
-
 from pacsym.notes.chains import Link
 from pacsym.notes.discourse import Discourse
 from pacsym.notes.meaning import DECLARATIONS, keyword_of
 from pacsym.notes.posing import Book, Draft
 from pacsym.readers.document import Block, Document, Step
-from pacsym.readers.latex.macros import Expander
-from pacsym.readers.latex.passages import Comment, tex_passages
-from pacsym.readers.latex.tokens import tokenize
-from pacsym.terms.errors import InputError
+from pacsym.readers.files import Files, suffix_of
+from pacsym.readers.latex.passages import Comment
+from pacsym.readers.latex.reading import read_passages
 
 
-def read_notes(path: str, text: str) -> Document:
+def read_notes(path: str, text: str, files: Files | None = None) -> Document:
     """One block for each stretch between `reset` comments. Its steps are yet to be read as terms: see `Draft`."""
-    document, expander, suffix = Document(path, text), Expander(path), Path(path).suffix.lower()
-    is_tex = suffix == ".tex"
-    try:
-        if is_tex:
-            passages = list(tex_passages(expander.expand(tokenize(text, path))))
-        else:
-            from pacsym.readers.latex.markdown import markdown_passages, notebook_passages
-
-            passages = list((notebook_passages if suffix == ".ipynb" else markdown_passages)(text, path, expander))
-    except InputError as error:
-        return Document(path, text, errors=[error])
-    expander.theorems = {}
+    passages, expander, _ = read_passages(path, text, files)
+    document, is_tex = Document(path, text, passages=passages), suffix_of(path) == ".tex"
     declares = any(isinstance(passage, Comment) and keyword_of(passage.token) in DECLARATIONS for passage in passages)
     discourse = Discourse(expander)
     discourse.read(passages)

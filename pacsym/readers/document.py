@@ -46,6 +46,7 @@ class Document:
     blocks: list[Block] = field(default_factory=list)
     uses: list[tuple[str, Place]] = field(default_factory=list)  # each path as written, relative to this file
     errors: list[InputError] = field(default_factory=list)
+    passages: Sequence[Any] = field(default=(), repr=False)  # of lecture notes: all of their text, for the page
 
     def error(self, message: str, place: Place) -> InputError:
         """With the line that holds it."""

@@ -1,344 +1,271 @@
-"""The author's macros and `\\input`s, written out. TeX is never run: only definitions by substitution are followed."""
+"""A LaTeX document with its macros and inputs written out. TeX is never run."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from pathlib import Path
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache, partial
 
-from pacsym.readers.latex.symbols import BUILT_IN, LEFTS, RIGHTS, SILENT, commands
-from pacsym.readers.latex.tokens import PARAGRAPH, Token, is_command, tokenize, written
-from pacsym.terms.errors import InputError, Place
+from pacsym.readers.files import Files
+from pacsym.readers.latex.expansion import conditionals, definitions, names
+from pacsym.readers.latex.expansion.engine import Engine, Group, Handler
+from pacsym.readers.latex.expansion.macro import Macro
+from pacsym.readers.latex.expansion.packages import INSTALLED, LATEX, PACKAGES
+from pacsym.readers.latex.expansion.stream import Stream
+from pacsym.readers.latex.symbols import commands
+from pacsym.readers.latex.tokens import PARAGRAPH, PROBLEM, Token, tokenize, written
+from pacsym.terms.errors import InputError
 
-EXPANSION_LIMIT = 20_000  # tokens that one use of a macro may grow to
-TOTAL_LIMIT = 3_000_000  # tokens that all the macros and inputs of a document may bring
-INPUT_LIMIT = 1_000  # files that one document may bring in
-PROBLEM = "\0"  # starts a token that holds the reason why something could not be written out
+INPUT_LIMIT, DEPTH_LIMIT = 1_000, 40  # files that one document may bring in
 
-_COMMANDS = commands("newcommand renewcommand providecommand DeclareRobustCommand")
-_DOCUMENT_COMMANDS = commands("NewDocumentCommand RenewDocumentCommand DeclareDocumentCommand ProvideDocumentCommand")
-# What widely used packages define, unless the author does.
-_PACKAGES = {
-    "physics": r"\def\abs#1{\left|#1\right|}\def\norm#1{\left\|#1\right\|}\def\qty{}\def\pqty#1{(#1)}\def\bqty#1{[#1]}",
-    "commath": r"\def\abs#1{\left|#1\right|}\def\norm#1{\left\|#1\right\|}\def\del#1{(#1)}\def\sbr#1{[#1]}",
-}
-
-
-@dataclass(frozen=True)
-class Parameter:
-    default: tuple[str, ...] | None = None  # for an optional argument in square brackets
-    until: tuple[str, ...] = ()  # the tokens that end a delimited argument of `\def`
+_EXPANDABLES = conditionals.EXPANDABLES | names.EXPANDABLES
+_PRIMITIVES = conditionals.PRIMITIVES | names.PRIMITIVES | definitions.PRIMITIVES
+_IMPORTS = commands("import inputfrom includefrom subimport subinputfrom subincludefrom")
+_SUBFILES = commands("subfile subfileinclude includestandalone")
 
 
-@dataclass(frozen=True)
-class Macro:
-    body: tuple[str, ...]
-    parameters: tuple[Parameter, ...] = ()
-    prefix: tuple[str, ...] = ()  # what must follow the name
-    sized: bool = False  # a star or a size may follow the name
-    frozen: bool = False  # the body is a built-in command as it was before any redefinition
+@cache
+def _defined_by(source: str) -> dict[str, Macro]:
+    engine = Engine(_EXPANDABLES, _PRIMITIVES)
+    known = {} if source is LATEX else _defined_by(LATEX)
+    engine.macros = dict(known)
+    engine.run(tokenize(source, ""))
+    return {name: macro for name, macro in engine.macros.items() if name not in known}
 
 
-def _texts(tokens: list[Token]) -> tuple[str, ...]:
-    return tuple(token.text for token in tokens)
+@dataclass
+class _Open:
+    """A file that is being read."""
 
-
-def _template(source: str) -> tuple[str, ...]:
-    return _texts(tokenize(source, ""))
-
-
-class _Mismatch(Exception):
-    """The tokens are not what the command takes."""
+    name: str
+    folders: list[str] = field(default_factory=list)  # that `\import` has put in front of the search, nearest first
+    apart: bool = False  # it is a document of its own, whose end does not end this one
+    start: int = 0  # of its output
 
 
 class Expander:
-    """Keeps the definitions of one document. A token of a macro's body takes the place where the macro is used."""
+    """Keeps the definitions of one document, whose root is `path`."""
 
-    def __init__(self, path: str) -> None:
-        self.macros: dict[str, Macro] = {}
+    def __init__(self, path: str, files: Files | None = None) -> None:
+        self.files = files or Files()
         self.errors: list[InputError] = []
-        self._root = Path(path)
-        self._open = [self._root.resolve()]
-        self._packages: set[Path] = set()
-        self._inputs = self._total = 0
-        self._runaway: set[str] = set()
-        self._conditions = {"\\iffalse": False, "\\iftrue": True}
-        self._stack: list[Token] = []
+        self._open = [_Open(path)]
+        self._packages: set[str] = set()
+        self._missing: list[Token] = []
+        self._inputs = 0
+        self._begun = self._ended = self._preamble_only = False
+        own: list[tuple[frozenset[str], Callable[[Token], None]]] = [
+            (commands("input include") | _SUBFILES, self._input),
+            (_IMPORTS, self._import),
+            (commands("IfFileExists InputIfFileExists"), self._if_exists),
+            (commands("usepackage RequirePackage documentclass LoadClass"), self._load),
+            (commands("endinput"), self._end_input),
+            (commands("begin{document}"), self._begin_document),
+            (commands("end{document}"), self._end_document),
+        ]
+        handlers: dict[str, Handler] = {name: partial(_call, method) for group, method in own for name in group}
+        self._engine = Engine(_EXPANDABLES, _PRIMITIVES | handlers)
+        self._engine.macros = dict(_defined_by(LATEX))
+
+    @property
+    def theorems(self) -> dict[str, str]:
+        """The printed title of each environment that `\\newtheorem` and its kin have made."""
+        return self._engine.theorems
+
+    def document(self, tokens: list[Token]) -> list[Token]:
+        """The tokens of the root, written out."""
+        engine = self._engine
+        engine.output = []
+        try:
+            engine.run(tokens)
+        except InputError as error:
+            self.errors.append(error)
+        self._ended = False
+        return engine.output
 
     def expand(self, tokens: list[Token]) -> list[Token]:
-        outer, self._stack = self._stack, tokens[::-1]
+        """One formula, written out. What it defines stays defined, as on a web page."""
+        engine = self._engine
+        outer = engine.output, engine.groups, engine.scoped
+        engine.output, engine.groups, engine.scoped = [], [Group("", True)], False
         try:
-            return list(self._run())
+            engine.run(tokens)
+            return engine.output
         finally:
-            self._stack = outer
+            engine.output, engine.groups, engine.scoped = outer
+            self._ended = False
 
-    def _run(self) -> Iterator[Token]:
-        stack = self._stack
-        floor, spent, first = len(stack), 0, ""  # the tokens below `floor` come straight from the file
-        branches: list[bool] = []
-        while stack:
-            if len(stack) <= floor:
-                floor, spent, first = len(stack) - 1, 0, stack[-1].text
-            token = stack.pop()
-            text = token.text
-            if text[0] != "\\":
-                yield token
-                continue
-            try:
-                if text in ("\\begin", "\\end"):
-                    text += "{" + written(self._argument()) + "}"
-                if text in self._runaway:
-                    raise _Mismatch("expands without end")
-                if (macro := self.macros.get(text)) is None:
-                    if not self._branch(text, branches):
-                        yield from self._primitive(token.saying(text))
-                    continue
-                body = self._substituted(macro, token)
-                floor, spent = min(floor, len(stack)), spent + len(body) + 1
-                self._charge(body, token)
-                if macro.frozen:
-                    yield from body
-                elif spent > EXPANSION_LIMIT + 4 * self._from_file(body, token, spent):
-                    del stack[floor:]
-                    self._runaway.update({text, first} & self.macros.keys())
-                    raise _Mismatch("expands without end")
-                else:
-                    stack.extend(reversed(body))
-            except _Mismatch as problem:
-                self._charge([], token)
-                yield token.saying(f"{PROBLEM}{text} {problem}")
-
-    def _charge(self, tokens: list[Token], use: Token) -> list[Token]:
-        self._total += len(tokens) + 1
-        if self._total > TOTAL_LIMIT:
-            message = f"macros and inputs grow the document past {TOTAL_LIMIT:,} tokens, the limit"
-            raise InputError(message, Place(use.file, use.line, use.column))
-        return tokens
-
-    @staticmethod
-    def _from_file(body: list[Token], use: Token, spent: int) -> int:
-        """How many distinct tokens of the file a body holds: wrapping a long argument is no runaway."""
-        return len({token[1:] for token in body} - {use[1:]}) if spent > EXPANSION_LIMIT else 0
-
-    def _branch(self, text: str, branches: list[bool]) -> bool:
-        """Follow a conditional whose value is known. `branches` says for each open one whether it is."""
-        if text in self._conditions:
-            if self._conditions[text] or self._skip_branch() == "\\else":
-                branches.append(True)
-            return True
-        if _is_conditional(text, self._stack):
-            branches.append(False)
-        elif text == "\\else" and branches and branches[-1]:
-            self._skip_branch()
-            return branches.pop()
-        elif text == "\\fi" and branches:
-            return branches.pop()
-        for ending, value in (("true", True), ("false", False)):
-            if text.endswith(ending) and (name := "\\if" + text[1:].removesuffix(ending)) in self._conditions:
-                self._conditions[name] = value
-                return True
-        return False
-
-    def _skip_branch(self) -> str:
-        depth = 0
-        while self._stack:
-            text = self._stack.pop().text
-            if depth == 0 and text in ("\\else", "\\fi"):
-                return text
-            depth += _is_conditional(text, self._stack) - (text == "\\fi")
-        return "\\fi"
-
-    def _peek(self) -> str:
-        while self._stack and self._stack[-1].text == " ":
-            self._stack.pop()
-        return self._stack[-1].text if self._stack else ""
-
-    def _accept(self, text: str) -> bool:
-        if found := self._peek() == text:
-            self._stack.pop()
-        return found
-
-    def _until(self, *end: str) -> list[Token]:
-        """The tokens before `end`, outside braces. Nothing is taken if it does not come."""
-        stack, depth = self._stack, 0
-        for top in range(len(stack) - 1, max(len(stack) - 10 * EXPANSION_LIMIT, 0) - 1, -1):
-            text = stack[top].text
-            if depth == 0 and text == end[0] and _texts(stack[max(top - len(end) + 1, 0) : top + 1])[::-1] == end:
-                taken = stack[:top:-1]
-                del stack[top - len(end) + 1 :]
-                return taken
-            depth += (text == "{") - (text == "}")
-            if depth < 0 or (text == PARAGRAPH and end != ("}",)):
-                break
-        self._total += min(len(stack), 10 * EXPANSION_LIMIT)
-        raise _Mismatch(f"lacks its closing {''.join(end)}")
-
-    def _argument(self) -> list[Token]:
-        if self._peek() in ("", "}", "$", "\\]", "\\end", PARAGRAPH):
-            raise _Mismatch("lacks an argument")
-        token = self._stack.pop()
-        return self._until("}") if token.text == "{" else [token]
-
-    def _option(self) -> list[Token] | None:
-        return self._until("]") if self._accept("[") else None
-
-    def _substituted(self, macro: Macro, use: Token) -> list[Token]:
-        if macro.sized and not self._accept("*") and self._peek() == "[":
-            self._option()
-        if not all(self._accept(text) for text in macro.prefix):
-            raise _Mismatch("is not used as it is defined")
-        values = []
-        for parameter in macro.parameters:
-            if parameter.default is None:
-                values.append(self._until(*parameter.until) if parameter.until else self._argument())
-            else:
-                given = self._option()
-                values.append([use.saying(text) for text in parameter.default] if given is None else given)
-        body: list[Token] = []
-        for text in macro.body:
-            if text[0] == "#" and text[1:].isdigit() and int(text[1:]) <= len(values):
-                body += values[int(text[1:]) - 1]
-            else:
-                body.append(use.saying(text.removeprefix("#") if text.startswith("##") else text))
-        return body
-
-    def _primitive(self, token: Token) -> Iterator[Token]:
-        text = token.text
-        if text in _COMMANDS:
-            self._accept("*")
-            name, parameters = self._name(), self._counted_parameters()
-            self._define(name, Macro(_texts(self._argument()), parameters), text == "\\providecommand")
-        elif text in ("\\newenvironment", "\\renewenvironment"):
-            self._accept("*")
-            name, parameters = self._name(), self._counted_parameters()
-            self._define(f"\\begin{{{name}}}", Macro(_texts(self._argument()), parameters))
-            self._define(f"\\end{{{name}}}", Macro(_texts(self._argument())))
-        elif text in ("\\def", "\\gdef", "\\edef", "\\xdef"):
-            self._def()
-        elif text in _DOCUMENT_COMMANDS:
-            self._document_command()
-        elif text == "\\let":
-            self._let()
-        elif text == "\\DeclareMathOperator":
-            self._accept("*")
-            self._define(self._name(), Macro(("\\operatorname", "{", *_texts(self._argument()), "}")))
-        elif text == "\\DeclarePairedDelimiter":
-            name, left, right = self._name(), _texts(self._argument()), _texts(self._argument())
-            self._define(name, Macro(("\\left", *left, "#1", "\\right", *right), (Parameter(),), sized=True))
-        elif text == "\\newif":
-            self._conditions[self._name()] = False
-        elif text in ("\\input", "\\include", "\\subfile"):
-            yield from self._input(token)
-        elif text in ("\\usepackage", "\\RequirePackage", "\\documentclass"):
-            self._option()
-            for name in written(self._argument()).replace(" ", "").split(","):
-                self._package(name, ".cls" if text == "\\documentclass" else ".sty", token)
-        elif text == "\\endinput":
-            self._stack.clear()
-        else:
-            yield token
-
-    def _name(self) -> str:
-        return written(self._argument())
-
-    def _define(self, name: str, macro: Macro, only_if_new: bool = False) -> None:
-        # Redefining `\left`, `\frac` or `\label` through TeX's internals changes looks only.
-        internal = any("@" in text or text == "\\mathchoice" for text in macro.body) or name in LEFTS | RIGHTS
-        if (name in BUILT_IN or name in SILENT) and (only_if_new or internal):
-            return
-        if not (only_if_new and name in self.macros):
-            self.macros[name] = macro
-            self._runaway.discard(name)
-
-    def _counted_parameters(self) -> tuple[Parameter, ...]:
-        count = written(self._option() or []) or "0"
-        if count not in list("0123456789"):
-            raise _Mismatch(f"asks for {count} arguments")
-        default = self._option()
-        first = Parameter(None if default is None else _texts(default))
-        return tuple(Parameter() if position else first for position in range(int(count)))
-
-    def _def(self) -> None:
-        name = self._name()
-        self._peek()
-        pieces: list[list[str]] = [[]]
-        for token in self._until("{"):
-            if token.text[0] == "#":
-                pieces.append([])
-            else:
-                pieces[-1].append(token.text)
-        parameters = tuple(Parameter(until=tuple(piece)) for piece in pieces[1:])
-        self._define(name, Macro(_texts(self._until("}")), parameters, tuple(pieces[0])))
-
-    def _document_command(self) -> None:
-        name, kinds, body = self._name(), written(self._argument()).replace(" ", ""), _texts(self._argument())
-        default = None
-        if kinds.startswith("O{"):
-            option, _, rest = kinds[2:].rpartition("}")
-            default, kinds = _template(option), "m" + rest
-        if set(kinds) <= {"m"}:
-            self._define(name, Macro(body, tuple(Parameter(None if at else default) for at in range(len(kinds)))))
-
-    def _let(self) -> None:
-        name = self._name()
-        self._accept("=")
-        if not self._peek():
-            raise _Mismatch("lacks an argument")
-        meaning = self._stack.pop().text
-        if meaning in ("\\relax", "\\undefined"):
-            self.macros.pop(name, None)
-        elif is_command(name):
-            self._define(name, self.macros.get(meaning, Macro((meaning,), frozen=True)))
-
-    def _find(self, name: str, suffix: str, token: Token) -> Path | None:
-        """As TeX looks from the main file's folder; a part that is checked alone looks from its own."""
-        folders = (self._root.parent, Path(token.file).parent)
-        paths = [folder / file for folder in folders for file in (name + suffix, name)]
+    def take_preamble(self, root: str) -> list[Token]:
+        """Follows the definitions of a root that does not bring this file in. Gives its `pacsym:` comments."""
+        own, self._open, self._preamble_only = self._open, [_Open(root)], True
         try:
-            return next((path for path in paths if path.is_file()), None)
-        except (OSError, ValueError):
-            return None
+            self.files.texts[root] = self.files.text(root)
+            output = self.document(tokenize(self.files.texts[root], root))
+        finally:
+            self._open, self._preamble_only, self._missing = [_Open(root), *own], False, []
+        return [token for token in output if token.text[0] == "%"]
 
-    def _read(self, path: Path, token: Token) -> list[Token]:
-        place = Place(token.file, token.line, token.column)
+    def use_package(self, name: str) -> None:
+        self._engine.macros |= _defined_by(PACKAGES[name])
+
+    def may_enter(self, name: str, token: Token, open_files: list[str]) -> bool:
+        """Counts an input. An error says why not."""
         self._inputs += 1
-        if path.resolve() in self._open:
-            self.errors.append(InputError(f"{path} is read from within itself", place))
-            return []
-        if self._inputs > INPUT_LIMIT or len(self._open) > 40:
+        if self.files.identity(name) in map(self.files.identity, open_files):
+            self.errors.append(InputError(f"{name} is read from within itself", token.place))
+            return False
+        if self._inputs > INPUT_LIMIT or len(open_files) > DEPTH_LIMIT:
             if self._inputs <= INPUT_LIMIT + 1:
-                self.errors.append(InputError(f"{path} is past the limit of {INPUT_LIMIT} inputs, 40 deep", place))
-            return []
-        self._open.append(path.resolve())
+                message = f"{name} is past the limit of {INPUT_LIMIT} inputs, {DEPTH_LIMIT} deep"
+                self.errors.append(InputError(message, token.place))
+            return False
         try:
-            return self.expand(self._charge(tokenize(path.read_text(encoding="utf-8-sig"), str(path)), token))
-        except (OSError, UnicodeDecodeError) as error:
-            self.errors.append(InputError(f"cannot read {path} as UTF-8 text: {error}", place))
-            return []
+            self.files.texts[name] = self.files.text(name)
+        except InputError as error:
+            self.errors.append(InputError(f"cannot read {name}: {error.message}", token.place))
+            return False
+        self.files.note_input(open_files[-1], name)
+        self._engine.charge(len(self.files.texts[name]), token)
+        return True
+
+    def _find(self, name: str, suffix: str, first: list[str]) -> str | None:
+        """As TeX looks, from the root's folder. The folder of the file itself comes last."""
+        root, here = os.path.dirname(self._open[0].name), self._open[-1]
+        listed = self._engine.macros.get("\\input@path")
+        extra = (
+            [self.files.joined(root, part.strip("{ ")) for part in "".join(listed.body).split("}")] if listed else []
+        )
+        folders = [*first, *here.folders, root, *extra, os.path.dirname(here.name)]
+        name = name.replace('"', "").replace("\\_", "_").strip()
+        spellings = (
+            (name,) if name.endswith(suffix) else (name + suffix, name) if suffix == ".tex" else (name + suffix,)
+        )
+        paths = (self.files.find(folder, each) for folder in folders if folder is not None for each in spellings)
+        return next(filter(None, paths), None)
+
+    def _read(self, name: str, token: Token, folders: list[str], apart: bool = False) -> None:
+        engine = self._engine
+        if not self.may_enter(name, token, [each.name for each in self._open]):
+            return
+        self._open.append(_Open(name, [*folders, *self._open[-1].folders], apart, len(engine.output)))
+        try:
+            engine.run(tokenize(self.files.texts[name], name))
         finally:
             self._open.pop()
+            engine.close(f"the end of {name}")
+        if self._ended:
+            engine.stream.stack.clear()
 
-    def _input(self, token: Token) -> Iterator[Token]:
-        if self._peek() == "{":
-            name = self._name()
+    def _not_found(self, token: Token, name: str) -> None:
+        if name.removesuffix(".tex") not in INSTALLED and not self._engine.in_package:
+            self._engine.problem(token.saying(f"{token.text}{{{name}}}"), "names a file that was not found")
+            self._missing.append(self._engine.output[-1])
+
+    def _input(self, token: Token) -> None:
+        engine, stream = self._engine, self._engine.stream
+        stream.option()
+        name = engine.text_argument() if stream.peek() == "{" else _bare_name(engine, stream)
+        if (path := self._find(name, ".tex", [])) is None:
+            self._not_found(token, name)
         else:
-            name = ""
-            while self._stack and self._stack[-1].text != " " and not is_command(self._stack[-1].text):
-                name += self._stack.pop().text
-        if (path := self._find(name, ".tex", token)) is None:
-            yield token.saying(f"{PROBLEM}{token.text}{{{name}}} names a file that was not found")
-        else:
-            # A subfile is a document of its own, whose end does not end this one.
-            ends = ("\\begin{document}", "\\end{document}") if token.text == "\\subfile" else ()
-            yield from (part for part in self._read(path, token) if part.text not in ends)
+            apart = token.text in _SUBFILES
+            self._read(path, token, [os.path.dirname(path)] if apart else [], apart)
 
-    def _package(self, name: str, suffix: str, token: Token) -> None:
-        path = self._find(name, suffix, token)
-        if path is None or path.suffix != suffix:
-            self.expand(tokenize(_PACKAGES.get(name, ""), token.file))
-        elif path.resolve() not in self._packages:
-            self._packages.add(path.resolve())
-            self._read(path, token)
+    def _import(self, token: Token) -> None:
+        engine, root = self._engine, os.path.dirname(self._open[0].name)
+        engine.stream.accept("*")
+        folder, name = engine.text_argument().replace('"', ""), engine.text_argument()
+        nearest = self._open[-1].folders[:1] if token.text.startswith("\\sub") else []
+        for base in (*nearest, root, os.path.dirname(self._open[-1].name)):
+            inside = self.files.joined(base, folder)
+            if inside is not None and (path := self._find(os.path.join(folder, name), ".tex", [base])):
+                self._read(path, token, [inside])
+                return
+        self._not_found(token, os.path.join(folder, name))
+
+    def _if_exists(self, token: Token) -> None:
+        engine = self._engine
+        name, yes, no = engine.text_argument(), engine.stream.argument(), engine.stream.argument()
+        found = self._find(name, ".tex", []) is not None
+        if token.text == "\\InputIfFileExists":
+            yes += token.spelling(("\\input", "{", *name, "}"))
+        # A package may be installed, and whether it is cannot be seen from here.
+        unknown = not found and token.text == "\\IfFileExists" and name.endswith((".sty", ".cls"))
+        conditionals.choose(engine, token, None if unknown else found, yes, no)
+
+    def _load(self, token: Token) -> None:
+        engine, here = self._engine, self._open[-1]
+        engine.stream.option()
+        listed = engine.text_argument().replace(" ", "").split(",")
+        if token.text == "\\documentclass" and len(self._open) > 1:
+            here.apart = here.apart or self._begun or engine.displayed or listed[0] in ("standalone", "subfiles")
+            if here.apart:
+                engine.groups.append(Group(f"the end of {here.name}", False))
+        for name in listed:
+            if name in self._packages:
+                continue
+            self._packages.add(name)
+            if name in PACKAGES:
+                self.use_package(name)
+            elif path := self._find(name, ".cls" if token.text.endswith(("class", "Class")) else ".sty", []):
+                self._package(path, token)
+            elif "/" in name:
+                self._not_found(token, name)
+
+    def _package(self, path: str, token: Token) -> None:
+        """Only its definitions count."""
+        engine = self._engine
+        outer = engine.output, engine.in_package, engine.displayed, engine.expl3
+        engine.output, engine.in_package, depth = [], True, len(engine.groups)
+        try:
+            if self.files.identity(path) not in (self.files.identity(each.name) for each in self._open):
+                self._read(path, token, [])
+        finally:
+            engine.output, engine.in_package, engine.displayed, engine.expl3 = outer
+            del engine.groups[depth:]
+
+    def _end_input(self, token: Token) -> None:
+        if not self._engine.unsure:
+            self._engine.stream.stack.clear()
+
+    def _begin_document(self, token: Token) -> None:
+        engine, here = self._engine, self._open[-1]
+        if self._preamble_only and not here.apart:
+            self._ended = True
+            engine.stream.stack.clear()
+        elif len(self._open) > 1 and (here.apart or self._begun):
+            here.apart = True
+            kept = [each for each in engine.output[here.start :] if each.text[0] == "%" or each in self._missing[-20:]]
+            engine.output[here.start :] = [*kept, token.saying(PARAGRAPH)]
+        elif not self._begun:
+            # What the preamble failed to bring in is counted with the text.
+            self._begun = True
+            engine.output += [token, *self._missing]
+            del engine.groups[1:]
+
+    def _end_document(self, token: Token) -> None:
+        engine = self._engine
+        if engine.unsure or engine.in_package:
+            return
+        engine.stream.stack.clear()
+        if not self._open[-1].apart:
+            self._ended = True
+            engine.output.append(token)
 
 
-def _is_conditional(text: str, stack: list[Token]) -> bool:
-    """Does `\\fi` close this command? Those like `\\ifthenelse` take their branches in braces."""
-    return text.startswith("\\if") and text != "\\iff" and not (stack and stack[-1].text == "{" and text != "\\iffalse")
+def _call(method: Callable[[Token], None], engine: Engine, token: Token) -> None:
+    method(token)
+
+
+def _bare_name(engine: Engine, stream: Stream) -> str:
+    """As in `\\input macros`."""
+    stream.skip_spaces()
+    if stream.accept('"'):
+        return written(engine.expanded(stream.until('"')))
+    name = ""
+    while stream.stack and stream.stack[-1].text not in (" ", "}") and stream.stack[-1].text[0] not in ("%", PROBLEM):
+        if not engine.expand_once(token := stream.stack.pop()):
+            if token.text[0] == "\\":
+                stream.push([token])
+                break
+            name += token.text
+    return name

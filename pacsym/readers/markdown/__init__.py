@@ -1,0 +1,1 @@
+"""Markdown in its dialects, and the Markdown cells of notebooks."""
