@@ -2,24 +2,15 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from importlib import import_module
 
 from pacsym.checking.library import library_blocks, library_theorems
 from pacsym.kernel.axioms import AXIOMS
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.term import BINDERS, Term, all_of, var
-from pacsym.terms.vocabulary import SIGNATURES, SORTS, SPELLINGS
+from pacsym.terms.vocabulary import SIGNATURES, SORTS, SPELLINGS, SUBJECTS
 from pacsym.terms.vocabulary.bounds import CATALOGUE, EVERY_BOUND, REQUIREMENTS, Requirement
 from pacsym.terms.vocabulary.signature import Signature
-
-_AREAS = {
-    "classes": "classes, and questions about them",
-    "bounds": "sample sizes and confidence limits",
-    "distributions": "distributions and hypotheses",
-    "learning": "learners",
-    "probability": "probability",
-}
 
 
 @dataclass(frozen=True)
@@ -67,10 +58,10 @@ def _vocabulary() -> Iterator[Entry]:
         }
         summary = f"With probability at least 1 - delta: {bound.summary[0].lower()}{bound.summary[1:]}"
         yield Entry(bound.name, "bounds", bound.name, summary, {key: lines for key, lines in details.items() if lines})
-    for area, group in _AREAS.items():
-        for signature in import_module(f"pacsym.terms.vocabulary.{area}").SIGNATURES:
+    for subject in SUBJECTS:
+        for signature in subject.signatures:
             if signature.name not in CATALOGUE:
-                yield _described(signature, group)
+                yield _described(signature, subject.title)
     for signature in SORTS.values():
         usage = "let h in H" if signature.name == "member" else f"let x : {signature.usage}"
         yield Entry(signature.name, "types", usage, signature.summary)
@@ -103,8 +94,8 @@ def _theorems() -> Iterator[Entry]:
         }
         group = "library theorems taken without proof" if block.kind == "axiom" else "library theorems"
         yield Entry(block.name, group, block.name, "", {key: lines for key, lines in details.items() if lines})
-    for area in _AREAS:
-        for cited in getattr(import_module(f"pacsym.terms.vocabulary.{area}"), "CITATIONS", ()):
+    for subject in SUBJECTS:
+        for cited in subject.citations:
             yield Entry(cited.name, "cited theorems", cited.name, cited.statement, {"source": [cited.source]})
     for name, (names, condition) in AXIOMS.items():
         details = {"let": [f"{x.name} : {show(x.sort)}" for x in names], "claim": [show(condition)]}

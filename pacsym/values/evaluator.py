@@ -6,7 +6,6 @@ import operator
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cache, reduce
-from importlib import import_module
 from typing import Any, TypeAlias, TypeVar
 
 from flint import arb, ctx, fmpq
@@ -19,7 +18,7 @@ from pacsym.terms.lock import TURN
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import BINDERS, NEGATED, TRUE, Term, number, substitute, subterms
-from pacsym.terms.vocabulary import kind
+from pacsym.terms.vocabulary import Subject, kind
 from pacsym.values.causes import cause
 
 Number: TypeAlias = Any  # an fmpq, or a finite arb
@@ -28,8 +27,6 @@ T = TypeVar("T")
 
 PRECISIONS = (64, 256, 1024, 4096, 16384)
 MAX_TERMS = 2_000_000
-# The modules beside this one that say, in a dict `MEANINGS`, what the other names of the vocabulary are worth.
-_AREAS = ("classes", "bounds", "distributions", "learning", "probability")
 _COMPARE = {
     "<": operator.lt, "<=": operator.le, "=": operator.eq, "!=": operator.ne, ">=": operator.ge, ">": operator.gt,
 }  # fmt: skip
@@ -285,12 +282,17 @@ def _closed(term: Term, point: Mapping[Term, Any]) -> Term | None:
     return substitute(term, {name: number(point[name]) for name in term.free}) if exact else None
 
 
+Meanings: TypeAlias = Mapping[str, Callable[[Evaluator, Term], Any]]
+_LOADERS: dict[str, Callable[[], Meanings]] = {}
+
+
+def register(subject: Subject, load: Callable[[], Meanings]) -> None:
+    """`load` is called when a term first needs one of the subject's names."""
+    _LOADERS.update({signature.name: load for signature in subject.signatures})
+
+
 @cache
 def meaning(name: str) -> Callable[[Evaluator, Term], Any]:
-    """Each area is imported only when a term needs it."""
-    for area in _AREAS:
-        if any(signature.name == name for signature in import_module(f"pacsym.terms.vocabulary.{area}").SIGNATURES):
-            meanings = import_module(f"pacsym.values.{area}").MEANINGS
-            if name in meanings:
-                return meanings[name]
-    raise OutOfReach(f"{name} has no value without a model")
+    if name not in _LOADERS or name not in (meanings := _LOADERS[name]()):
+        raise OutOfReach(f"{name} has no value without a model")
+    return meanings[name]

@@ -146,6 +146,7 @@ def test_float_weights_need_normalize():
 def test_draws_follow_their_laws():
     D = ps.noisy(ps.multiclass([(0.5, ps.Gamma(0.5, 2)), (0.3, ps.Uniform(-2, -1)), (0.2, ps.Uniform(-4, -3))]), 0.3)
     sample = ps.draw(D, 1500, seed=3)
+    assert sample[:40] == ps.draw(D, 40, seed=3)
     assert stats.kstest([float(x) for x, _ in sample if x > 0], "gamma", (0.5, 0, 0.5)).pvalue > 0.001
     seen = Counter((0 if x > 0 else 1 if x >= -2 else 2, y) for x, y in sample)
     expected = [1500 * (0.5, 0.3, 0.2)[k] * (0.7 if k == y else 0.15) for k, y in sorted(seen)]

@@ -4,10 +4,29 @@ The main kinds are "number", "condition", "class", "hypothesis", "law", "distrib
 "text". A parameter of kind "any" takes them all.
 """
 
+from typing import NamedTuple
+
+from pacsym.terms.citations import Citation
 from pacsym.terms.functions import FUNCTIONS, Function
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term
 from pacsym.terms.vocabulary import bounds, classes, distributions, learning, probability
 from pacsym.terms.vocabulary.signature import Signature
+
+
+class Subject(NamedTuple):
+    """One part of the vocabulary. `values/__init__.py` says where the values of its names come from."""
+
+    title: str
+    signatures: tuple[Signature, ...]
+    citations: tuple[Citation, ...] = ()
+
+
+CLASSES = Subject("classes, and questions about them", classes.SIGNATURES, classes.CITATIONS)
+BOUNDS = Subject("sample sizes and confidence limits", bounds.SIGNATURES)
+DISTRIBUTIONS = Subject("distributions and hypotheses", distributions.SIGNATURES, distributions.CITATIONS)
+LEARNING = Subject("learners", learning.SIGNATURES)
+PROBABILITY = Subject("probability", probability.SIGNATURES)
+SUBJECTS = (CLASSES, BOUNDS, DISTRIBUTIONS, LEARNING, PROBABILITY)
 
 
 def _signature(function: Function) -> Signature:
@@ -16,9 +35,7 @@ def _signature(function: Function) -> Signature:
 
 
 SIGNATURES = {name: _signature(function) for name, function in FUNCTIONS.items()} | {
-    signature.name: signature
-    for area in (classes, bounds, distributions, learning, probability)
-    for signature in area.SIGNATURES
+    signature.name: signature for subject in SUBJECTS for signature in subject.signatures
 }
 SORTS = {signature.name: signature for signature in probability.SORTS}
 # What users may type, with the operator that it stands for.

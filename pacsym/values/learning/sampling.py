@@ -43,8 +43,9 @@ def _rounded(x: Number, unit: fmpz) -> fmpq:
 
 
 class _Source:
-    def __init__(self, evaluator: Evaluator, seed: int) -> None:
+    def __init__(self, evaluator: Evaluator, seed: int | str) -> None:
         self.evaluator, self.random = evaluator, Random(seed).random
+        self.seed = seed
         self.values: dict[Term, Number] = {}
         self.factors: dict[Term, tuple[arb_mat, arb_mat, list[fmpz]]] = {}
 
@@ -116,13 +117,18 @@ class _Source:
         return [(point, owners[chosen]) for chosen, point in (self.of_blend(whole) for _ in range(count))]
 
     def changed(self, draws: list[Draw], labels: Sequence[int], rate: Term) -> list[Draw]:
-        """Each label, with this probability, replaced by another."""
+        """Each label, with this probability, replaced by another. The noise has a source of its own, so that a longer
+        sample still starts with the shorter."""
         if (chance := self.evaluator.value(rate, {})) == 0:
             return draws
 
+        source = _Source(self.evaluator, f"noise {self.seed}")
+
         def noisy(label: int) -> int:
+            if not _below(source.uniform(), chance):
+                return label
             others = [other for other in labels if other != label]
-            return others[int((self.uniform() * len(others)).floor())] if _below(self.uniform(), chance) else label
+            return others[int((source.uniform() * len(others)).floor())]
 
         return [(point, noisy(label)) for point, label in draws]
 
