@@ -54,6 +54,7 @@ def check(*paths: Any, timeout: float = 10, jobs: int | None = None, strict: boo
 
 
 def _search(timeout: Any) -> Search:
+    import pacsym.reports.text  # noqa: F401  (it gives the results their repr)
     from pacsym.checking.jobs import MAX_SECONDS, Search
 
     if not isinstance(timeout, Real) or not 0 < float(timeout) <= MAX_SECONDS:

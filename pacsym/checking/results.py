@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import singledispatch
 from types import MappingProxyType
 from typing import Any
 
@@ -17,12 +18,16 @@ VERDICTS = ("proved", "refuted", "undefined", "vacuous", "unknown", "skipped")
 SKIPS = {"undecided": "not decided", "no claim": "not claims", "unread": "not read"}  # with their words in a summary
 
 
+@singledispatch
+def describe(result: object) -> str:
+    """`reports/text.py`, which stands above this module, registers the text of each kind of result."""
+    return object.__repr__(result)
+
+
 class _Shown:
     """The same text in a terminal and in Jupyter."""
 
     def __repr__(self) -> str:
-        from pacsym.reports.text import describe
-
         return describe(self)
 
 

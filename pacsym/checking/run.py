@@ -129,7 +129,7 @@ class Run:
                 continue
             hinted = {hint: latest[hint] for hint in hints if hint in latest}
             view = View(names, given, before, hinted, with_library, to_mend=block.kind != "erratum")
-            unit.task = Task(self._block(unit, view))
+            unit.task = Task(self._block(unit, view), block.place)
             if any(step.place in self.only for step in block.steps):
                 self.tasks.append(unit.task)
             self.units[file].append(unit)
@@ -154,7 +154,7 @@ class Run:
             for task in tasks:
                 unit.results.append((yield task))
 
-        tasks = [Task(listed(step)) for step in unit.block.steps]
+        tasks = [Task(listed(step), step.place) for step in unit.block.steps]
         unit.task = Task(collected())
         self.tasks += [*tasks, unit.task]
         self.units[file].append(unit)

@@ -77,3 +77,11 @@ def decimal(text: str) -> Term:
     if max(len(whole + fraction), abs(shift)) > MAX_DIGITS:
         raise InputError(f"the number {text[:30]} has more than {MAX_DIGITS:,} digits, the limit")
     return literal(fmpz(whole + fraction) * fmpq(10) ** (int(shift) - len(fraction)))
+
+
+def signed_decimal(text: str) -> Term:
+    digits = text.lstrip("+-")
+    if "nan" in digits.lower():
+        raise InputError(f"{text} is not a number")
+    term = Term("inf") if digits.lower().startswith("inf") else decimal(digits)
+    return -term if text.startswith("-") and not (term.op == "num" and term.value == 0) else term

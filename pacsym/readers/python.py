@@ -10,7 +10,7 @@ from flint import fmpq, fmpz
 
 from pacsym.readers.estimators import as_hypothesis, is_estimator
 from pacsym.readers.formula import read_term
-from pacsym.readers.kinds import ANY, MAX_DEPTH, checked_call, decimal, expect, within_limits
+from pacsym.readers.kinds import ANY, MAX_DEPTH, checked_call, expect, signed_decimal, within_limits
 from pacsym.readers.scope import Scope
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import FALSE, TRUE, Term, number
@@ -100,11 +100,3 @@ def _entry(text: str, scope: Scope) -> Term:
         if not text.isalpha():
             raise
         raise InputError(f"the word {str(text)[:60]!r} is not a number: code each label or feature as one") from None
-
-
-def signed_decimal(text: str) -> Term:
-    digits = text.lstrip("+-")
-    if "nan" in digits.lower():
-        raise InputError(f"{text} is not a number")
-    term = read_term("inf") if digits.lower().startswith("inf") else decimal(digits)
-    return -term if text.startswith("-") and not (term.op == "num" and term.value == 0) else term

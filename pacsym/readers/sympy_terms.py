@@ -5,8 +5,7 @@ from typing import Any
 import sympy
 from flint import fmpq
 
-from pacsym.readers.kinds import CONDITION, MAX_DEPTH, NUMBER, checked_call, expect, within_limits
-from pacsym.readers.python import signed_decimal
+from pacsym.readers.kinds import CONDITION, MAX_DEPTH, NUMBER, checked_call, expect, signed_decimal, within_limits
 from pacsym.readers.scope import Scope, usable_name
 from pacsym.readers.spelling import standard_name
 from pacsym.terms.errors import InputError

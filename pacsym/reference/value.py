@@ -7,6 +7,7 @@ import operator
 from collections.abc import Callable, Mapping
 from decimal import Decimal
 from fractions import Fraction
+from html import escape
 from types import MappingProxyType
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -16,6 +17,9 @@ from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import Term
+from pacsym.values.digits import text
+
+LONGEST = 400  # characters of an exact number that a person is still shown
 
 
 class Value:
@@ -109,14 +113,10 @@ class Value:
         return hash(self.object if isinstance(self.object, bool) else self.exact)
 
     def __repr__(self) -> str:
-        from pacsym.reports.values import answer
-
         return answer(self).removeprefix("= ").removeprefix("~ ").removeprefix("is ")
 
     def _repr_html_(self) -> str:
-        from pacsym.reports.values import as_html
-
-        return as_html(self)
+        return _as_html(self)
 
 
 def _in_sympy(operation: Callable[[Any, Any], Any], reflected: bool = False) -> Callable[[Value, Any], Any]:
@@ -210,3 +210,40 @@ def spelt(item: Any) -> str:
     return (
         show(item) if isinstance(item, Term) else str(item).lower() if isinstance(item, (bool, Decimal)) else str(item)
     )
+
+
+def answer(value: Value) -> str:
+    """What follows the expression: `= 691`, `= 1/16 = 0.0625`, `= exp(-1)/2 ~ 0.1839` or `~ 0.4032`."""
+    if not value.settled:
+        between = f"between {text(value.lower)} and {text(value.upper)}"
+        return f"is {between}" if value.decimal is None else f"is {between}, about {value.decimal}"
+    if value.decimal is None:
+        return f"= {value.exact}"
+    digits = f"{'=' if value.lower == value.upper else '~'} {value.decimal}"
+    if value.exact is None or len(value.exact) > max(LONGEST, value.digits):
+        return digits
+    return f"= {value.exact}" if isinstance(value, int) else f"= {value.exact} {digits}"
+
+
+def remarks(value: Value) -> list[str]:
+    lines = f"witness: {value.witness_text}".splitlines() if value.witness is not None else []
+    lines += [value.method] if value.method else []
+    lines += [f"relies on: {', '.join(value.cites)}"] if value.cites else []
+    return [*value.notes, *lines]
+
+
+def headline(expression: str, value: Value) -> str:
+    said = answer(value)
+    if value.decimal is not None and value.exact == show(value.term):
+        said = said.removeprefix(f"= {value.exact}").lstrip() or said
+    return f"{expression}: {value.exact}" if isinstance(value.object, bool) else f"{expression} {said}"
+
+
+def _as_html(value: Value) -> str:
+    expression = brief(value.term, LONGEST)
+    said = escape(headline(expression, value)).replace(" ~ ", " &asymp; ")
+    below = "".join(
+        f'<br><small style="margin-left:2em;white-space:pre;font-family:monospace">{escape(line)}</small>'
+        for line in remarks(value)
+    )
+    return f'<div class="tex2jax_ignore mathjax_ignore"><code style="white-space:pre-wrap">{said}</code>{below}</div>'

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
-from pacsym.checking.results import SKIPS, VERDICTS, Report, Solution, Solved, StepResult
+from pacsym.checking.results import SKIPS, VERDICTS, Report, Solution, Solved, StepResult, describe
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 
@@ -69,12 +69,12 @@ def details(result: StepResult) -> Iterator[str]:
             f"write {fix.new} for {fix.old}" if fix.new else f"delete {fix.old}"
         )
     if result.verdict == "proved":
-        yield from _grounds(result)
+        yield from grounds(result)
     if result.warning:
         yield f"warning: {result.warning}"
 
 
-def _grounds(result: StepResult) -> Iterator[str]:
+def grounds(result: StepResult) -> Iterator[str]:
     for fact in result.given:
         if fact.line is not None:
             yield f"given {'line ' if fact.file == result.file else f'{fact.file}:'}{fact.line}: {fact.statement}"
@@ -165,8 +165,11 @@ def render_statement(report: Solution, *, colour: bool = False) -> str:
     return "\n".join([*lines, *(f"\n{solution_text(solved)}" for solved in report.solved)])
 
 
-def describe(result: Any) -> str:
-    if isinstance(result, StepResult):
-        text = step_text(result, placed=result.file != "<claim>")
-        return text + f"\n    relies on: {', '.join(result.cites)}" * bool(result.cites)
-    return render_statement(result) if isinstance(result, Solution) else render(result)
+@describe.register
+def _described(result: StepResult) -> str:
+    text = step_text(result, placed=result.file != "<claim>")
+    return text + f"\n    relies on: {', '.join(result.cites)}" * bool(result.cites)
+
+
+describe.register(Report, render)
+describe.register(Solution, render_statement)

@@ -224,7 +224,7 @@ print([name for name in ("numpy", "numba") if name in sys.modules])
 
 def test_the_object_file_is_kept_in_the_cache_folder_and_a_damaged_one_is_passed_over(monkeypatch, tmp_path):
     monkeypatch.setenv("PACSYM_CACHE_DIR", str(tmp_path))
-    place = native._place()
+    place = native.place()
     assert place.parent == tmp_path
     assert native._stored() is None
     place.write_bytes(zlib.compress(b"machine code")[:-2])
@@ -235,7 +235,7 @@ def test_the_object_file_is_kept_in_the_cache_folder_and_a_damaged_one_is_passed
 
 def test_compiling_leaves_nothing_in_the_package():
     native.library()
-    assert list(Path(native.__file__).parent.rglob(native._place().name)) == []
+    assert list(Path(native.__file__).parent.rglob(native.place().name)) == []
 
 
 @pytest.mark.parametrize(

@@ -42,7 +42,7 @@ SORT_SCRATCH = 48
 @cache
 def library() -> Any:
     """An object with the `ENTRIES` as attributes. They run without the interpreter's lock."""
-    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), _machine())
+    engine = llvm.create_mcjit_compiler(llvm.parse_assembly(""), machine())
     engine.add_object_file(llvm.ObjectFileRef.from_data(_stored() or _compile_in_child()))
     engine.finalize_object()
     for name, arguments in ENTRIES.items():
@@ -56,7 +56,7 @@ def is_portable() -> bool:
     return is_portable_forced() or not has_fast_pext(*_processor())
 
 
-def _machine() -> Any:
+def machine() -> Any:
     llvm.initialize_native_target()
     llvm.initialize_native_asmprinter()
     return llvm.Target.from_triple(llvm.get_process_triple()).create_target_machine(*_processor(), opt=3, jit=True)
@@ -67,7 +67,7 @@ def _processor() -> tuple[str, str]:
     return llvm.get_host_cpu_name(), llvm.get_host_cpu_features().flatten()
 
 
-def _place() -> Path | None:
+def place() -> Path | None:
     """Where the object file is kept, under a name that changes with everything that it depends on."""
     here = Path(__file__)
     sources = [here, here.with_name("incidence.py"), *sorted(here.parent.glob("compiled/*.py"))]
@@ -77,10 +77,10 @@ def _place() -> Path | None:
 
 
 def _stored() -> bytes | None:
-    if (place := _place()) is not None:
+    if (path := place()) is not None:
         # Compression is for its checksum: a damaged or half-written file must not be run.
         with suppress(OSError, zlib.error):
-            return zlib.decompress(place.read_bytes())
+            return zlib.decompress(path.read_bytes())
     return None
 
 
@@ -88,22 +88,9 @@ def _compile_in_child() -> bytes:
     """A child finishes and stores its work even if this process is a worker that is killed for taking too long."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")}
     environment["PYTHONPATH"] = os.pathsep.join(map(os.path.abspath, sys.path))
-    child = subprocess.run([sys.executable, "-P", "-m", __name__], env=environment, capture_output=True)
+    child = subprocess.run(
+        [sys.executable, "-P", "-m", f"{__package__}.compiled"], env=environment, capture_output=True
+    )
     if child.returncode:
         raise RuntimeError(f"Numba could not compile the search:\n{child.stderr.decode(errors='replace')}")
     return child.stdout
-
-
-def _compile() -> bytes:
-    from pacsym.counting.dimension.compiled import object_code
-
-    place, code = _place(), object_code(_machine())
-    if place is not None:
-        with suppress(OSError):
-            place.parent.mkdir(parents=True, exist_ok=True)
-            place.write_bytes(zlib.compress(code))
-    return code
-
-
-if __name__ == "__main__":
-    sys.stdout.buffer.write(_compile())

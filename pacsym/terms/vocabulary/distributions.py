@@ -8,8 +8,8 @@ from functools import reduce
 from operator import add
 
 from pacsym.terms.citations import Citation
-from pacsym.terms.functions import is_integer
-from pacsym.terms.term import FALSE, ONE, TRUE, Term, all_of, any_of, equal, implies
+from pacsym.terms.functions import FUNCTIONS, is_integer
+from pacsym.terms.term import FALSE, ONE, TRUE, Term, all_of, any_of, equal, implies, is_numeric_variable
 from pacsym.terms.vocabulary.probability import is_abstract_hypothesis
 from pacsym.terms.vocabulary.signature import Signature
 
@@ -56,14 +56,18 @@ def is_binary(distribution: Term) -> bool:
     return distribution.op in ("mixture", "labelled", "finite")
 
 
+def _is_number(weight: Term) -> bool:
+    if weight.op in _BY_NAME:
+        return _BY_NAME[weight.op].result == "number"
+    return weight.op in (*FUNCTIONS, "num", "sum", "prod") or is_numeric_variable(weight)
+
+
 def components(law: Term) -> list[tuple[Term, Term]] | None:
     """The weights and laws of one law or of a list of (weight, law) pairs. None for anything else."""
     if law.op in LAWS:
         return [(ONE, law)]
-    from pacsym.terms.vocabulary import kind  # the package imports this module
-
     pairs = [(item.args[0], item.args[1]) for item in law.args if item.op == "tuple" and len(item.args) == 2]
-    sound = all(kind(weight) == "number" and part.op in LAWS for weight, part in pairs)
+    sound = all(_is_number(weight) and part.op in LAWS for weight, part in pairs)
     return pairs if law.op == "list" and sound and 0 < len(pairs) == len(law.args) else None
 
 
