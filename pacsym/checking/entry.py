@@ -25,6 +25,10 @@ Progress = Callable[[int], AbstractContextManager[Callable[[], None]]]
 CLAIM = Place("<claim>", 1, 1)
 
 
+class NoStep(InputError):
+    """An error for a command, and none in an editor."""
+
+
 def check_paths(
     paths: Sequence[str],
     method: Any,
@@ -45,7 +49,7 @@ def check_paths(
         report = run.report(sources.reported, jobs, steering)
     report.errors = sources.errors + report.errors
     if not report.steps and not report.errors:
-        report.errors.append(InputError("there is no step to check", Place(str(only) or ", ".join(paths))))
+        report.errors.append(NoStep("there is no step to check", Place(str(only) or ", ".join(paths))))
     report.seconds, report.strict = time.perf_counter() - started, strict
     report.inputs, report.texts = sources.tried, sources.store.texts
     return report, run

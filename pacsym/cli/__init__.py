@@ -13,6 +13,7 @@ COMMANDS = {
     "prove": "decide one claim",
     "solve": "invert a bound, with a checked derivation",
     "replay": "check stored certificates with the kernel alone",
+    "server": "check the buffers of an editor, as a language server",
     "eval": "compute exact or certified values",
     "table": "compute values over a grid",
     "plot": "draw pictures",

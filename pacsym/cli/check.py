@@ -46,6 +46,7 @@ def run(args: argparse.Namespace) -> int:
         sys.stdout.flush()
         print(f"{search.asked} checked anew; waiting for a change (Ctrl-C ends)\n", file=sys.stderr, flush=True)
         watch.wait()
+        print("checking again", file=sys.stderr, flush=True)
 
 
 def _check(args: argparse.Namespace, search: Search) -> Report:

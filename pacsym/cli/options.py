@@ -38,9 +38,17 @@ def digits(text: str) -> int:
     return int(text)
 
 
-def _add_common(parser: argparse.ArgumentParser, *formats: str, each: str = "step", timeout: float = 10.0) -> None:
+def add_timeout_option(parser: argparse.ArgumentParser, each: str = "step", timeout: float = 10.0) -> None:
     wording = f"for each {each} (default: {timeout:g})"
     parser.add_argument("--timeout", type=seconds, default=timeout, metavar="SECONDS", help=wording)
+
+
+def add_jobs_option(parser: argparse.ArgumentParser, default: str = "one for each core") -> None:
+    parser.add_argument("--jobs", "-j", type=count, metavar="N", help=f"worker processes (default: {default})")
+
+
+def _add_common(parser: argparse.ArgumentParser, *formats: str, each: str = "step", timeout: float = 10.0) -> None:
+    add_timeout_option(parser, each, timeout)
     parser.add_argument("--output-format", choices=("text", "json", *formats), default="text")
 
 
@@ -55,7 +63,7 @@ def add_value_options(parser: argparse.ArgumentParser, *formats: str) -> None:
 def add_file_options(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or - for standard input")
     _add_common(parser, "github", "junit", "html")
-    parser.add_argument("--jobs", "-j", type=count, metavar="N", help="worker processes (default: one for each core)")
+    add_jobs_option(parser)
     parser.add_argument("--strict", action="store_true", help="count a skipped step as unknown")
     parser.add_argument("--verbose", "-v", action="store_true", help="show every step, with its reason")
 

@@ -43,7 +43,7 @@ def main():
             for count in (1000, 100):
                 path = Path(folder, "steps.pac")
                 path.write_text(shape(count))
-                times.append(best_time(PACSYM, "check", path, repeats=2))
+                times.append(best_time(PACSYM, "check", path, "--no-cache", repeats=2))
             met.append(compare(f"1,000 steps against 100, {name}", *times, 12))
     print(f"pacsym prove, start to end: {best_time(PACSYM, 'prove', '1 - x <= exp(-x)', repeats=5):.3f} s")
     ps.prove("0 < 1")

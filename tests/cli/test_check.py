@@ -190,7 +190,7 @@ def test_watch_checks_only_what_changed(write):
     with watching(write("t.pac", text)) as lines:
         assert next(line for line in lines if "anew" in line).startswith("2 checked")
         os.replace(write("saved", "# moved down\n" + text.replace("2 < 3", "3 < 2")), "t.pac")
-        assert next(line for line in lines if line.strip()) == "t.pac:5:7: refuted: 3 < 2\n"
+        assert next(line for line in lines if line.startswith("t.pac")) == "t.pac:5:7: refuted: 3 < 2\n"
         assert next(line for line in lines if "anew" in line).startswith("1 checked")
 
 
