@@ -133,7 +133,7 @@ class Values(ABC):
         """With the arguments that it hides."""
         hidden = [self.variable(each) for each in symbol.hidden]
         if symbol in self.bound:
-            takes = symbol.hidden and self.bound[symbol].sort is self.full_sort(symbol)
+            takes = symbol.hidden and type_of(self.bound[symbol]) is self.full_sort(symbol)
             return build.applied(self.bound[symbol], *hidden) if takes else self.bound[symbol]
         if isinstance(symbol.declared, Term):
             return symbol.declared
