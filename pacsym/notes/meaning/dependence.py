@@ -204,6 +204,8 @@ class Dependence:
                     _depends(use.symbol, [parent])
         aside = {part for each in parts(binder) if each.text == "aside" for part in parts(each)}
         seen = any(use.binder is binder and use.expr not in aside for use in uses)
+        indices = {mark[1:] for use in uses for mark in use.symbol.name.marks if mark[0] == "_"}
+        seen = seen or any(variable.name.letter in indices for variable in variables)
         sample = any(v.name.among("S") or (v.value.known == "arrow" and v.name.among("xyzXYZ")) for v in variables)
         if binder.text not in AVERAGES and (seen or binder.text not in _CHOICES):
             if any(v.name.among("S") for v in variables):
