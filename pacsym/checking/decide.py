@@ -7,6 +7,7 @@ from typing import Any
 
 from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
+from pacsym.search.prove.analysis.words import denial_reason
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.prove.wide.words import wide_reason
 from pacsym.search.reasons import proof_reason, values_reason
@@ -75,12 +76,14 @@ def judged(problem: Problem, certificate: Certificate, warning: str | None = Non
     elif certificate.proof is None:
         numbers = "" if certificate.model else values_reason(problem, certificate, judgement.undefined)
         reason = "; ".join(filter(None, (numbers, remark))) or "it fails in this finite model"
+    elif certificate.verdict in ("refuted", "undefined"):
+        reason = denial_reason(certificate)
     else:
         wide = certificate.proof.rule == "wide"
         reason = wide_reason(certificate.proof) if wide else proof_reason(problem, certificate.proof)
         reason = f"the assumptions contradict each other ({reason})" if judgement.verdict == "vacuous" else reason
     reason += f" ({'; '.join(judgement.methods)})" if judgement.methods else ""
-    values = None if certificate.proof else certificate.values
+    values = None if judgement.verdict in ("proved", "vacuous") else certificate.values
     warning = warning if judgement.verdict == "proved" else None
     return Outcome(judgement.verdict, reason, judgement.cites, values, certificate.model, certificate, warning=warning)
 

@@ -36,6 +36,9 @@ AXIOMS: dict[str, tuple[tuple[Term, ...], Term]] = {
     "power_step": ((x, n), implies(any_of(n >= 0, unequal(x, 0)), equal(x ** (n + 1), x * x**n))),
     "power_size": ((x, n), implies(any_of(n >= 0, unequal(x, 0)), equal(call("abs", x**n), call("abs", x) ** n))),
     "power_even": ((x, n), implies(any_of(n >= 0, unequal(x, 0)), equal(x ** (2 * n), (x**2) ** n))),
+    "power_sum": ((x, n, k), implies(all_of(n >= 0, k >= 0), equal(x ** (n + k), x**n * x**k))),
+    "power_power": ((x, n, k), implies(all_of(n >= 0, k >= 0), equal(x ** (n * k), (x**n) ** k))),
+    "power_product": ((x, y, n), implies(n >= 0, equal((x * y) ** n, x**n * y**n))),
     "factorial_zero": ((n,), implies(equal(n, 0), equal(_factorial(n), 1))),
     "factorial_step": ((n,), implies(n >= 0, equal(_factorial(n + 1), (n + 1) * _factorial(n)))),
     "binomial_inside": (

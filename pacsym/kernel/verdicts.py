@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from importlib import import_module
 
+from pacsym.kernel.analysis.denials import denial
 from pacsym.kernel.certificate import Certificate, Proof
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
@@ -45,6 +46,12 @@ def judge(problem: Problem, certificate: Certificate) -> Judgement:
             return _judge_structure(problem, certificate)
         if certificate.model is not None:
             return import_module("pacsym.kernel.probability").judge_model(problem, certificate)
+        if certificate.proof is not None:
+            shown = _judge_proof(
+                denial(problem, certificate.values, certificate.verdict), Certificate("proved", certificate.proof)
+            )
+            require(wide_rules.REGULARITY not in shown.cites, "a counterexample takes nothing for granted")
+            return replace(shown, verdict=certificate.verdict)
         return _judge_values(problem, certificate)
     except (ArithmeticError, ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
         raise Rejected(f"{type(error).__name__}: {error}") from error

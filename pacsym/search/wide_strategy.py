@@ -5,9 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 
 from pacsym.kernel import Certificate
 from pacsym.search.budget import Budget, OutOfWork
+from pacsym.search.prove.analysis.strategy import Analysis, analysis_of
 from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.structures import Hunt
 from pacsym.search.strategy import Finding
@@ -33,15 +35,27 @@ class WideStrategy:
     def _attempts(self) -> Iterator[Certificate | None]:
         share = self.budget.whole / 100
         yield self._refuted(share / 2)
+        if analysis := analysis_of(self.problem, self.budget):
+            yield from self._by_analysis(analysis, 3, 40 * share)
         yield self._proved(2, 2, 8 * share)
         yield self._refuted(2 * share)
         yield self._proved(4, 3, 30 * share)
         yield self._refuted(10 * share)
+        if analysis:
+            yield from self._by_analysis(analysis, 4, 30 * share)
         yield self._proved(6, 4, 50 * share)
+
+    def _by_analysis(self, analysis: Analysis, level: int, work: float) -> Iterator[Certificate | None]:
+        for attempt in (analysis.by_closed_forms, partial(analysis.proved, level), analysis.at_sample_points):
+            found = None
+            with self.budget.at_most(work):
+                found = attempt()
+            self.agreed, self.inhabited = max(self.agreed, analysis.agreed), self.inhabited or analysis.inhabited
+            yield found
 
     def _refuted(self, work: float) -> Certificate | None:
         found = self.hunt.counter_model(work)
-        self.agreed, self.inhabited = self.hunt.agreed, self.hunt.inhabited
+        self.agreed, self.inhabited = max(self.agreed, self.hunt.agreed), self.inhabited or self.hunt.inhabited
         return found
 
     def _proved(self, depth: int, patience: int, work: float) -> Certificate | None:

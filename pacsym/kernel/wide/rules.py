@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from pacsym.algebra.wide.knowledge import is_value, membership
+from pacsym.kernel import analysis
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.wide.abstraction import scalar_goal
 from pacsym.kernel.wide.context import WideContext
@@ -21,6 +22,7 @@ from pacsym.terms.typing import domain_kind, type_of
 Goal: TypeAlias = tuple[WideContext | Context, Term]
 VIEWS = ("prefixes", "coordinates", "densities", "rectangles")
 REGULARITY = "regularity"
+_SCHEMES = SCHEMES | analysis.SCHEMES
 
 
 def apply(rule: str, context: WideContext, goal: Term, *data: Term) -> list[Goal]:
@@ -61,8 +63,8 @@ def _statement(context: WideContext, named: Term) -> Term:
             raise Rejected("the theorem is not one of the wider language")
         values = {name: _checked(context, value) for name, value in zip(named.args[::2], named.args[1::2], strict=True)}
         return instance(found, values)
-    require(named.op == "lemma" and named.value in SCHEMES, "not a lemma")
-    return SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
+    require(named.op == "lemma" and named.value in _SCHEMES, "not a lemma")
+    return _SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
 
 
 def parts_of(says: Term) -> tuple[list[Term], Term]:
@@ -177,4 +179,4 @@ def _rewrite(context: WideContext, goal: Term, *data: Term) -> list[Goal]:
 RULES: dict[str, Callable[..., list[Goal]]] = {
     rule.__name__[1:]: rule
     for rule in (_plain, _scalar, _have, _cases, _split, _any, _exhibit, _witness, _apply, _use, _view, _rewrite)
-}
+} | analysis.RULES

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pacsym.kernel import Proof
+from pacsym.search.prove.analysis.words import describe
 from pacsym.terms.term import Term
 
 MAX_PARTS = 5
@@ -40,6 +41,11 @@ def _ideas(proof: Proof) -> Iterator[str]:
         yield from (_VIEWS[name.value] for name in proof.data)
     elif rule in ("rewrite", "cases"):
         yield "the equations in force" if rule == "rewrite" else "cases"
+    elif rule.startswith("analysis."):
+        yield describe(rule, proof.data)
+        parts = parts[-1:] if rule != "analysis.numbers" else ()
+    elif rule == "use":
+        yield from (describe(named.value, named.args) for named in proof.data if named.op == "lemma")
     for part in parts:
         yield from _ideas(part)
 

@@ -1,0 +1,52 @@
+"""Series, integrals on the line, limits, derivatives, suprema over the reals, and means under named laws.
+
+A rule takes such a term B. Its last subgoal is the goal again, with a fact about `converges(B)` and the value of B.
+
+    compare(B, order, near, c, B', ...)  the terms of B against a combination of those of others like it
+    limit(B)                             by the expansion of its terms (`algebra/asymptotics`)
+    summable(B)                          whether a series converges, by the same
+    telescope(B, F, order)               each term against F(k + 1) - F(k)
+    integrable(B, ends)                  whether an integral converges, by the expansion at its ends
+    antiderivative(B, F, ends, order)    the fundamental theorem of calculus
+    substitution(B, B', path)            a change of variable
+    steps(S, B, point, way, order)       a sum against an integral
+    quotient(B)                          a derivative by its difference quotients, also where it has none
+    extreme(B, t, path)                  a supremum that is reached, or approached along a path
+    numbers(facts...)                    the goal by the rules for numbers, with a variable for each such term
+
+The schemes are head, partial_sums, known, cut, reversed, enclosure, continuity, derivative, density, support and tail.
+"""
+
+from collections.abc import Callable
+
+from pacsym.kernel.analysis import comparison, integrals, laws, limits, series
+from pacsym.kernel.analysis.numbers import by_numbers
+from pacsym.kernel.analysis.points import Goal
+from pacsym.kernel.wide.context import WideContext
+from pacsym.terms.term import Term
+from pacsym.terms.typing import type_of
+
+_Rule = Callable[..., list[Goal]]
+
+
+def _checked(rule: _Rule) -> _Rule:
+    """An argument may hold the bound variable of another, so the names are checked in what the rule leaves."""
+
+    def checked(context: WideContext, goal: Term, *data: Term) -> list[Goal]:
+        for term in data:
+            type_of(term)
+        goals = rule(context, goal, *data)
+        for inner, subgoal in goals:
+            assert isinstance(inner, WideContext)
+            for condition in (subgoal, *inner.facts[len(context.facts) :]):
+                type_of(condition)
+                inner.require_known(condition)
+        return goals
+
+    return checked
+
+
+_MODULES = (comparison, integrals, laws, limits, series)
+RULES = {f"analysis.{name}": _checked(rule) for module in _MODULES for name, rule in module.RULES.items()}
+RULES["analysis.numbers"] = by_numbers
+SCHEMES = {f"analysis.{name}": scheme for module in _MODULES for name, scheme in module.SCHEMES.items()}
