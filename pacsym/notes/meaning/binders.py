@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from functools import reduce
 
 from pacsym.notes.meaning.conditions import Conditions, is_infinite
-from pacsym.notes.meaning.dependence import is_declared_random, is_random_term, is_suspect
+from pacsym.notes.meaning.dependence import is_declared_random, is_suspect
 from pacsym.notes.meaning.symbols import AVERAGES, Symbol
 from pacsym.notes.meaning.values import is_number
 from pacsym.readers.latex.expressions.means import OUTCOME
@@ -18,7 +18,7 @@ from pacsym.terms import build, types
 from pacsym.terms.term import INT, ONE, REAL, TRUE, Term, all_of, call, fresh, var
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_finite, is_wide, member_type, type_of, whole
-from pacsym.terms.vocabulary.probability import sources
+from pacsym.terms.vocabulary.probability import is_random, sources
 
 _OPERATORS = {
     "E": "mean_over", "P": "chance_over", "Var": "variance_over", "lim": "limit", "inf": "inf_over", "set": "filter",
@@ -250,7 +250,7 @@ class Builder(Conditions):
         own = [use for use in uses if use.binder is not None and expr not in use.above[: use.above.index(use.binder)]]
         chosen = [use.symbol for use in own if use.binder and use.binder.text in ("sup", "inf", "max", "min", "forall")]
         body = self.term(expr.args[0])
-        if any(symbol.is_bare and is_suspect(symbol) for symbol in chosen) or (chosen and not is_random_term(body)):
+        if any(symbol.is_bare and is_suspect(symbol) for symbol in chosen) or (chosen and not is_random(body)):
             raise IllTyped("what is averaged is itself chosen")
         given = self.arguments(expr.args[1:])
         return build.given(expr.text, body, *given) if given else build.checked(call(expr.text, body))
@@ -264,7 +264,7 @@ class Builder(Conditions):
         old = isinstance(symbol.declared, Term) and is_declared_random(symbol) and not is_wide(symbol.declared)
         if not old:
             ruled = [self.table.comments.rules[int(part.text)] for part in parts(body) if part.kind == "ruled"]
-            if declared or any(is_random_term(name) for rule in ruled for name in rule.meaning.free - set(rule.holes)):
+            if declared or any(is_random(name) for rule in ruled for name in rule.meaning.free - set(rule.holes)):
                 raise IllTyped("the subscript may leave something declared as random out")
             return None
         laws = {
@@ -354,7 +354,7 @@ class Builder(Conditions):
         if not self.dependence.plain_means or symbol.called is not None or symbol.name == OUTCOME:
             return None
         law = self._known_law(symbol, None, averaged=False)
-        if law is None or any(map(is_random_term, law.free)):
+        if law is None or any(map(is_random, law.free)):
             return None
         if any(part.op == "signs" for part in (law, *law.args)):
             return law

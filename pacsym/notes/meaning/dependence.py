@@ -6,7 +6,7 @@ The weakest reading is that all of them do. A name is spared only where the text
 from pacsym.notes.meaning.inference import Clue
 from pacsym.notes.meaning.symbols import AVERAGES, Symbol, Table, Use
 from pacsym.readers.latex.expressions.tree import Expr, parts
-from pacsym.terms.term import Term, subterms
+from pacsym.terms.term import Term
 from pacsym.terms.vocabulary.probability import is_random
 
 FIXED, PARAMETER, OUTSIDE, OPEN = range(4)  # how likely a name is to vary unseen
@@ -294,10 +294,4 @@ def _is_plain_mean(expr: Expr) -> bool:
 def is_declared_random(symbol: Symbol) -> bool:
     declared = symbol.declared
     term = declared if isinstance(declared, Term) or declared is None else declared.body
-    return term is not None and is_random_term(term)
-
-
-def is_random_term(term: Term) -> bool:
-    if is_random(term):
-        return True
-    return any(part.value in ("random", "draw") for name in term.free for part in subterms(name.sort))
+    return term is not None and is_random(term)
