@@ -52,6 +52,7 @@ def check_paths(
         report.errors.append(NoStep("there is no step to check", Place(str(only) or ", ".join(paths))))
     report.seconds, report.strict = time.perf_counter() - started, strict
     report.inputs, report.texts = sources.tried, sources.store.texts
+    report.documents = [file.document for file in sources.reported]
     return report, run
 
 

@@ -9,7 +9,7 @@ from functools import singledispatch
 from types import MappingProxyType
 from typing import Any
 
-from pacsym.readers.document import Step
+from pacsym.readers.document import Document, Step
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term
@@ -132,6 +132,7 @@ class Report(_Shown):
     texts: dict[str, str] = field(default_factory=dict)  # of each file
     seconds: float = 0.0
     strict: bool = False
+    documents: list[Document] = field(default_factory=list)  # those that were asked for
     inputs: list[str] = field(default_factory=list)  # every path that was opened, or could not be
 
     def __bool__(self) -> bool:

@@ -13,7 +13,7 @@ from pacsym.readers.latex.reading import read_passages
 def read_notes(path: str, text: str, files: Files | None = None) -> Document:
     """One block for each stretch between `reset` comments. Its steps are yet to be read as terms: see `Draft`."""
     passages, expander, _ = read_passages(path, text, files)
-    document, is_tex = Document(path, text, passages=passages), suffix_of(path) == ".tex"
+    document, is_tex = Document(path, text, passages=passages, theorems=expander.theorems), suffix_of(path) == ".tex"
     declares = any(isinstance(passage, Comment) and keyword_of(passage.token) in DECLARATIONS for passage in passages)
     discourse = Discourse(expander)
     discourse.read(passages)

@@ -47,6 +47,7 @@ class Document:
     uses: list[tuple[str, Place]] = field(default_factory=list)  # each path as written, relative to this file
     errors: list[InputError] = field(default_factory=list)
     passages: Sequence[Any] = field(default=(), repr=False)  # of lecture notes: all of their text, for the page
+    theorems: Mapping[str, str] = field(default_factory=dict)  # the printed title of each of their environments
 
     def error(self, message: str, place: Place) -> InputError:
         """With the line that holds it."""

@@ -54,7 +54,7 @@ def details(result: StepResult) -> Iterator[str]:
     else:
         yield from result.reason.splitlines()
     for title, header, rows in result.model.tables() if result.model else ():
-        title, header, rows = _in_notation(result, title, header, rows)
+        title, header, rows = in_notation(result, title, header, rows)
         yield title
         widths = [max(map(len, column)) for column in zip(header, *rows, strict=False)]
         for row in (header, *rows):
@@ -82,7 +82,7 @@ def grounds(result: StepResult) -> Iterator[str]:
         yield f"by convention: {'; '.join(conventions)}"
 
 
-def _in_notation(result: StepResult, title: str, header: Any, rows: Any) -> tuple[str, Any, Any]:
+def in_notation(result: StepResult, title: str, header: Any, rows: Any) -> tuple[str, Any, Any]:
     """A table of a counter-model, with the names as the author writes them."""
     notation = result.step.notation
     if not result.doubt or not notation:

@@ -124,7 +124,7 @@ def _derivative(term: Term) -> str:
     return f"derivative({show(body)}, {variable.name}, {show(point)})"
 
 
-def _is_sequence(function: Term) -> bool:
+def is_sequence(function: Term) -> bool:
     if function.op != "var":
         return True
     of = function.sort
@@ -152,7 +152,7 @@ def _atom(term: Term) -> str:
             return f"({', '.join(parts)}{',' if len(parts) == 1 else ''})"
         case "index":
             return f"{parts[0]}[{parts[1]}]"
-        case "apply" if len(parts) == 2 and _is_sequence(term.args[0]):
+        case "apply" if len(parts) == 2 and is_sequence(term.args[0]):
             return f"{parts[0]}[{parts[1]}]"
         case "apply":
             return f"{parts[0]}({', '.join(parts[1:])})"

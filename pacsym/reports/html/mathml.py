@@ -5,14 +5,24 @@ import unicodedata
 
 from markupsafe import Markup
 
-from pacsym.terms.printing import ATOM, POWER, PRODUCT, QUANTIFIER, SUM, is_chain, show
+from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.operators import OPERATORS
+from pacsym.terms.printing import ATOM, POWER, PRODUCT, QUANTIFIER, SUM, is_chain, is_sequence, show
 from pacsym.terms.term import RELATIONS, Term
 
 _SIGNS = {
     "<=": "≤", ">=": "≥", "!=": "≠", "=>": "⟹", "<=>": "⟺", "-": "−", "and": "∧", "or": "∨",
     "sum": "∑", "prod": "∏", "exists": "∃", "forall": "∀", "max_over": "max", "min_over": "min", "inf_over": "inf",
+    "series": "∑", "joint": "⨂", "integral": "∫", "limit": "lim", "mean_over": "𝔼", "chance_over": "ℙ",
+    "variance_over": "Var", "argmin": "arg\u2009min", "argmax": "arg\u2009max",
 }  # fmt: skip
-_FENCES = {"abs": "||", "size": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "list": "[]", "tuple": "()"}
+_FENCES = {
+    "abs": "||", "size": "||", "count": "||", "floor": "⌊⌋", "ceil": "⌈⌉", "list": "[]", "tuple": "()", "dot": "⟨⟩",
+    "norm": "‖‖",
+}  # fmt: skip
+_SCALAR = {"plus": "+", "minus": "-", "opposite": "neg", "scale": "*", "shrink": "/", "same": "=", "draws_of": "^"}
+_SET_SIGNS = {"subset": "⊆", "set_union": "∪", "set_intersection": "∩"}
+_NAMES = {"inf": "∞", "real": "ℝ", "int": "ℤ"}
 _ACCENTS = {"hat": "^", "bar": "¯", "tilde": "~"}
 _LOOSENESS = ("<=>", "=>", "or", "and", "not")
 _RELATION = SUM - 1
@@ -48,6 +58,8 @@ def _listed(terms: tuple[Term, ...], separator: str = ",") -> Markup:
 def _letter(name: str) -> Markup:
     if name.isdigit():
         return _tag("mn", name)
+    if not (name.islower() or name.istitle()):
+        return _tag("mi", name)
     spelling = {"eps": "epsilon", "lambda": "lamda"}.get(name.lower(), name)
     try:
         return _tag("mi", unicodedata.lookup(f"GREEK {'CAPITAL' if name.istitle() else 'SMALL'} LETTER {spelling}"))
@@ -76,7 +88,7 @@ def _typeset(term: Term, at_least: int = QUANTIFIER) -> Markup:
 
 
 def _layout(term: Term) -> tuple[Markup, int]:
-    op, args = term.op, term.args
+    op, args = _SCALAR.get(term.op, term.op), term.args
     if is_chain(term):
         links = (_sign(link.op) + _typeset(link.args[1], SUM) for link in args)
         return _typeset(args[0].args[0], SUM) + Markup().join(links), _RELATION
@@ -103,18 +115,47 @@ def _layout(term: Term) -> tuple[Markup, int]:
             return _tag("msup", _typeset(args[0], ATOM), _typeset(args[1])), POWER
         case "factorial":
             return _typeset(args[0], ATOM) + _sign("!"), POWER
-        case "exists" | "forall":
-            return _sign(op) + _listed(args[:2], "∈") + _sign(":") + _typeset(args[2]), QUANTIFIER
-        case "sum" | "prod" | "max_over" | "min_over" | "sup" | "inf_over":
-            variable, domain, body = args
-            if domain.op == "range":
-                below = _tag("mrow", _listed((variable, domain.args[0]), "="))
-                head = _tag("munderover", _sign(op), below, _typeset(domain.args[1]))
-            else:
-                head = _tag("munder", _sign(op), _tag("mrow", _listed(args[:2], "∈")))
-            return head + _typeset(body, PRODUCT), SUM
+        case "contains" if len(args) == 2:
+            return _typeset(args[1], SUM) + _sign("∈") + _typeset(args[0], SUM), _RELATION
+        case _ if op in _SET_SIGNS and len(args) == 2:
+            level = _RELATION if op == "subset" else SUM
+            return _typeset(args[0], PRODUCT) + _sign(_SET_SIGNS[op]) + _typeset(args[1], PRODUCT), level
+        case _ if op in BINDER_TABLE and op != "filter":
+            return _binder(term)
     atom = _atom(term)
     return atom, POWER if op in ("log", "log2", "exp") else ATOM
+
+
+def _binder(term: Term) -> tuple[Markup, int]:
+    op, (variable, domain, body) = term.op, term.args
+    name = _typeset(variable)
+    if op == "lambda":
+        return name + _sign("↦") + _typeset(body, SUM), QUANTIFIER
+    if op == "derivative":
+        d = Markup('<mi mathvariant="normal">d</mi>')
+        slope = _tag("mrow", _tag("mfrac", d, _tag("mrow", d, name)), _typeset(body, ATOM))
+        point = _tag("mrow", name, _sign("="), _typeset(domain.args[0]))
+        return slope if domain.args[0] is variable else _tag("msub", _fenced(slope, " |"), point), SUM
+    if op == "limit":
+        below = name + _sign("→") + _tag("mi", "∞")
+    elif domain.op == "filter" and domain.variable is variable:
+        below = name + _sign("∈") + _typeset(domain.domain) + _sign(":") + _typeset(domain.body)
+    else:
+        below = name + _sign("∼" if BINDER_TABLE[op].domains == ("law",) else "∈") + _typeset(domain)
+    if op in ("exists", "forall"):
+        return _sign(op) + below + _sign(":") + _typeset(body), QUANTIFIER
+    if op == "integral":
+        ends = _tag("msubsup", _sign(op), *map(_typeset, domain.args)) if domain.op == "between" else None
+        measure = Markup('<mspace width="0.2em"></mspace><mi mathvariant="normal">d</mi>') + name
+        return (ends or _tag("msub", _sign(op), _typeset(domain))) + _typeset(body, PRODUCT) + measure, SUM
+    if domain.op in ("range", "onward"):
+        above = _typeset(domain.args[1]) if domain.op == "range" else _tag("mi", "∞")
+        head = _tag("munderover", _sign(op), _tag("mrow", _listed((variable, domain.args[0]), "=")), above)
+    else:
+        head = _tag("munder", _sign(op), _tag("mrow", below))
+    if BINDER_TABLE[op].domains == ("law",):
+        return head + _fenced(_typeset(body), "[]"), ATOM
+    return head + _typeset(body, PRODUCT), SUM
 
 
 def _is_signed(product: Term) -> bool:
@@ -129,7 +170,19 @@ def _atom(term: Term) -> Markup:
         case "var":
             return _name(term.name)
         case _ if not args:
-            return _letter(show(term))
+            return _tag("mi", _NAMES[show(term)]) if show(term) in _NAMES else _letter(show(term))
+        case "all":
+            return _typeset(args[0])
+        case "sort":
+            return _tag("mtext", show(term))
+        case "range":
+            return _fenced(_typeset(args[0]) + Markup("<mo>,</mo><mi>…</mi><mo>,</mo>") + _typeset(args[1]), "{}")
+        case "norm_one" | "norm_inf":
+            return _tag("msub", _fenced(_typeset(args[0]), "‖‖"), _tag("mn", "1" if op == "norm_one" else "∞"))
+        case "grad":
+            return _tag("mi", "∇") + _typeset(args[0], ATOM) + _fenced(_typeset(args[1]))
+        case "E_given" | "P_given" | "Var_given":
+            return _letter(op.removesuffix("_given")) + _fenced(_typeset(args[0]) + _sign("∣") + _listed(args[1:]))
         case _ if op in _FENCES:
             return _fenced(_listed(args), _FENCES[op])
         case "sqrt":
@@ -138,11 +191,14 @@ def _atom(term: Term) -> Markup:
             return _fenced(Markup('<mfrac linethickness="0">{}{}</mfrac>').format(*map(_typeset, args)))
         case "keyword":
             return _letter(term.value) + _sign("=") + _typeset(args[0])
-        case "index":
-            return _tag("msub", *map(_typeset, args))
+        case "index" | "coordinate":
+            return _tag("msub", _typeset(args[0], ATOM), _typeset(args[1]))
+        case "apply" if len(args) == 2 and is_sequence(args[0]):
+            return _tag("msub", _typeset(args[0], ATOM), _typeset(args[1]))
         case "apply":
             return _typeset(args[0]) + _fenced(_listed(args[1:]))
         case "filter":
             return _fenced(_listed(args[:2], "∈") + _sign(":") + _typeset(args[2]), "{}")
-    head = _tag("msub", _tag("mi", "log"), _tag("mn", "2")) if op == "log2" else _letter(op)
+    name = (op in OPERATORS and OPERATORS[op].spelling) or op
+    head = _tag("msub", _tag("mi", "log"), _tag("mn", "2")) if op == "log2" else _letter(name)
     return head + _fenced(_listed(args, "∣" if op == "P" else ","))
