@@ -61,6 +61,8 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _computed(name: str, expression: str, way: str, point: Mapping[str, Term], result: Value | InputError) -> Computed:
+    if isinstance(result, Value) and not result.settled and way == "nearest":
+        result = InputError("a sampled value has no certified digits: --round up or down gives an end of its interval")
     if isinstance(result, InputError):
         return Computed(expression, error=result, at=point, name=name)
     end = {"up": result.upper, "down": result.lower}.get(way)

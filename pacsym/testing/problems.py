@@ -198,12 +198,14 @@ _PARAMETERS: dict[str, st.SearchStrategy[tuple[float, ...]]] = {
     "Exponential": st.tuples(_WIDTHS),
     "Laplace": st.tuples(_PLACES, _WIDTHS),
     "Beta": st.tuples(_WIDTHS, _WIDTHS),
+    "Gamma": st.tuples(_WIDTHS, _WIDTHS),
 }
+_USUAL_LAWS = [name for name in _PARAMETERS if name != "Gamma"]  # a caller's code may know no others
 
 
 def mixtures(*laws: Any) -> st.SearchStrategy[Any]:
-    """Mixtures of the laws named, or of any. Each has `pos`, `neg` and `prior`, and a law `name` and `parameters`."""
-    names = [getattr(law, "__name__", law) for law in laws] or list(_PARAMETERS)
+    """Mixtures of the laws named, or of any but Gamma. Each has `pos`, `neg`, `prior`; a law, `name`, `parameters`."""
+    names = [getattr(law, "__name__", law) for law in laws] or _USUAL_LAWS
     if others := [name for name in names if not isinstance(name, str) or name not in _PARAMETERS]:
         raise InputError(f"the law {others[0]!r} must be one of {', '.join(_PARAMETERS)}")
     law = st.one_of([st.builds(_Law, st.just(name), _PARAMETERS[name]) for name in names])

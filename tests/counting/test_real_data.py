@@ -112,6 +112,9 @@ def test_no_step_rests_on_a_sample(command):
     with pytest.raises(ps.InputError, match="only known to lie between"):
         ps.evaluate(f"2*{question}")
     [record] = command("eval", question, "--output-format", "json").json["values"]
+    table = "table", question.replace("1000", "N"), "--vary", "N=1000"
+    assert "no certified digits" in command(*table).err
+    assert command(*table, "--round", "up").out.split()[-1] == record["upper"]
     assert record["sampled"] and record["exact"] is None
     assert float(record["lower"]) < ps.rademacher(ps.thresholds, range(20)) < float(record["upper"])
 
