@@ -29,12 +29,7 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
     if note.declared:
         return grounds.as_declared()
     found = grounds.prove()
-    if (
-        found.state not in ("fails", "open")
-        or not grounds.fails_alone
-        or note.excuse
-        or not (note.is_claim and note.to_doubt)
-    ):
+    if found.state not in ("fails", "open") or not grounds.fails_alone or note.excuse or not note.is_claim:
         return found
     return _Suspect(grounds).doubt() or found
 

@@ -43,7 +43,7 @@ class NoteSteps:
                     return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
                 found = yield from self.decide(posed)
                 seconds += found.seconds
-                result = found if result is None or found else result
+                result = found if result is None or found or not result.doubt else result
                 if found:
                     break
             assert result is not None

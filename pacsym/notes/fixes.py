@@ -6,7 +6,6 @@ proved, up to the order and the brackets of sums and products.
 
 from collections.abc import Iterator
 from itertools import islice
-from linecache import getline
 from typing import Any
 
 from pacsym.notes.chains import Chains, Link, place_of
@@ -44,11 +43,9 @@ def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
     tokens = link.formula.tokens
     for start, end, new in islice(dict.fromkeys(_changes(edit, tokens, _stretch(link, edit), posed)), MOST_CANDIDATES):
         old = tokens[start:end]
-        if any(token[1:3] != old[0][1:3] for token in old) or old[0].file != link.place.file:
+        if any(token.from_macro or token[1:3] != old[0][1:3] for token in old) or old[0].file != link.place.file:
             continue
         text = _typed(old)
-        if not getline(old[0].file, old[0].line).startswith(text, old[0].column - 1):
-            continue
         new = new.replace("@", text)
         new += " " * (new[-1:].isalpha() and "\\" in new and end < len(tokens) and tokens[end].text[0].isalpha())
         new = " " * (new[:1].isalpha() and start > 0 and tokens[start - 1].text[0] == "\\") + new

@@ -28,7 +28,6 @@ class Note:
     declared: bool = False  # comments declare all of its names, or it has none, so a failure is a refutation
     accounted: bool = False  # the text has said all that there is to say of its names
     wary: bool = False  # the text says something of its names that no premise carries
-    to_doubt: bool = True  # false where only a proof is wanted
 
 
 def given(problem: Problem, premises: Sequence[Premise]) -> Problem:

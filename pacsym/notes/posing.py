@@ -86,7 +86,7 @@ class Draft:
             return
         yield self._step(step, choice, alone.with_compatible(choice.facts))
         if whole is not None and not _is_declared(alone.meanings[0], self.site):
-            yield self._step(step, choice, whole, to_doubt=False)
+            yield self._step(step, choice, whole)
 
     def _setting(self, choice: Choice) -> Setting:
         first, own = self.site.formulas
@@ -95,7 +95,7 @@ class Draft:
         around = (*neighbours, *formulas[own : own + 12], *formulas[max(first, own - AROUND) : own][::-1])
         return Setting(self.site.comments, self.book.by_convention, tuple(choice.hints), around)
 
-    def _step(self, step: Step, choice: Choice, reading: _Reading, to_doubt: bool = True) -> Step:
+    def _step(self, step: Step, choice: Choice, reading: _Reading) -> Step:
         meaning, context = reading.meanings[0], self.site.comments.context
         own = meaning.claim.free | in_sorts(meaning.claim)
         base = tuple(dict.fromkeys((*(each for each in _read_into(meaning) if each.free <= own), *context.assumptions)))
@@ -105,7 +105,7 @@ class Draft:
             assumptions=base,
             declared=tuple(dict.fromkeys((*context.scope.variables.values(), *variables(meaning.claim, *base)))),
             notation={name.name: text for name, text in meaning.notation.items()},
-            note=_Posing(self, choice, reading, base).result(to_doubt),
+            note=_Posing(self, choice, reading, base).result(),
         )
 
 
@@ -207,7 +207,7 @@ class _Posing:
         self.meanings, self.meaning, self.claim = said.meanings, said.meanings[0], said.meanings[0].claim
         self.unread: list[Fact] = []
 
-    def result(self, to_doubt: bool) -> Posed:
+    def result(self) -> Posed:
         book, claim, meaning = self.draft.book, self.claim, self.meaning
         stated = ranked(claim, connected(claim, self._stated(), self.base), self.site.cited)
         commented = set(self.site.comments.context.scope.variables.values()) | _sizes(claim)
@@ -228,6 +228,8 @@ class _Posing:
             for name in variables(claim)
             if name not in commented and not self._written(name) & self.choice.introduced
         )
+        one_sided = _one_sided(claim)
+        shown = [name for name in strangers if name in one_sided and " " not in meaning.notation.get(name, "")]
         excuse = self._excuse(declared, usable)
         accounted = not excuse and self._is_accounted(strangers, usable)
         if self.site.in_prose and not accounted:
@@ -246,7 +248,6 @@ class _Posing:
             declared=declared,
             accounted=accounted,
             wary=unseen or bool(self.unread) or self.site.cites_more,
-            to_doubt=to_doubt,
         )
         sources = tuple(fact for _, fact in pairs)
         setting = self.said.setting
@@ -257,7 +258,7 @@ class _Posing:
             meaning,
             "no claim",
             tuple(self.unread),
-            strangers,
+            tuple(shown),
             tuple(self.said.formulas),
             setting,
         )
@@ -279,7 +280,7 @@ class _Posing:
             general = terms[self.said.general[fact]] if fact in self.said.general else None
             if general is not None and plain is not None and not self._needs_general(plain, general, fact):
                 general = None
-            condition = plain if general is None else general
+            condition = plain if general is None else _without_idle(general)
             if condition is None:
                 self.unread += [fact] * (len(fact.names & names(self.link.nodes)) * 2 > len(fact.names))
                 continue
@@ -325,10 +326,7 @@ class _Posing:
         link, claim, site = self.link, self.claim, self.site
         if link.excuse:
             return link.excuse
-        one_sided = (
-            frozenset.symmetric_difference(*(side.free for side in claim.args)) if len(claim.args) == 2 else claim.free
-        )
-        if self.meaning.opaque and any(name.name[0] == '"' for name in one_sided):
+        if self.meaning.opaque and any(name.name[0] == '"' for name in _one_sided(claim)):
             return f"{self.meaning.opaque[0]} is not understood"
         if site.likely and declared and is_random(claim):
             return "the text asserts it only with some probability"
@@ -355,6 +353,19 @@ class _Posing:
         defined = {part.args[0] for each in usable if each.op == "=" for part in each.args[:1] if part.op == "apply"}
         unknown = [name for name in self.meaning.unknown if name not in defined and not is_random(name)]
         return not strangers and not unknown and site.result is not None and not site.proving and not site.cited
+
+
+def _without_idle(condition: Term) -> Term:
+    """Without the quantifiers over a whole type whose names do not occur."""
+    if condition.op != "forall":
+        return condition
+    name, domain, body = condition.args
+    body = _without_idle(body)
+    return body if name not in body.free and domain.op == "all" else condition.with_args((name, domain, body))
+
+
+def _one_sided(claim: Term) -> frozenset[Term]:
+    return claim.args[0].free ^ claim.args[1].free if len(claim.args) == 2 else claim.free
 
 
 def _read_into(meaning: Meaning) -> list[Term]:

@@ -6,7 +6,7 @@ from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 
-from pacsym.notes.clauses import has_sign
+from pacsym.notes.clauses import has_sign, is_equation
 from pacsym.notes.facts import GRANTED, Entry, Fact, Forgotten, Known, Theorem, Typing, entries, remembered
 
 DEEPEST = 40  # scopes within each other
@@ -172,7 +172,7 @@ class Scopes:
             for fact in _leaving(said, scope.kind == "case"):
                 self.push(fact)
             for entry in said[-EXPORTS:] if scope.brief else ():
-                if isinstance(entry, Fact) and entry.kind == "case":
+                if isinstance(entry, Fact) and entry.kind == "case" and not is_equation(entry.nodes):
                     self.push(_possible(entry))
         elif scope.kind == "definition":
             for entry in said:
@@ -183,7 +183,7 @@ class Scopes:
         theorem = scope.theorem
         assert theorem is not None
         theorem.conclusions = [entry for entry in said if isinstance(entry, Fact) and _is_conclusion(entry)]
-        theorem.setting = [entry for entry in said if not _is_conclusion(entry) and not _is_possible(entry)]
+        theorem.setting = [entry for entry in said if not _is_conclusion(entry) and not _is_conditional(entry)]
         for case in theorem.cases:
             whole = len(theorem.cases) == 1 and not theorem.unconditional
             theorem.setting += [_hypothesis(entry) if whole else _possible(entry) for entry in case]
@@ -225,8 +225,8 @@ def _is_conclusion(entry: Entry) -> bool:
     return isinstance(entry, Fact) and (entry.kind == "derived" or (entry.kind == "possible" and bool(entry.links)))
 
 
-def _is_possible(entry: Entry) -> bool:
-    return isinstance(entry, Fact) and entry.kind == "possible"
+def _is_conditional(entry: Entry) -> bool:
+    return isinstance(entry, Fact) and (entry.kind == "possible" or bool(entry.provisos))
 
 
 def _possible(entry: Entry) -> Entry:

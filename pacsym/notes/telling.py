@@ -75,6 +75,9 @@ class Telling:
         self.moods = moods(self.sentence, relations, self.opening)
         self.descriptions = Descriptions(self.sentence, self.said)
         self.likely, self.denied = bool(words.CHANCE.search(text)), bool(words.CONTRADICTION.search(text))
+        self.foreign = sum(not letter.isascii() for letter in text if letter.isalpha()) * 2 > sum(
+            map(str.isalpha, text)
+        )
         self._cases()
         self._cautions()
         self.references = [*self._references(), *self.references][:8]
@@ -276,11 +279,14 @@ class Telling:
         bounded = sum(node.sign in SIGNS for node in nodes) > 1 or nodes[0].opener in ("|", "‖")
         standing = scopes.result in ("theorem", "assumption") or mood == "define" or is_sign_or_membership(nodes)
         fact.pointwise = self.likely or not (fact.kind == "definition" or (mood != "if" and (bounded or standing)))
+        if not fact.kind:
+            return fact
         if fact.kind == "definition":
-            self._define(fact)
-        elif fact.kind == "hypothesis" and mood == "define" and is_name(clause.name):
+            self._define(fact, lasts=mood != "choose")
+        elif fact.kind == "hypothesis" and (mood == "define" or self.foreign) and is_name(clause.name):
             fact.key = spelt(clause.name)
-            scopes.push(Fixed(fact.subject))
+            if mood == "define":
+                scopes.push(Fixed(fact.subject))
         elif fact.kind == "case":
             self._open_case(brief=mood != "suppose")
         if fact.kind == "derived":
@@ -299,13 +305,10 @@ class Telling:
             return "definition"  # "the sum $Z = X + Y$ is ..."
         if mood in ("goal", "deny") or self.denied:
             return "possible"
-        one_value = names_it and is_constant(right) and is_name(nodes[:1]) and nodes[0].sub is None
         if mood == "if":
             return "case"
-        if one_value and mood in ("choose", "plain", "then", "because") and result != "theorem":
-            # "Setting t = 0 gives", "the term i = 1": it holds for a moment.
-            stays = mood == "plain" and words.IS.search(self.text, 0, at) and not words.CASE.search(self.text)
-            return "definition" if stays else "case" if mood != "plain" else "possible"
+        if names_it and is_constant(right) and mood != "suppose" and result not in ("theorem", "assumption"):
+            return self._kind_of_value(split(nodes, *SIGNS)[0], mood, at)
         if names_it and (mood in ("define", "choose", "where") or (mood == "plain" and result != "theorem")):
             return "definition"
         if mood in ASSERTING:
@@ -316,14 +319,29 @@ class Telling:
             return "hypothesis"
         if result == "theorem":
             return "derived"
+        if self.foreign and is_name(clause.name) and not is_equation(nodes):
+            return "hypothesis"  # no word tells a condition from a remark, and either holds from here on
         display = self.text.find(DISPLAY, at)
         return "case" if 0 < display - at < NEAR else "possible"
 
-    def _define(self, fact: Fact) -> None:
-        left = split(fact.nodes, *SIGNS)[0]
-        varying = [name for name in parameters(fact.nodes) if names(name) <= names(fact.nodes[len(left) :])]
-        fact.key = spelt(left[:1]) if len(left) > 1 and varying else spelt(left)
-        if left and (len(left) > 1 or left[0].sub or left[0].sup or left[0].style or not is_name(left)):
+    def _kind_of_value(self, left: Nodes, mood: str, at: int) -> str:
+        """ "Setting t = 0 gives" holds for a moment, and "the term i = 1" or "a rule with L(h) = 0" not at all."""
+        is_start = len(left) == 1 and bool(left[0].sub) and is_constant(left[0].sub or ())
+        said_to_be = words.IS.search(self.text, 0, at) and not words.CASE.search(self.text)
+        if mood in ("define", "where") or (mood == "plain" and (is_start or (said_to_be and len(left) == 1))):
+            return "definition" if len(left) == 1 or at not in self.said else "hypothesis"
+        if mood == "choose":
+            return "case"
+        return "" if mood == "plain" else "case" if is_name(left) and not left[0].sub else "derived"
+
+    def _define(self, fact: Fact, lasts: bool = True) -> None:
+        """A sequence has one definition, whatever its index is called, and beside it its first values."""
+        left, *_, right = split(fact.nodes, *SIGNS)
+        general = left and bool(parameters(fact.nodes))
+        indexed = general and len(left) == 1 and not is_constant(left[0].sub or left[0].sup or ())
+        fact.key = spelt(left) if not general else f"{min(fact.subject, default='')}[]" if indexed else spelt(left[:1])
+        marked = left and (len(left) > 1 or left[0].sub or left[0].sup or left[0].style or not is_name(left))
+        if lasts and marked and (len(left) == 1 or not is_constant(right)):
             for name in fact.subject:
                 self.scopes.outlast(name, self.order, fact)
 
@@ -365,11 +383,12 @@ class Telling:
         if link.in_chain and not is_short and not (link is first and is_equation(link.nodes)):
             return ""
         opening = words.OPENING.search(self.text, max(at - 100, 0), at)
-        if mood.name in (*GRANTING, "if") and (opening or (mood.awaited and mood.name in ("suppose", "define"))):
+        names_it = is_equation(link.nodes) and subject(link.nodes) is not None
+        awaited = mood.awaited and (mood.name == "suppose" or (mood.name == "define" and is_equation(link.nodes)))
+        if mood.name in (*GRANTING, "if") and (opening or awaited):
             return mood.name if not link.in_chain or is_short or subject(link.nodes) else ""
         if result in ("definition", "assumption") and mood.name in ("plain", "if", "where", "define"):
             return "if" if mood.name == "if" else "define" if result == "definition" else "suppose"
-        names_it = is_equation(link.nodes) and subject(link.nodes) is not None
         if words.OPENING.search(link.lead):
             return "where" if names_it else "if" if words.RESTRICTS.match(link.lead) else "suppose"
         defining = mood.name in ("define", "where") and not words.ASSERTION.search(self.text, max(at - 12, 0), at)
@@ -487,7 +506,7 @@ def _first(link: Link) -> Link:
 
 def _ends_in_goal(link: Link) -> bool:
     """ "We want P ≤ e^{-m} ≤ δ": only the last link is the wish."""
-    return link.after is None and not link.is_arrow and (len(link.sides[1]) <= 3 or link.before is link.first)
+    return link.after is None and not link.is_arrow and (len(names(link.sides[1])) <= 1 or link.before is link.first)
 
 
 def _names_a_number(link: Link) -> bool:
