@@ -9,6 +9,7 @@ from itertools import pairwise
 
 from flint import fmpq
 
+from pacsym.algebra.derivative import derivative
 from pacsym.terms import types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.definedness import defined
@@ -17,6 +18,7 @@ from pacsym.terms.term import (
     INT,
     RELATIONS,
     TRUE,
+    ZERO,
     Term,
     all_of,
     as_rational,
@@ -30,8 +32,8 @@ from pacsym.terms.typing import type_of, whole
 from pacsym.values.evaluator import OutOfReach, Undecided, Undefined
 from pacsym.values.structures.fitting import fits
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
-from pacsym.values.structures.meanings import as_image
-from pacsym.values.structures.objects import Member, Number, Truth, Unlisted, Value, coordinates
+from pacsym.values.structures.meanings import as_ball, as_image, opened, plain_needs, sources
+from pacsym.values.structures.objects import Formula, Member, Number, Truth, Unlisted, Value, coordinates
 from pacsym.values.structures.scalars import as_term, can_drop, has_symbol, joined, opposite
 from pacsym.values.structures.sets import contains, members
 
@@ -125,6 +127,11 @@ def _all(truths: list[Truth]) -> Truth:
 def _quantifier(model: Interpreter, term: Term, scope: Scope) -> Truth:
     variable, domain, body = term.args
 
+    if domain.op == "all" and variable not in body.free:
+        return model.value(body, scope)
+    if _is_definition(model, term, scope) and model.holds(plain_needs(term), scope):
+        return True
+
     def turned(truth: Truth) -> Truth:
         return truth if term.op == "forall" else opposite(truth)
 
@@ -138,6 +145,18 @@ def _quantifier(model: Interpreter, term: Term, scope: Scope) -> Truth:
     if spread.inside is not False:
         truths.append(_always(model, spread, turned(spread.body), failed=any(truth is False for truth in truths)))
     return turned(_all(truths))
+
+
+def _is_definition(model: Interpreter, fact: Term, scope: Scope) -> bool:
+    """Does it say `f(x) = T` of a function that the model gives as that very formula?"""
+    binders, body = opened(fact)
+    for left, right in (body.args, body.args[::-1]) if binders and body.op in ("=", "same") else ():
+        name, *args = left.args if left.op == "apply" else (left,)
+        formula = model.structure.symbols.get(name.name) if name.op == "var" and not sources(name) else None
+        if isinstance(formula, Formula) and (formula.parameters, formula.body) == (tuple(args), right):
+            bound = {*scope, *(binder.args[0] for binder in binders)}
+            return name not in args and body.free.isdisjoint(bound - set(args))
+    return False
 
 
 def _implied(premise: Truth, conclusion: Callable[[], Truth]) -> Truth:
@@ -204,6 +223,8 @@ def _extremum(model: Interpreter, term: Term, scope: Scope) -> Number:
         values = list(_reached(model, *image, scope))
     elif (found := members(model, domain, scope)) is not None:
         values = [model.value(body, scope | {variable: x}) for x in found]
+    elif (reach := _over_a_ball(model, term, scope)) is not None:
+        return reach
     else:
         return _unlisted_extremum(model, term, op, _spread(model, term, scope))
     if not values and not BINDER_TABLE[term.op].improper:
@@ -215,6 +236,32 @@ def _best(model: Interpreter, term: Term, op: str, values: list[Number]) -> Numb
     if not values:
         raise OutOfReach(f"{show(term)} is taken to exist, and its set is empty")
     return values[0] if len(values) == 1 else model.scalars.apply(op, *values)
+
+
+def _over_a_ball(model: Interpreter, term: Term, scope: Scope) -> Number | None:
+    """The extremum of `c + dot(g, w)` where `norm(w) <= B` is `c` plus or minus `B*norm(g)`."""
+    variable, domain, body = term.args
+    if (radius := as_ball(domain)) is None:
+        return None
+    scalars, size = model.scalars, model.value(radius, scope)
+    with model.symbol(variable.sort) as (symbol, exceptions):
+        formula = as_term(model.value(body, scope | {variable: symbol}))
+    if exceptions or not all(_is_affine(formula, x) for x in symbol) or not formula.free <= set(symbol):
+        return None
+    slopes = [scalars.fold(derivative(formula, x)) for x in symbol]
+    if has_symbol((*slopes, size)) or scalars.relate("<", size, fmpq(0)):
+        return None
+    reach = scalars.apply("*", size, scalars.apply("sqrt", scalars.dot(slopes, slopes)))
+    centre = scalars.fold(substitute(formula, dict.fromkeys(symbol, ZERO)))
+    return scalars.apply("+" if BINDER_TABLE[term.op].extreme > 0 else "-", centre, reach)
+
+
+def _is_affine(formula: Term, x: Term) -> bool:
+    holding = [arg for arg in formula.args if x in arg.free]
+    if formula.op == "/" and x in formula.args[1].free:
+        return False
+    linear = formula.op in ("+", "-", "neg", "/") or (formula.op == "*" and len(holding) == 1)
+    return not holding or (linear and all(_is_affine(arg, x) for arg in holding))
 
 
 def _unlisted_extremum(model: Interpreter, term: Term, op: str, spread: _Spread) -> Number:

@@ -133,7 +133,7 @@ class Interpreter:
             symbol = var(f"x{depth}", of)
         elif types.is_vector(of):
             symbol = tuple(var(f"x{depth}_{at}", REAL) for at in range(self.dimension(of)))
-        elif _is_infinite(of):
+        elif self._is_infinite(of):
             symbol = Unlisted(depth)
         else:
             raise OutOfReach(f"the values of type {show(of)} cannot be listed")
@@ -145,14 +145,28 @@ class Interpreter:
         finally:
             del self._exceptions[symbol]
 
+    def _is_infinite(self, of: Term) -> bool:
+        if types.is_arrow(of) and self._is_infinite(of.args[0]) and self._has_two(of.args[1]):
+            return True
+        if types.is_law(of):
+            return self._has_two(of.args[0])
+        if types.is_arrow(of) or types.is_set(of):
+            return self._is_infinite(of.args[-1])
+        return types.is_number(of) or types.is_vector(of)
+
+    def _has_two(self, of: Term) -> bool:
+        if of.value == "element":
+            return len(self.structure.symbols[of.args[0].name].members) > 1
+        return self._has_two(of.args[1]) if types.is_arrow(of) else of is types.CONDITION or self._is_infinite(of)
+
     def position(self, value: Value, entries: list[Value]) -> int | None:
         """Where the value first stands among the entries. A symbol stands nowhere, and they become its exceptions."""
-        if not has_symbol(value) and not isinstance(value, Unlisted):
+        if not is_open(value):
             return next((at for at, entry in enumerate(entries) if self.settled(self.same(entry, value))), None)
         while isinstance(value, Term) and value.op in ("+", "-") and not value.args[1].free:
             shift, back = self.scalars.fold(value.args[1]), "-" if value.op == "+" else "+"
             value, entries = value.args[0], [self.scalars.apply(back, entry, shift) for entry in entries]
-        if any(map(has_symbol, entries)) or value not in self._exceptions:
+        if any(map(is_open, entries)) or value not in self._exceptions:
             raise OutOfReach("a table is read at a formula in a bound name")
         known = self._exceptions[value]
         for entry in entries:
@@ -160,6 +174,13 @@ class Interpreter:
             if possible and self.position(entry, known) is None:
                 known.append(entry)
         return None
+
+    def tells_apart(self, a: Value, b: Value) -> bool:
+        """Is one a symbol, and the other a fixed value? That is then one of its exceptions."""
+        for symbol, other in ((a, b), (b, a)):
+            if is_open(symbol) and symbol in self._exceptions and not is_open(other):
+                return self.position(symbol, [other]) is None
+        return False
 
     def distinct(self, values: list[Value]) -> list[Value]:
         found: list[Value] = []
@@ -181,8 +202,8 @@ class Interpreter:
             return joined("and", (partial(self.same, x, y) for x, y in zip(a, b, strict=True)))
         if isinstance(a, Member) and isinstance(b, Member):
             return a == b
-        if isinstance(a, Table) and isinstance(b, Table):
-            return self._same_tables(a, b)
+        if isinstance(a, Table | Formula) and isinstance(b, Table | Formula) and a != b:
+            return self._same_tables(self._as_table(a), self._as_table(b))
         if isinstance(a, Listed) and isinstance(b, Listed):
             pairs = ((a.members, b.members), (b.members, a.members))
             return all(self.position(x, list(others)) is not None for members, others in pairs for x in members)
@@ -195,10 +216,26 @@ class Interpreter:
             return True
         raise OutOfReach("cannot tell whether two values of the model are equal")
 
+    def _as_table(self, function: Table | Formula) -> Table:
+        if isinstance(function, Table):
+            return function
+        of = function.parameters[0].sort
+        if of.value == "element":
+            entries = tuple((x, self.applied(function, x)) for x in self.structure.symbols[of.args[0].name].members)
+            return Table(entries, entries[0][1])
+        with self.symbol(of) as (symbol, exceptions):
+            default = self.applied(function, symbol)
+        if is_open(default):
+            raise OutOfReach("a formula is compared with another function")
+        return Table(tuple((x, self.applied(function, x)) for x in exceptions), default)
+
     def _same_tables(self, a: Table, b: Table) -> bool:
         keys = self.distinct([key for key, _ in (*a.entries, *b.entries)])
         if (a.default is None) != (b.default is None):
-            raise OutOfReach("a sequence of draws is compared with a whole function")
+            draws, other = (a, b) if a.default is None else (b, a)
+            if all(self.settled(self.same(x, self.looked_up(other, at))) for at, x in draws.entries):
+                raise OutOfReach("a sequence of draws is compared with a whole function that starts with them")
+            return False
         if a.default is None and len(a.entries) != len(b.entries):
             return False
         if not all(self.settled(self.same(self.looked_up(a, key), self.looked_up(b, key))) for key in keys):
@@ -249,7 +286,10 @@ class Interpreter:
             raise Undefined(term, f"{what} must be an integer")
 
 
-def _is_infinite(of: Term) -> bool:
-    if types.is_arrow(of) or types.is_set(of) or types.is_law(of):
-        return _is_infinite(of.args[-1])
-    return types.is_number(of) or types.is_vector(of)
+def is_open(value: Value) -> bool:
+    """May it depend on a symbol?"""
+    if isinstance(value, Formula):
+        return any(is_open(x) for name, x in value.bound if name in value.body.free)
+    if isinstance(value, Listed):
+        return any(map(is_open, value.members))
+    return isinstance(value, Unlisted) or has_symbol(value)

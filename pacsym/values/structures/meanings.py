@@ -3,6 +3,7 @@
 from functools import lru_cache
 
 from pacsym.terms import build, types
+from pacsym.terms.definedness import defined
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import BINDERS, REAL, TRUE, ZERO, Term, all_of, call, implies, sort, var
 from pacsym.terms.typing import type_of, whole
@@ -92,6 +93,44 @@ def as_image(domain: Term) -> tuple[list[tuple[Term, Term]], Term] | None:
     if clauses and body.op == "=" and body.args[0] is value and value not in body.args[1].free:
         return clauses, body.args[1]
     return None
+
+
+def is_finite_space(of: Term) -> bool:
+    """Is this the type of the functions from one declared set to another?"""
+    return types.is_arrow(of) and all(part.value == "element" for part in of.args)
+
+
+def as_ball(domain: Term) -> Term | None:
+    """For `{w in vector : norm(w) <= B}`, the radius."""
+    if domain.op != "filter" or domain.domain.op != "all" or domain.body.op != "<=":
+        return None
+    length, radius = domain.body.args
+    return radius if length is call("norm", domain.args[0]) and domain.args[0] not in radius.free else None
+
+
+def opened(fact: Term) -> tuple[list[Term], Term]:
+    """The quantifiers at the head of a fact, and what stands under them."""
+    binders = []
+    while fact.op == "forall":
+        binders.append(fact)
+        fact = fact.body
+    return binders, fact
+
+
+def plain_needs(term: Term) -> Term:
+    """What it takes for a term to be defined, but for the parts that say that something exists."""
+
+    def plain(need: Term) -> Term:
+        if need.op in ("converges", "inhabited", "defined", "bounded"):
+            return TRUE
+        if need.op == "and":
+            return all_of(*map(plain, need.args))
+        if need.op not in ("forall", "=>", "surely"):
+            return need
+        inner = plain(need.args[-1])
+        return TRUE if inner is TRUE else need.with_args((*need.args[:-1], inner))
+
+    return plain(defined(term))
 
 
 def is_dear(term: Term) -> bool:

@@ -16,7 +16,7 @@ from pacsym.terms.typing import type_of
 from pacsym.values.evaluator import OutOfReach, Undefined
 from pacsym.values.structures import shapes
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
-from pacsym.values.structures.meanings import PROPERTIES, argument_type, is_draw, unfolded
+from pacsym.values.structures.meanings import PROPERTIES, argument_type, unfolded
 from pacsym.values.structures.objects import Formula, Number, Shape, Truth, Value, coordinates
 from pacsym.values.structures.scalars import as_term, can_drop, has_symbol, joined, opposite
 
@@ -26,19 +26,10 @@ def _arguments(model: Interpreter, term: Term, scope: Scope) -> list[Value]:
 
 
 def _relation(model: Interpreter, term: Term, scope: Scope) -> Truth:
-    if term.op == "=" and _is_definition(model, term, scope):
-        return True
-    return model.scalars.relate(term.op, *_arguments(model, term, scope))
-
-
-def _is_definition(model: Interpreter, equation: Term, scope: Scope) -> bool:
-    """Is it `f(x) = T` for a function that the model gives as just that formula, which is defined everywhere?"""
-    for left, right in (equation.args, equation.args[::-1]):
-        name, *args = left.args if left.op == "apply" else (left,)
-        formula = model.structure.symbols.get(name.name) if name.op == "var" and not is_draw(name) else None
-        if isinstance(formula, Formula) and (formula.parameters, formula.body) == (tuple(args), right):
-            return defined(equation) is TRUE and equation.free.isdisjoint(scope.keys() - set(args))
-    return False
+    a, b = _arguments(model, term, scope)
+    if term.op in ("=", "!=") and model.tells_apart(a, b):
+        return term.op == "!="
+    return model.scalars.relate(term.op, a, b)
 
 
 def _junction(model: Interpreter, term: Term, scope: Scope) -> Truth:
@@ -58,7 +49,8 @@ def _equivalence(model: Interpreter, term: Term, scope: Scope) -> Truth:
 def _same(model: Interpreter, term: Term, scope: Scope) -> Truth:
     if type_of(term.args[0]) is types.CONDITION:
         return _equivalence(model, term, scope)
-    return model.same(*_arguments(model, term, scope))
+    a, b = _arguments(model, term, scope)
+    return False if model.tells_apart(a, b) else model.same(a, b)
 
 
 def _coordinatewise(op: str) -> Rule:

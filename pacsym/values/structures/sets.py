@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import product
 
 from flint import fmpq
 
@@ -13,8 +14,8 @@ from pacsym.terms.term import INT, TRUE, Term, call
 from pacsym.terms.typing import domain_kind, member_type, whole
 from pacsym.values.evaluator import OutOfReach, Undefined
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
-from pacsym.values.structures.meanings import about_members
-from pacsym.values.structures.objects import Box, Listed, Truth, Value, coordinates
+from pacsym.values.structures.meanings import about_members, is_finite_space
+from pacsym.values.structures.objects import Box, Listed, Table, Truth, Value, coordinates
 from pacsym.values.structures.scalars import can_drop, has_symbol, joined, opposite
 
 _BUILT = ("range", "all", "onward", "filter", "set_union", "set_intersection", "set_complement")
@@ -31,6 +32,10 @@ def members(model: Interpreter, domain: Term, scope: Scope) -> list[Value] | Non
         return [fmpq(index) for index in range(low, high + 1)]
     if op == "all" and args[0] is types.CONDITION:
         return [False, True]
+    if op == "all" and is_finite_space(args[0]):
+        keys, results = (model.value(part.args[0], {}).members for part in args[0].args)
+        model.spend(len(results) ** len(keys))
+        return [Table(tuple(zip(keys, row, strict=True)), row[0]) for row in product(results, repeat=len(keys))]
     if op in ("all", "onward"):
         return None
     if op == "set_complement":
@@ -91,9 +96,13 @@ def _everywhere_defined(model: Interpreter, domain: Term, scope: Scope) -> None:
 
 
 def _listed(model: Interpreter, term: Term, scope: Scope) -> Listed:
-    if (found := members(model, term, scope)) is None:
+    if (found := members(model, term, scope)) is not None:
+        return Listed(tuple(found))
+    with model.symbol(member_type(term)) as (symbol, exceptions):
+        elsewhere = contains(model, term, symbol, scope)
+    if elsewhere is not False:
         raise OutOfReach(f"the members of {show(term)} cannot be listed")
-    return Listed(tuple(found))
+    return Listed(tuple(x for x in exceptions if model.settled(contains(model, term, x, scope))))
 
 
 def _contains(model: Interpreter, term: Term, scope: Scope) -> Truth:

@@ -8,7 +8,7 @@ from typing import Any, TypeAlias
 
 from pacsym.search.refute.structures.numeric import in_floats, slow_value
 from pacsym.search.refute.structures.plan import Plan, root
-from pacsym.search.refute.structures.world import RandomPart, Row, TablePart, Unsupported, World
+from pacsym.search.refute.structures.world import RandomPart, Realised, Row, TablePart, Unsupported, World, key_of
 from pacsym.terms import types
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
@@ -50,6 +50,13 @@ class Compiler:
     def codes(self, term: Term, scope: Scope) -> list[Code]:
         return [self.code(arg, scope) for arg in term.args]
 
+    def key(self, term: Term, scope: Scope) -> Code:
+        """Gives a key that differs only where the values do."""
+        code, of = self.code(term, scope), type_of(term)
+        if types.is_arrow(of):
+            return lambda world: key_of(world.tabulated(code(world), of))
+        return lambda world: key_of(code(world))
+
     def _fresh(self, term: Term, scope: Scope) -> Code:
         if (rational := as_rational(term)) is not None:
             constant = int(rational) if rational.q == 1 else float(rational)
@@ -86,6 +93,8 @@ class Compiler:
         if name.sort.value in ("draw", "iid") or (varies(name.sort) and OUTCOME not in scope):
             raise Unsupported(f"{name.name} is random where a fixed value is needed")
         locate = self._located(name, scope)
+        if varies(name.sort) and types.is_arrow(name.sort):
+            return lambda world: Realised(locate(world), world.now)
         return lambda world: locate(world).get()
 
     def place(self, term: Term, scope: Scope) -> Code | None:

@@ -10,9 +10,10 @@ from pacsym.search.refute.structures.compiler import Code, Compiler, Scope
 from pacsym.search.refute.structures.loops import Loop, dependence, over_members, over_outcomes, over_probes, width
 from pacsym.search.refute.structures.mending import Sides, mutate, solve
 from pacsym.search.refute.structures.numeric import OUTSIDE, holds
-from pacsym.search.refute.structures.operations import is_shaped, membership, shortfall
+from pacsym.search.refute.structures.operations import is_shaped, membership, met, shortfall
+from pacsym.search.refute.structures.plan import TINY
 from pacsym.search.refute.structures.traced import Traced, exact
-from pacsym.search.refute.structures.world import TINY, BoxPart, Cell, Row, SetPart, World, key_of
+from pacsym.search.refute.structures.world import BoxPart, Cell, Row, SetPart, TablePart, World, key_of
 from pacsym.terms import types
 from pacsym.terms.term import MIRRORED, NEGATED, RELATIONS, Term, all_of, as_rational, call, implies, substitute
 from pacsym.terms.typing import type_of
@@ -330,6 +331,8 @@ def _relation(compiler: Compiler, op: str, left: Term, right: Term, scope: Scope
     places = _places(compiler, left, right, scope) if op == "=" else ()
     if op == "=" and left.op == "norm" and (vector := compiler.place(left.args[0], scope)) is not None:
         places += ((vector, _with_length(compiler.code(left.args[0], scope), b)),)
+    if op in ("=", "!=") and not compiler.probing.isdisjoint((scope.get(left), scope.get(right))):
+        return Atom(op, lambda world: met(world, a(world), b(world)), left.size + right.size, places)
     atom = Atom(op, lambda world: (a(world), b(world)), left.size + right.size, places)
     level, place = as_rational(right), compiler.place(left, scope)
     atom.to_zero = level == 0
@@ -354,10 +357,14 @@ def _with_length(vector: Code, length: Code) -> Code:
 def _equality(compiler: Compiler, left: Term, right: Term, wanted: bool, scope: Scope) -> Atom:
     a, b, is_vector = compiler.code(left, scope), compiler.code(right, scope), types.is_vector(type_of(left))
 
+    same = compiler.code(call("same", left, right), scope)
+
     def sides(world: World) -> tuple[float, float]:
-        u, v = a(world), b(world)
-        if not is_vector:
+        u, v = met(world, a(world), b(world))
+        if type(u) is TablePart and type(v) is TablePart and wanted:
             return float(key_of(u) == key_of(v)), 1.0
+        if not is_vector:
+            return float(same(world)), 1.0
         return next((pair for pair in zip(u, v, strict=True) if not holds("=", *pair)), (u[0], v[0]))
 
     places = _places(compiler, left, right, scope) if wanted else ()

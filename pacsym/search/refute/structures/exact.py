@@ -11,15 +11,15 @@ from flint import fmpq
 from pacsym.search.refute.structures.traced import exact
 from pacsym.search.refute.structures.world import (
     OTHER,
-    PROBES,
     BoxPart,
     Draws,
     Hopeless,
     RandomPart,
     ShapePart,
     TablePart,
-    Unlisted,
+    Tabulated,
     World,
+    is_probe,
     key_of,
 )
 from pacsym.terms import types
@@ -30,6 +30,8 @@ from pacsym.values.structures.fitting import declared_type, draw_type
 from pacsym.values.structures.meanings import OUTCOME
 from pacsym.values.structures.objects import Box, Formula, Law, Listed, Member, Shape, Table, Value, Varying
 from pacsym.values.structures.scalars import as_term
+
+NIL = fmpq(0)
 
 
 class Exporter:
@@ -59,7 +61,7 @@ class Exporter:
         world, plan = self.world, self.world.plan
         names = [name for name in plan.names if not is_numeric_variable(name) and name.sort.value != "draw"]
         symbols = {name.name: self._symbol(name) for name in names}
-        witnesses = [(name.name, self.value(x, name.sort)) for name, x in world.witnesses.values() if _is_plain(x)]
+        witnesses = [(name.name, self.value(x, name.sort)) for name, x in world.witnesses.values() if not is_probe(x)]
         return Structure(
             symbols,
             world[types.VECTOR].value if types.VECTOR in world else 1,
@@ -83,11 +85,12 @@ class Exporter:
         if not isinstance(part, RandomPart):
             return self.value(part.get(), of)
         entries, places = [], list(self.outcomes)
+        usual = self.usual(of.args[0], part.name)
         for outcome, *draws in [now for now in part.used.values() if now[0] in places]:
             self.world.now = (outcome, *draws)
             key = map(self.value, draws, map(draw_type, self.world.plan.coupled))
             entries.append(((fmpq(places.index(outcome)), *key), self.value(part.get(), of.args[0])))
-        return Varying(Table(tuple(entries), self.blank(of.args[0])))
+        return Varying(Table(tuple(entries), usual))
 
     def value(self, value: Any, of: Term) -> Value:
         if types.is_number(of):
@@ -117,13 +120,17 @@ class Exporter:
             return Shape(
                 exact(shape.constant), *(tuple(map(exact, row)) for row in (shape.slopes, shape.squares)), kinks
             )
+        if isinstance(value, Tabulated):
+            pairs = [(self.value(x, of.args[0]), self.value(y, of.args[1])) for x, y in value]
+            return Table(tuple(pair for pair in pairs if pair[1] != pairs[-1][1]), pairs[-1][1])
         if not isinstance(value, TablePart):
             raise Hopeless
         return self._table(value)
 
     def _table(self, table: TablePart) -> Table:
         entries = []
-        for key, argument in table.used.items():
+        read = [*table.functions.values(), *(pair for pair in table.used.items() if not _is_function(pair[1]))]
+        for key, argument in read:
             if key is not OTHER:
                 several = table.argument is REAL and isinstance(argument, tuple)
                 place = self.value(
@@ -133,11 +140,18 @@ class Exporter:
         if table.argument is INT or table.argument.value == "element":
             entries.sort(key=lambda entry: entry[0].index if isinstance(entry[0], Member) else entry[0])
         if OTHER not in table.used:
-            return Table(tuple(entries), self.blank(table.result))
+            return Table(tuple(entries), self.usual(table.result, table.name))
         default = self.part(table.entries[OTHER], table.result)
         return Table(tuple(entry for entry in entries if entry[1] != default), default)
 
-    def blank(self, of: Term) -> Value:
+    def usual(self, of: Term, name: Term) -> Value:
+        """The value of a name at the arguments where nothing has read it."""
+        low, high = self.world.plan.bounds.get(name, (0.0, 0.0))
+        middle = (round(low, 6) + round(high, 6)) / 2
+        options = (x for x in (0.0, 1.0, -1.0, middle, round(low, 6) + 1, round(high, 6) - 1) if low <= x <= high)
+        return self.blank(of, exact(next(options, 0.0)))
+
+    def blank(self, of: Term, number: Value = NIL) -> Value:
         """The plainest value of a type."""
         kind = of.value
         if types.is_vector(of):
@@ -145,15 +159,14 @@ class Exporter:
         if kind == "element":
             return Member(of.args[0].name, 0)
         if kind in ("arrow", "random"):
-            table = Table((), self.blank(of.args[-1]))
+            table = Table((), self.blank(of.args[-1], number))
             return table if kind == "arrow" else Varying(table)
         if types.is_set(of):
             return Listed((self.blank(of.args[0]),))
         if types.is_law(of):
             return Law(((self.blank(of.args[0]), fmpq(1)),))
-        return False if kind == "condition" else fmpq(0)
+        return False if kind == "condition" else number
 
 
-def _is_plain(witness: Any) -> bool:
-    first = witness[0] if type(witness) is tuple and witness else witness
-    return not isinstance(witness, Unlisted) and not (isinstance(first, float) and first in PROBES)
+def _is_function(argument: Any) -> bool:
+    return callable(argument) and not isinstance(argument, Draws)

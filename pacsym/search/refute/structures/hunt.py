@@ -21,13 +21,13 @@ from pacsym.search.refute.structures.plan import plan_for
 from pacsym.search.refute.structures.traced import Traced, exact
 from pacsym.search.refute.structures.working import explained
 from pacsym.search.refute.structures.world import Cell, Hopeless, Unsupported, World
-from pacsym.terms.definedness import defined
 from pacsym.terms.shortening import brief
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, TRUE, Term, all_of, is_numeric_variable, subterms
+from pacsym.terms.term import BINDERS, TRUE, Term, is_numeric_variable, subterms
 from pacsym.terms.typing import is_wide
 from pacsym.values.evaluator import Undecided, Undefined
 from pacsym.values.structures import interpreter
+from pacsym.values.structures.meanings import plain_needs
 from pacsym.values.structures.scalars import Scalars
 
 UNMET = 100.0  # a score of at least this says that a fact fails
@@ -67,7 +67,7 @@ class Hunt:
         self._facts = [constraint(self.compiler, fact, wanted=True) for fact in plan.facts]
         self._goal = constraint(self.compiler, plan.claim, wanted=False)
         self._unlisted = sum(1 << at for at, fact in enumerate(plan.facts) if self._ranges_widely(fact))
-        self._need = _explicit(defined(plan.claim))
+        self._need = plain_needs(plan.claim)
         self._outside: Constraint | None = None
 
     def _ranges_widely(self, fact: Term) -> bool:
@@ -171,12 +171,12 @@ class Hunt:
             self._good.append(world)
         return best <= 0 and (goal is self._goal or self._score(world, self._goal) <= 0)
 
-    def _allow(self, world: World) -> None:
+    def _allowance(self) -> float:
         """A world may cost more as the search goes on, so that no dear one keeps cheap ones waiting."""
-        world.work, world.limit = (
-            0,
-            3000 + 25 * self._size + self.compiler.probe_cost + self._spent * STEPS_PER_UNIT / 40,
-        )
+        return 3000 + 25 * self._size + self.compiler.probe_cost + self._spent * STEPS_PER_UNIT / 40
+
+    def _allow(self, world: World) -> None:
+        world.work, world.limit = 0, self._allowance()
         world.met.clear()
         del world.thresholds[:-30]
 
@@ -192,6 +192,8 @@ class Hunt:
         try:
             for _ in range(8):
                 if fault := self._sweep(world):
+                    if world.work > 3 * self._allowance():
+                        break
                     continue
                 self.inhabited = True
                 world.reads.clear()
@@ -210,13 +212,13 @@ class Hunt:
 
     def _sweep(self, world: World) -> float:
         """One pass over the facts that may fail. It is 0 only if none did."""
-        total, troubled = 0.0, []
+        total, troubled, allowance = 0.0, [], self._allowance()
         world.pending &= (1 << len(self._facts)) - 1
         for at, fact in enumerate(self._facts):
             if not world.pending & (bit := 1 << at):
                 continue
             world.reads.clear()
-            made = len(world.cells)
+            made, world.limit = len(world.cells), world.work + allowance
             try:
                 fault = fact.mend(world)
             except ASTRAY:
@@ -229,7 +231,7 @@ class Hunt:
             else:
                 total += fault
                 troubled += world.reads
-        world.reads = troubled
+        world.reads, world.limit = troubled, world.work + allowance
         return total or (1e-9 if world.pending & (1 << len(self._facts)) - 1 else 0.0)
 
     def _used(self, world: World) -> list[Cell]:
@@ -237,7 +239,7 @@ class Hunt:
         self._allow(world)
         world.limit *= 10
         for table in world.tables:
-            table.used.clear()
+            table.forget()
         world.reads.clear()
         world.kept.clear()
         world.witnesses.clear()
@@ -336,18 +338,6 @@ def _untrace(world: World) -> None:
     world.disturb()
     for cell in world.cells:
         cell.value = cell.value if cell.whole else float(cell.value)
-
-
-def _explicit(need: Term) -> Term:
-    """A condition for being defined, less the parts that say that something exists, which is taken for granted."""
-    if need.op in ("converges", "inhabited", "defined", "bounded"):
-        return TRUE
-    if need.op == "and":
-        return all_of(*map(_explicit, need.args))
-    if need.op in ("forall", "=>", "surely"):
-        inner = _explicit(need.args[-1])
-        return TRUE if inner is TRUE else need.with_args((*need.args[:-1], inner))
-    return need
 
 
 def _length(value: float) -> float:

@@ -9,15 +9,27 @@ from math import inf, prod
 from typing import Any
 
 from pacsym.search.refute.structures.compiler import Code, Compiler, Rule, Scope, keeping
-from pacsym.search.refute.structures.numeric import holds
+from pacsym.search.refute.structures.numeric import OUTSIDE, holds, in_floats
 from pacsym.search.refute.structures.operations import plain, rewritten
 from pacsym.search.refute.structures.plan import only_looked_up, root
-from pacsym.search.refute.structures.world import PROBES, Draws, Hopeless, Members, Unlisted, Unsupported, World, key_of
-from pacsym.terms import types
+from pacsym.search.refute.structures.world import (
+    FAR,
+    PROBES,
+    Draws,
+    Hopeless,
+    Members,
+    Unlisted,
+    Unsupported,
+    World,
+    is_probe,
+    key_of,
+)
+from pacsym.terms import build, types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import BINDERS, INT, ORDERS, REAL, Term, call, subterms
 from pacsym.terms.typing import domain_kind, type_of
-from pacsym.values.structures.meanings import OUTCOME, as_image, given_event, sources, unfolded
+from pacsym.values.structures.meanings import OUTCOME, as_ball, as_image, given_event, sources, unfolded
+from pacsym.values.structures.objects import coordinates
 
 
 @dataclass(frozen=True)
@@ -63,6 +75,7 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
         compiler.code(term, scope) for term in subterms(*terms) if root(term) in plan.boxed and _is_box(term, inner)
     ]
     plain_use = plain_use and not boxes
+    inner |= {name for term in terms for name in term.free if not {*compiler.sources(name)} <= scope.keys()}
     marks = [] if plain_use else [compiler.code(mark, scope) for mark in _marks(of, inner, terms)]
     sizes = [] if plain_use or of is REAL else [compiler.code(mark, scope) for mark in _marks(REAL, inner, terms)]
     compiler.rough |= not plain_use
@@ -76,6 +89,8 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
     marks = marks[: 3 if not depth else 1]
 
     def values(world: World) -> list[Any]:
+        if of is INT and plain_use and not plan.endless:
+            return [FAR, 1]
         if of is INT:
             return [*range(-2, world.horizon + 3), *([] if plain_use else [-50, 50, 5000])]
         corners = [end if of is not REAL else end[0] for box in boxes for end in box(world).ends()]
@@ -85,7 +100,11 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
             simple = [] if plain_use or depth else [-1.0, 2.0, 0.5, -2.0, *(-x for x in near)]
             return [*probes, 0.0, 1.0, *corners, *moved, *simple]
         if not types.is_vector(of):
-            return [Unlisted(of), *near]
+            if plain_use:
+                return [Unlisted()]
+            if (key := ("any", slot)) not in world:
+                world[key] = world.part(of, variable)
+            return [world[key].get(), *near]
         return _vectors(world, of, probes, [*corners, *near], [size(world) for size in sizes], plain_use)
 
     def run(world: World) -> Iterator[Any]:
@@ -95,7 +114,7 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
             world.spend(cost)
             world[slot] = x
             yield x
-            if x is queue[0] and of is not INT:
+            if x is queue[0]:
                 entries = {key_of(y): y for probe, listed in world.met[start:] if probe is x for y in listed}
                 fitting = [y for key, y in entries.items() if key not in seen and _alike(x, y)]
                 queue += fitting[-12:]
@@ -202,10 +221,17 @@ def _sum(compiler: Compiler, term: Term, scope: Scope) -> Code:
 
 
 def _filter(compiler: Compiler, term: Term, scope: Scope) -> Code:
-    if not compiler.plan.is_listed(term):
-        raise Unsupported("a set that is not finite is used as a value")
     run, body = _looped(compiler, term, scope)
-    return lambda world: Members([x for x in run(world) if body(world)])
+    if compiler.plan.is_listed(term):
+        return lambda world: Members([x for x in run(world) if body(world)])
+
+    def few(world: World) -> Members:
+        found = [x for x in run(world) if body(world)]
+        if any(map(is_probe, found)):
+            raise Hopeless
+        return Members(found)
+
+    return few
 
 
 def _extremum(compiler: Compiler, term: Term, scope: Scope) -> Code:
@@ -214,10 +240,18 @@ def _extremum(compiler: Compiler, term: Term, scope: Scope) -> Code:
     if body is variable and (image := as_image(domain)) is not None and BINDER_TABLE[term.op].extreme:
         return _over_an_image(compiler, *image, scope, min if least else max)
     (run, value), listed = _looped(compiler, term, scope), compiler.plan.is_listed(domain)
+    smooth = not listed and variable.sort.value in ("real", "vector") and not only_looked_up(variable, body)
+    at = _at(compiler, term, scope) if smooth else None
+    inside = compiler.code(build.function(variable, call("contains", domain, variable)), scope) if smooth else None
+    radius = None if term.op.startswith("arg") or (size := as_ball(domain)) is None else compiler.code(size, scope)
     chooses, ordered = term.op.startswith("arg"), variable.sort.value in ("real", "int", "vector", "element")
 
     def extremum(world: World) -> Any:
+        if radius and at and (reach := _over_a_ball(world, at, variable.sort, radius(world), least)) is not None:
+            return reach
         pairs = [(value(world), x) for x in run(world)]
+        if pairs and at and inside and (top := _vertex(world, at, pairs[0][1])) is not None and inside(world)(top):
+            pairs.append((at(world, top), top))
         if not pairs:
             raise Hopeless if BINDER_TABLE[term.op].improper else ValueError
         best = (min if least else max)([pair[0] for pair in pairs])
@@ -234,10 +268,36 @@ def _extremum(compiler: Compiler, term: Term, scope: Scope) -> Code:
     return extremum
 
 
+def _over_a_ball(world: World, at: Callable[[World, Any], float], of: Term, radius: float, least: bool) -> float | None:
+    """The extremum of a body that looks affine."""
+    count = world.dimension(of).get()
+    centre = at(world, (0.0,) * count)
+    slopes = [at(world, tuple(float(i == axis) for i in range(count))) - centre for axis in range(count)]
+    if radius < 0 or not holds("=", at(world, (-3.0,) * count), centre - 3 * sum(slopes)):
+        return None
+    reach = radius * in_floats("sqrt")(world.scalars, sum(slope * slope for slope in slopes))
+    return centre - reach if least else centre + reach
+
+
+def _vertex(world: World, at: Callable[[World, Any], float], like: Any) -> Any:
+    """Where the body would be flat, if it were a parabola along each axis."""
+    count, found = len(coordinates(like)), []
+    try:
+        for axis in range(count):
+            points = [tuple(x if i == axis else 1.0 for i in range(count)) for x in (1.0, 2.0, 3.0)]
+            a, b, c = (at(world, x if type(like) is tuple else x[0]) for x in points)
+            if holds("=", a + c, 2 * b):
+                return None
+            found.append(2 - (c - a) / (2 * (a + c - 2 * b)))
+    except OUTSIDE:
+        return None
+    return tuple(found) if type(like) is tuple else found[0]
+
+
 def _oddness(value: Any) -> float:
     if type(value) is tuple:
         return max(map(_oddness, value))
-    return abs(value) + 10 * (value in PROBES) if isinstance(value, int | float) else 0
+    return min(abs(value), 20 if value == FAR else inf) + 10 * is_probe(value) if isinstance(value, int | float) else 0
 
 
 def _over_an_image(
@@ -341,16 +401,16 @@ def _over_a_law(compiler: Compiler, term: Term, scope: Scope) -> Code:
 def _expectation(compiler: Compiler, term: Term, scope: Scope) -> Code:
     quantity, *given = term.args
     loop, summary = over_outcomes(compiler, scope, *term.args), _summary(term.op.split("_")[0], type_of(quantity))
-    run, (body, *inner) = loop.run, compiler.codes(term, loop.scope)
+    run, body, inner = loop.run, compiler.code(quantity, loop.scope), [compiler.key(part, loop.scope) for part in given]
     if not given:
         return lambda world: summary(world, [(weight, body(world)) for weight in run(world)])
     on_event = given_event(term)
-    outer = [lambda world: True] if on_event else [compiler.code(part, scope) for part in given]
+    outer = [lambda world: True] if on_event else [compiler.key(part, scope) for part in given]
 
     def by_value(world: World) -> dict[tuple[Any, ...], Any]:
         groups: dict[tuple[Any, ...], list[tuple[float, Any]]] = {}
         for weight in run(world):
-            if (key := tuple([key_of(part(world)) for part in inner])) != (False,) or not on_event:
+            if (key := tuple([part(world) for part in inner])) != (False,) or not on_event:
                 groups.setdefault(key, []).append((weight, body(world)))
         wholes = {key: sum(weight for weight, _ in items) for key, items in groups.items()}
         return {key: summary(world, [(p / wholes[key], x) for p, x in items]) for key, items in groups.items()}
@@ -358,7 +418,7 @@ def _expectation(compiler: Compiler, term: Term, scope: Scope) -> Code:
     table = keeping(by_value, tuple(scope[name] for name in scope if name in term.free and not sources(name)))
 
     def conditional(world: World) -> Any:
-        here = tuple([key_of(part(world)) for part in outer])
+        here = tuple([part(world) for part in outer])
         if (value := table(world).get(here)) is None:
             raise ValueError("the condition has probability 0")
         return value
@@ -369,13 +429,13 @@ def _expectation(compiler: Compiler, term: Term, scope: Scope) -> Code:
 def dependence(compiler: Compiler, term: Term, scope: Scope) -> Code:
     """How far the joint law is from the product of its margins."""
     loop = over_outcomes(compiler, scope, *term.args)
-    parts = compiler.codes(term, loop.scope)
+    parts = [compiler.key(arg, loop.scope) for arg in term.args]
 
     def distance(world: World) -> float:
         joint: dict[tuple[Any, ...], float] = {}
         margins: list[dict[Any, float]] = [{} for _ in parts]
         for weight in loop.run(world):
-            row = tuple([key_of(part(world)) for part in parts])
+            row = tuple([part(world) for part in parts])
             joint[row] = joint.get(row, 0.0) + weight
             for margin, x in zip(margins, row, strict=True):
                 margin[x] = margin.get(x, 0.0) + weight

@@ -3,15 +3,24 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import product
 from operator import add, mul, sub
 from typing import Any
 
 from pacsym.search.refute.structures.compiler import Code, Compiler, Rule, Scope
 from pacsym.search.refute.structures.numeric import holds, in_floats, simplest
 from pacsym.search.refute.structures.plan import root
-from pacsym.search.refute.structures.world import BoxPart, Hopeless, Members, ShapePart, Unsupported, World, key_of
+from pacsym.search.refute.structures.world import (
+    BoxPart,
+    Hopeless,
+    Members,
+    ShapePart,
+    Tabulated,
+    Unlisted,
+    World,
+    key_of,
+)
 from pacsym.terms import build, types
-from pacsym.terms.printing import show
 from pacsym.terms.term import RELATIONS, Term, all_of, any_of, call, is_numeric_variable, substitute
 from pacsym.terms.typing import member_type, type_of, whole
 from pacsym.values.structures import shapes
@@ -41,6 +50,8 @@ def rewritten(meaning: Callable[[Term], Term]) -> Rule:
 
 def _relation(compiler: Compiler, term: Term, scope: Scope) -> Code:
     op, (a, b) = term.op, compiler.codes(term, scope)
+    if op in ("=", "!=") and any(scope.get(side) in compiler.probing for side in term.args):
+        return lambda world: holds(op, *met(world, a(world), b(world)))
     names = [(at, side) for at, side in enumerate(term.args) if is_numeric_variable(side) and side not in scope]
     if not names or not scope:
         return lambda world: holds(op, a(world), b(world))
@@ -52,6 +63,24 @@ def _relation(compiler: Compiler, term: Term, scope: Scope) -> Code:
         return holds(op, *sides)
 
     return threshold
+
+
+def met(world: World, a: Any, b: Any) -> tuple[Any, Any]:
+    """The sides of an equation. If one is a probe, the other is worth trying in its place."""
+    world.met += [(a, [b]), (b, [a])]
+    return a, b
+
+
+def _same(compiler: Compiler, term: Term, scope: Scope) -> Code:
+    (a, b), of = compiler.codes(term, scope), type_of(term.args[0])
+
+    def same(world: World) -> bool:
+        x, y = met(world, a(world), b(world))
+        if type(x) is Unlisted or type(y) is Unlisted:
+            return x is y
+        return key_of(world.tabulated(x, of)) == key_of(world.tabulated(y, of))
+
+    return same
 
 
 def _junction(compiler: Compiler, term: Term, scope: Scope) -> Code:
@@ -184,7 +213,7 @@ def membership(domain: Term, x: Term) -> Term | None:
 def _contains(compiler: Compiler, term: Term, scope: Scope) -> Code:
     if (meaning := membership(*term.args)) is not None:
         return compiler.code(meaning, scope)
-    whole_set, member = compiler.codes(term, scope)
+    (whole_set, member), of = compiler.codes(term, scope), type_of(term.args[1])
 
     def contains(world: World) -> bool:
         members, x = whole_set(world), member(world)
@@ -192,6 +221,8 @@ def _contains(compiler: Compiler, term: Term, scope: Scope) -> Code:
             columns = zip(*members.ends(), coordinates(x), strict=True)
             return all(holds("<=", low, at) and holds("<=", at, high) for low, high, at in columns)
         world.met.append((x, members))
+        if type(x) is Tabulated:
+            return key_of(x) in [key_of(world.tabulated(y, of)) for y in members]
         return key_of(x) in map(key_of, members)
 
     return contains
@@ -216,7 +247,10 @@ def _range(compiler: Compiler, term: Term, scope: Scope) -> Code:
 def _built_set(compiler: Compiler, term: Term, scope: Scope) -> Code:
     op, args = term.op, term.args
     if not compiler.plan.is_listed(term):
-        raise Unsupported(f"the members of {show(term)} cannot be listed")
+        x = build.bound_variable("x", term, term)
+        return compiler.code(call("filter", x, whole(x.sort), call("contains", term, x)), scope)
+    if op == "all" and types.is_arrow(args[0]):
+        return plain(_all_functions)(compiler, call("tuple", *(part.args[0] for part in args[0].args)), scope)
     if op == "all":
         return lambda world: Members((False, True))
     if op == "set_union":
@@ -225,6 +259,12 @@ def _built_set(compiler: Compiler, term: Term, scope: Scope) -> Code:
     x = build.bound_variable("x", term, term)
     base = whole(member_type(term)) if op == "set_complement" else next(filter(compiler.plan.is_listed, args))
     return compiler.code(call("filter", x, base, call("contains", term, x)), scope)
+
+
+def _all_functions(keys: Members, results: Members) -> Members:
+    if len(results) ** len(keys) > 100:
+        raise Hopeless
+    return Members(Tabulated(zip(keys, row, strict=True)) for row in product(results, repeat=len(keys)))
 
 
 def _projection(point: Any, members: Any) -> Any:
@@ -253,7 +293,7 @@ RULES: dict[str, Rule] = {
     "not": plain(lambda a: not a),
     "=>": rewritten(lambda term: call("or", call("not", term.args[0]), term.args[1])),
     "<=>": plain(lambda a, b: a == b),
-    "same": plain(lambda a, b: key_of(a) == key_of(b)),
+    "same": _same,
     "indicator": plain(int),
     "origin": _origin,
     "plus": plain(lambda u, v: tuple(map(add, u, v))),

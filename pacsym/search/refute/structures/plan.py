@@ -4,14 +4,40 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 
 from pacsym.terms import build, types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, INT, REAL, Term, call, conjuncts, equal, implies, substitute, subterms
+from pacsym.terms.term import (
+    BINDERS,
+    INT,
+    MIRRORED,
+    ORDERS,
+    REAL,
+    Term,
+    as_rational,
+    call,
+    conjuncts,
+    equal,
+    implies,
+    substitute,
+    subterms,
+)
 from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of
 from pacsym.terms.vocabulary.probability import all_variables, implied
-from pacsym.values.structures.meanings import OUTCOME, PROPERTIES, is_draw, sources, sources_of
+from pacsym.values.structures.meanings import (
+    CONDITIONAL,
+    OUTCOME,
+    PROPERTIES,
+    is_draw,
+    is_finite_space,
+    opened,
+    sources,
+    sources_of,
+)
+
+TINY = 1e-7  # how far inside a strict bound a cell stays
 
 
 @dataclass
@@ -25,6 +51,8 @@ class Plan:
     boxed: set[Term] = field(default_factory=set)
     separate: set[Term] = field(default_factory=set)  # random values that a fact calls independent
     coupled: tuple[Term, ...] = ()
+    bounds: dict[Term, tuple[float, float]] = field(default_factory=dict)  # on all the values of a name
+    probed: bool = False  # a sequence is asked about its values at all other integers
     endless: bool = False  # something runs over all integers, so a sequence is constant past a horizon
 
     def written_out(self, term: Term) -> Term:
@@ -38,7 +66,7 @@ class Plan:
         if op in ("set_union", "set_intersection"):
             return (all if op == "set_union" else any)(map(self.is_listed, args))
         if op in ("all", "onward", "between", "at", "set_complement"):
-            return member_type(domain).value in ("element", "condition")
+            return member_type(domain).value in ("element", "condition") or is_finite_space(member_type(domain))
         return root(domain) not in self.boxed
 
 
@@ -50,7 +78,7 @@ def root(term: Term) -> Term:
 def plan_for(problem: Problem) -> Plan:
     names = all_variables(*problem.assumptions, problem.claim)
     stated = (*problem.assumptions, *map(implied, names))
-    plan = Plan(list(dict.fromkeys(part for fact in stated for part in conjuncts(fact))), problem.claim, names)
+    plan = Plan(list(dict.fromkeys(part for fact in stated for part in _parts(fact))), problem.claim, names)
     _find_formulas(plan)
     for part in subterms(*plan.facts, plan.claim):
         if part.op in (*PROPERTIES, "grad"):
@@ -58,22 +86,65 @@ def plan_for(problem: Problem) -> Plan:
         elif part.op in ("convex_set", "project"):
             plan.boxed.add(root(part.args[-1]))
     for fact in plan.facts:
-        _, body = _opened(fact)
+        _, body = _conclusion(fact)
         for part in conjuncts(body):
             if part.op in PROPERTIES:
                 plan.shaped[root(part.args[0])].add(part.op)
         plan.separate.update(name for part in subterms(fact) if part.op == "independent" for name in part.free)
+    kept_aside = [fact for fact in plan.facts if _bounded(plan, fact)]
+    plan.facts = [fact for fact in plan.facts if fact not in kept_aside]
     draws: list[Term] = []
     for part in subterms(*plan.facts, plan.claim):
         if part.op in BINDERS and not plan.is_listed(part.args[1]):
             _note_unlisted(plan, part)
+        plan.endless |= any(map(_is_made_sequence, part.args[1:] if part.op in ("apply", *CONDITIONAL) else ()))
         if OUTCOME in (together := sources_of(*part.args)):
             draws += filter(is_draw, together)
+    for name in [name for name in plan.bounds if name in plan.shaped or name in plan.pliable]:
+        plan.facts += [fact for fact in kept_aside if name in fact.free]
     plan.coupled = tuple(dict.fromkeys(draws))
     plan.facts += [flat for fact in plan.facts if (flat := _stationary(plan, fact)) is not None]
     # A fact that sets a value goes before those that test it.
-    plan.facts.sort(key=lambda fact: (fact.size > 4, _opened(fact)[1].op not in ("=", "same", "or", "contains")))
+    plan.facts.sort(key=lambda fact: (fact.size > 4, _conclusion(fact)[1].op not in ("=", "same", "or", "contains")))
     return plan
+
+
+def _parts(fact: Term) -> list[Term]:
+    """Its conjuncts, also under `forall`, and with no quantifier over a type that nothing uses."""
+    if fact.op != "forall":
+        return [fact] if fact.op != "and" else [part for arg in fact.args for part in _parts(arg)]
+    variable, domain, body = fact.args
+    if domain.op != "all" and not types.is_base_set(domain):
+        return [fact]
+    return [fact.with_args((variable, domain, part)) if variable in part.free else part for part in _parts(body)]
+
+
+def _bounded(plan: Plan, fact: Term) -> bool:
+    """Note a constant bound on all the values of a function, which its cells then keep to by themselves."""
+    binders, body = opened(fact)
+    if not binders or body.op not in ORDERS:
+        return False
+    op, (value, level) = body.op, body.args
+    if as_rational(value) is not None:
+        op, value, level = MIRRORED[op], level, value
+    name, *args = value.args if value.op == "apply" else (value,)
+    whole = all(binder.domain.op == "all" or types.is_base_set(binder.domain) for binder in binders)
+    bound = {binder.args[0] for binder in binders}
+    plain = name.op == "var" and name.sort.value == "arrow" and len(set(args)) == len(args) and set(args) == bound
+    if not whole or not plain or (edge := as_rational(level)) is None or type_of(value) is not REAL:
+        return False
+    low, high = plan.bounds.get(name, (-inf, inf))
+    if op[0] == ">":
+        plan.bounds[name] = max(low, float(edge) + TINY * (op == ">")), high
+    else:
+        plan.bounds[name] = low, min(high, float(edge) - TINY * (op == "<"))
+    return plan.bounds[name][0] <= plan.bounds[name][1]
+
+
+def _is_made_sequence(term: Term) -> bool:
+    """Is it a sequence that has no table of its own, so that it is known only by its values?"""
+    of = type_of(term)
+    return types.is_arrow(of) and of.args[0] is INT and (term.op == "lambda" or OUTCOME in sources(term))
 
 
 def _stationary(plan: Plan, fact: Term) -> Term | None:
@@ -100,7 +171,7 @@ def _stationary(plan: Plan, fact: Term) -> Term | None:
     return None
 
 
-def _opened(fact: Term) -> tuple[list[Term], Term]:
+def _conclusion(fact: Term) -> tuple[list[Term], Term]:
     """The quantifiers at the head of a fact, and what stands under them and their premises."""
     binders = []
     while fact.op in ("forall", "=>"):
@@ -110,7 +181,7 @@ def _opened(fact: Term) -> tuple[list[Term], Term]:
 
 
 def _definitions(fact: Term) -> Iterator[tuple[Term, Term]]:
-    binders, body = _opened(fact)
+    binders, body = _conclusion(fact)
     bound = [binder.args[0] for binder in binders]
     for left, right in (body.args, body.args[::-1]) if body.op in ("=", "same") else ():
         if not binders and left.op == "var" and right.op == "lambda" and left not in right.free:
@@ -141,7 +212,7 @@ def _find_formulas(plan: Plan) -> None:
             plan.formulas = {other: build.instantiate(old, value) for other, old in plan.formulas.items()} | value
             plan.facts = [build.instantiate(fact, value) for fact in plan.facts]
             break
-    plan.facts = [fact for fact in plan.facts if not _is_trivial(_opened(fact)[1])]
+    plan.facts = [fact for fact in plan.facts if not _is_trivial(_conclusion(fact)[1])]
     plan.claim = plan.written_out(plan.claim)
 
 
@@ -152,7 +223,9 @@ def _is_trivial(body: Term) -> bool:
 def _note_unlisted(plan: Plan, binder: Term) -> None:
     variable, domain, body = binder.args
     if variable.sort is INT:
-        plan.endless |= binder.op != "lambda"
+        plain = binder.op in ("forall", "exists", "sup", "inf_over") and only_looked_up(variable, domain, body)
+        plan.probed |= plain
+        plan.endless |= binder.op != "lambda" and not plain
         return
     analytic = domain.op in ("at", "between") and BINDER_TABLE[binder.op].improper
     for part in subterms(domain, body):
@@ -164,8 +237,9 @@ def _note_unlisted(plan: Plan, binder: Term) -> None:
 
 
 def only_looked_up(variable: Term, *terms: Term) -> bool:
-    """Does the variable stand only as the argument of a function, or as a member?"""
+    """Does the variable stand only as the argument of a function, as a member, or as a side of an equation?"""
     parents = (part for part in subterms(*terms) if variable in part.args and part.op not in BINDERS)
     return variable not in terms and all(
-        part.op in ("apply", "contains") and part.args[0] is not variable for part in parents
+        part.op in ("=", "!=", "same") or (part.op in ("apply", "contains") and part.args[0] is not variable)
+        for part in parents
     )

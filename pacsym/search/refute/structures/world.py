@@ -11,7 +11,7 @@ from math import inf
 from random import Random
 from typing import Any, NamedTuple
 
-from pacsym.search.refute.structures.plan import Plan
+from pacsym.search.refute.structures.plan import TINY, Plan
 from pacsym.terms import types
 from pacsym.terms.term import INT, REAL, Term
 from pacsym.values.structures import shapes
@@ -20,7 +20,6 @@ from pacsym.values.structures.interpreter import MAX_DIMENSION
 from pacsym.values.structures.meanings import OUTCOME
 from pacsym.values.structures.objects import Shape, coordinates
 
-TINY = 1e-7  # how far inside a strict bound a cell stays
 # Values that no table lists. A quantifier over the reals tries them, and for a vector they fill its coordinates.
 PROBES = (
     0.5123457,
@@ -33,6 +32,7 @@ PROBES = (
     1000000.123457,
     -1000000.123457,
 )
+FAR = 1_000_003  # the same, among the integers
 _PROBED = frozenset(PROBES)
 SIMPLE = (1, 0, -1, 2, 1 / 2, -2, 3, -1 / 2, 1 / 4, 4, 1 / 3, 3 / 4, -3, 1 / 10, 3 / 2, 10, 9 / 10, -10, 1 / 100, 100)
 _PALETTES = (SIMPLE[:4], (-1, 1), SIMPLE[:8], (0, 1), SIMPLE[:3], SIMPLE[:14], (1, 2, 3, 1 / 2), SIMPLE)
@@ -64,16 +64,40 @@ class Draws(tuple[Any, ...]):
         return self[int(index - self[0]) + 1]
 
 
-class Unlisted(NamedTuple):
+class Unlisted:
     """A function, a set or a law that no table lists."""
 
-    of: Term
+
+class Tabulated(tuple[Any, ...]):
+    """A function by its values: pairs of an argument and a value, of which the last serves for all other arguments."""
+
+    __slots__ = ()
+
+    def __call__(self, argument: Any) -> Any:
+        return next((value for key, value in self if key == argument), self[-1][1])
+
+
+class Realised:
+    """A function with random values, at one outcome."""
+
+    def __init__(self, table: TablePart, now: tuple[Any, ...]) -> None:
+        self.table, self.now = table, now
+
+    def __call__(self, argument: Any) -> Any:
+        self.table.world.now = self.now
+        value = self.table(argument)
+        return Realised(value, self.now) if type(value) is TablePart else value
 
 
 class Mark(NamedTuple):
     log: int
     pending: int
     cells: int
+
+
+def is_probe(value: Any) -> bool:
+    first = value[0] if type(value) is tuple and value else value
+    return type(value) is Unlisted or (isinstance(first, float) and first in _PROBED) or value == FAR
 
 
 def key_of(value: Any) -> Hashable:
@@ -86,7 +110,7 @@ def key_of(value: Any) -> Hashable:
         return id(value.entries)
     if kind is Members:
         return frozenset(map(key_of, value))
-    return tuple(map(key_of, value)) if kind is tuple or kind is Draws else value
+    return tuple(map(key_of, value)) if kind is tuple or kind is Draws or kind is Tabulated else value
 
 
 class Cell:
@@ -258,8 +282,11 @@ class TablePart:
         self.world, self.argument, self.result, self.name = world, argument, result, name
         self.entries: dict[Hashable, Any] = {}
         self.used: dict[Hashable, Any] = {}
+        self.functions: dict[Hashable, tuple[Hashable, Any]] = {}  # the same, for arguments that are functions
         self.sign = world.sign
-        self.plain = argument.value == "element" or (argument is INT and not world.plan.endless)
+        self.plain = argument.value == "element" or (
+            argument is INT and not world.plan.endless and not world.plan.probed
+        )
         world.tables.append(self)
 
     def get(self) -> TablePart:
@@ -281,6 +308,10 @@ class TablePart:
     def parts(self) -> list[Cell]:
         return []
 
+    def forget(self) -> None:
+        self.used.clear()
+        self.functions.clear()
+
     def at(self, argument: Any) -> Any:
         key = argument if self.plain and type(argument) is int else self._key(argument)
         self.used[key] = argument
@@ -297,12 +328,18 @@ class TablePart:
         if self.argument is INT:
             if abs(argument - (index := round(argument))) > 1e-9:
                 raise ValueError("the index is not an integer")
-            return index if self.plain or -1 <= index <= world.horizon else OTHER
-        first = argument[0] if type(argument) is tuple and argument else argument
-        if type(argument) is Unlisted or (isinstance(first, float) and first in _PROBED):
+            if index != FAR:
+                return index if not world.plan.endless or -1 <= index <= world.horizon else OTHER
+        if is_probe(argument):
             world.met.append((argument, [x for key, x in self.used.items() if key is not OTHER]))
             return OTHER
-        return key_of(argument)
+        if self.argument.value != "arrow" or type(argument) is Draws:
+            return key_of(argument)
+        # Functions with the same values must have the same entry, so the key is some of their values.
+        values = world.tabulated(argument, self.argument)
+        own = type(argument) in (TablePart, ShapePart)
+        self.functions[key_of(argument) if own else key_of(values)] = key_of(values), argument if own else values
+        return key_of(values)
 
 
 class RandomPart:
@@ -326,6 +363,9 @@ class RandomPart:
             part = self.entries[key] = self.world.member(self.of, self.name, len(self.entries))
         self.used[whole] = now
         return part
+
+    def forget(self) -> None:
+        self.used.clear()
 
     def count(self) -> int:
         return self.world[OUTCOME][(self.factors or (0,))[0]].size.value
@@ -460,6 +500,8 @@ class World(dict[Any, Any]):
     def part(self, of: Term, name: Term) -> Any:
         kind, plan = of.value, self.plan
         self.work += 25
+        if of is REAL and name in plan.bounds:
+            return Cell(self, False, *plan.bounds[name])
         if of is REAL or of is INT:
             return Cell(self, of is INT, value=self.sign if self.sign and of is REAL else None)
         if kind == "vector":
@@ -481,6 +523,22 @@ class World(dict[Any, Any]):
         if kind == "random":
             return RandomPart(self, of.args[0], name)
         raise Unsupported(f"no small model was tried for {name.name}")
+
+    def tabulated(self, value: Any, of: Term) -> Any:
+        """A function by its values: all of them on a declared set or with a horizon, and otherwise a few."""
+        if not types.is_arrow(of) or type(value) is Draws:
+            return value
+        argument, result = of.args
+        if argument.value == "element":
+            places = list(self[argument.args[0]].get())
+        elif argument is INT:
+            places = [*range(-1, self.horizon + 1), FAR] if self.plan.endless else [1, 2]
+        elif argument is REAL:
+            places = [0.0, 1.0]
+        else:
+            places = [(x,) * self.dimension(argument).get() for x in (0.0, 1.0)] if types.is_vector(argument) else []
+        self.spend(10 * len(places))
+        return Tabulated([(x, self.tabulated(value(x), result)) for x in places]) if places else value
 
     def member(self, of: Term, name: Term, position: int) -> Any:
         """A part for one of several members, points or outcomes."""
