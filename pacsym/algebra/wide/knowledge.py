@@ -93,6 +93,7 @@ class Informed(Normaliser):
         self.vectors: dict[Term, Vector] = {}
         self.scope: tuple[tuple[Term, Term], ...] = known.scope if known else ()
         self.clauses: tuple[Clause, ...] = known.clauses if known else ()
+        self.told: dict[Term, Term] = known.told if known else {}  # what a conditional law gives at its points
         self.outer: Self | None = None
         self.index: Term | None = None
         self.depth = 0
@@ -153,7 +154,14 @@ class Informed(Normaliser):
         return normal
 
     def _admit(self, name: Term, domain: Term) -> None:
+        proper = domain.op == "conditioned" and (self.outer or self).conditioned_at(domain) is not None
         self.scope = (*self.scope, (name, domain))
+        if proper:
+            values = [self.term(body_at(function, name)) for function in domain.args[1::2]]
+            pairs = zip(values, domain.args[2::2], strict=True)
+            self.told = self.told | {old: new for old, new in pairs if name in old.free and name not in new.free}
+            self.final = {term: poly for term, poly in self.final.items() if name not in term.free}
+            self.provisional, self._inside, self._held, self.others, self.vectors = {}, {}, {}, {}, {}
         if domain.op == "between" and not self.holds(is_rising(domain)):
             return
         if domain_kind(domain) != "law":
@@ -325,6 +333,8 @@ class Informed(Normaliser):
 
     def unfolded(self, base: Term) -> Term | None:
         busy = self.setting.meter.unfolding
+        if base in self.told:
+            return self.told[base]
         if not self.setting.rules or base in busy:
             return None
         busy.add(base)

@@ -98,7 +98,7 @@ class WideNormaliser(Informed):
         """An application whose function has a simpler form, worked out."""
         if term.op != "apply" or type_of(term.args[0]).value != "arrow":
             return None
-        for taken in range(len(term.args) - 1) if self.setting.rules else (0,):
+        for taken in range(len(term.args) - 1) if self.setting.rules or self.told else (0,):
             written = term.args[0] if not taken else Term("apply", term.args[: taken + 1])
             function = self.term(written)
             simpler = function is not (self.bare(written) if taken else written)

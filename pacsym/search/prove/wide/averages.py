@@ -23,7 +23,7 @@ from pacsym.search.prove.wide.views import by_views
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.matching import aligned, anchors
-from pacsym.terms.term import FALSE, INT, ONE, ZERO, Term, body_at, call, substitute, subterms, var
+from pacsym.terms.term import BINDERS, FALSE, INT, ONE, ZERO, Term, body_at, call, substitute, subterms, var
 from pacsym.terms.types import is_number
 from pacsym.terms.typing import member_type, type_of
 
@@ -219,6 +219,9 @@ def by_integrating(prover: WideProver, context: WideContext, goal: Term, depth: 
 def _integrated(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
     about = gathered(prover, context, goal)
     targets = [base for base in about.atoms if base.op in (*LINEAR, "sup")]
+    for clause in context.normal.clauses if goal is FALSE else ():
+        stated = [part for part in closed_parts(clause.conclusion) if part.op in BINDERS and part.free <= context.names]
+        targets += [base for part in stated if is_number(type_of(part)) for base in context.normal(part).bases]
     nested = [
         part for base in about.atoms for part in closed_parts(*base.args) if part.op == "sum" and base.op not in LINEAR
     ]

@@ -117,19 +117,17 @@ def by_choosing(prover: WideProver, context: WideContext, goal: Term, depth: int
             context.normal.holds(call(op, call("norm", vector), 0)) for op in (">", "=")
         ):
             return prover.by("cases", context, goal, (call("norm", vector) > 0,), depth - 1)
-    # Any member will do for a supremum whose terms all have the bound.
-    for base in [base for base in gap.bases if base.op == "sup"][:1] if op != "=" else ():
-        parts, some = _linear_in(gap, base), call("inhabited", base.domain)
-        if (
-            parts
-            and context.normal.signs.of(parts[0]) == POS
-            and not any(own is base.domain for _, own in context.scope)
-        ):
-            return (
-                with_a_member(prover, context, goal, base.domain, base.variable, depth - 1)
-                if context.normal.holds(some)
-                else None
-            )
+    return None
+
+
+def by_any_member(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A supremum on the large side, also one under a mean, is above its term at some fixed member."""
+    gap, op = gap_of(context, goal)
+    for monomial, c in gap if op != "=" else ():
+        for part in (part for base, _ in monomial for part in subterms(base) if c > 0 and part.op == "sup"):
+            fixed = part.domain.free <= context.names and all(own is not part.domain for _, own in context.scope)
+            if fixed and context.normal.holds(call("inhabited", part.domain)):
+                return with_a_member(prover, context, goal, part.domain, part.variable, depth - 1)
     return None
 
 
@@ -155,10 +153,21 @@ def _direction(context: WideContext, base: Term) -> Term | None:
     return None if found is None or x in found.free else found
 
 
-def _edges(domain: Term, x: Term) -> list[Term]:
-    """The sides of the relations that bound the variable or its norm."""
-    parts = conjuncts(body_at(domain, x)) if domain.op == "filter" else []
-    return [side for part in parts if part.op in RELATIONS for side in part.args if x not in side.free]
+def _edges(context: WideContext, domain: Term) -> list[Term]:
+    """The values at which a filter cuts off the variable or its norm."""
+    if domain.op != "filter":
+        return []
+    x = context.fresh(domain.variable)
+    normal, found = context.naming(x, domain.domain).normal, []
+    for part in conjuncts(body_at(domain, x)):
+        gap = normal.gap(part) if part.op in RELATIONS else None
+        moving = [base for base in gap.bases if x in base.free] if gap else []
+        for power in (1, 2) if gap and len(moving) == 1 else ():
+            c, rest = gap.items.get(((moving[0], power),)), Poly({m: c for m, c in gap if m != ((moving[0], power),)})
+            if c is not None and x not in rest.term.free:
+                edge = rest.scaled(-1 / c).term
+                found.append(edge if power == 1 else call("sqrt", edge))
+    return found
 
 
 def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
@@ -176,10 +185,10 @@ def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
             )
         except FAILURES:
             pass
-        yield from _edges(base.domain, x)
+        yield from _edges(context, base.domain)
     elif is_vector(x.sort) and (slope := gradient(body, x)) is not None:
         if x not in slope.free:
-            for radius in _edges(base.domain, x) if context.normal.holds(call("norm", slope) > 0) else ():
+            for radius in _edges(context, base.domain) if context.normal.holds(call("norm", slope) > 0) else ():
                 yield call("scale", radius / call("norm", slope), slope)
         else:
             y = context.fresh(base.variable)
@@ -189,7 +198,7 @@ def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
         yield call("origin", x.sort)
     elif base.domain.op == "range":
         yield from base.domain.args
-    yield from members(context, x.sort, base.domain, [goal])[:2] if x.sort is not REAL else ()
+    yield from members(context, x.sort, base.domain, [goal])[:2] if base.domain.op != "filter" else ()
 
 
 def by_both_ways(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -221,7 +230,7 @@ def _bounds(prover: WideProver, context: WideContext, term: Term, goal: Term) ->
     upward = call("sup", x, term.domain, body_at(term, x) if sign > 0 else -body_at(term, x))
     if (vector := _direction(context, upward)) is not None:
         rest = substitute(upward.body, {x: call("origin", x.sort)})
-        for radius in _edges(term.domain, x):
+        for radius in _edges(context, term.domain):
             for dual in ("norm", "norm_inf", "norm_one"):
                 if any(
                     part.op == {"norm": "norm", "norm_inf": "norm_one", "norm_one": "norm_inf"}[dual]

@@ -28,9 +28,11 @@ _WITH_BINDERS: tuple[Method, ...] = (
     extremes.by_choosing,
     averages.by_schwarz,
     averages.by_integrating,
+    tails.by_union,
     tails.by_chernoff,
     logic.by_cases,
     descent.by_chaining,
+    extremes.by_any_member,
     averages.with_sure_events,
 )
 _WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, averages.by_integrating, descent.by_chaining)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
@@ -15,8 +16,8 @@ from pacsym.search.prove.wide.descent import factors
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
 from pacsym.terms import build
 from pacsym.terms.matching import anchors
-from pacsym.terms.term import INT, ONE, ORDERS, Term, body_at, call
-from pacsym.terms.typing import type_of
+from pacsym.terms.term import INT, ONE, ORDERS, Term, body_at, call, negate
+from pacsym.terms.typing import is_finite, type_of
 
 
 def _is_signs(law: Term) -> bool:
@@ -92,26 +93,23 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
     small, _, large = sides(event)
     absolute = next((part for part in closed_parts(large) if part.op == "abs"), None)
 
-    def averaged(body: Term) -> Term:
-        for mean in reversed(chain):
-            body = call("mean_over", mean.variable, mean.domain, body)
-        return body
-
     if absolute is large:
         tails = [
-            averaged(call("indicator", call(event.op, *(side if each is large else each for each in event.args))))
+            _averaged(
+                chain, call("indicator", call(event.op, *(side if each is large else each for each in event.args)))
+            )
             for side in (large.args[0], -large.args[0])
         ]
         steps = [chance <= tails[0] + tails[1], tails[0] <= bound / 2, tails[1] <= bound / 2]
         return _in_turn(prover, context, goal, steps, depth)
     normal = context.normal
-    distance = normal(averaged(small - large))
+    distance = normal(_averaged(chain, small - large))
     if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
         return None
     if not normal.holds(distance.term > 0):
         return prover.by("cases", context, goal, (distance.term > 0,), depth - 1)
     rate = normal(-2 * exponent / distance.term).term
-    generating = averaged(call("exp", rate * (large - small)))
+    generating = _averaged(chain, call("exp", rate * (large - small)))
     return _in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
 
 
@@ -128,3 +126,37 @@ def _exponent(context: WideContext, bound: Term) -> Term | None:
 
 def _in_turn(prover: WideProver, context: WideContext, goal: Term, steps: list[Term], depth: int) -> Proof | None:
     return prover.by("have", context, goal, (call("and", *steps),), max(depth - 1, 3), prover.finishing(*steps))
+
+
+def by_union(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The chance that one of finitely many events happens is at most the sum of their chances."""
+    small, op, large = sides(goal)
+    for chain in _nests(small) if op != "=" else ():
+        event = chain[-1].body.args[0] if chain[-1].body.op == "indicator" else None
+        if event is None or (some := _as_exists(context, event)) is None or not some.domain.free <= context.names:
+            continue
+        x = context.fresh(some.variable)
+        total = call("sum", x, some.domain, _averaged(chain, call("indicator", body_at(some, x))))
+        if context.normal(total) != context.normal(large):
+            step = call(op, replaced(small, chain[0], total), large)
+            return _in_turn(prover, context, goal, [step, chain[0] <= total], depth)
+    return None
+
+
+def _as_exists(context: WideContext, event: Term) -> Term | None:
+    if event.op == "not" and event.args[0].op == "forall":
+        event = call("exists", *event.args[0].args[:2], negate(event.args[0].body))
+    if event.op in ORDERS:
+        small, op, large = sides(event)
+        for side, ops in ((large, ("max_over", "sup")), (small, ("min_over", "inf_over"))):
+            if side.op in ops:
+                x = spare(side.variable.sort, event)
+                each = call(op, *(body_at(side, x) if part is side else part for part in (small, large)))
+                event = call("exists", x, side.domain, each)
+    return event if event.op == "exists" and is_finite(event.domain) else None
+
+
+def _averaged(chain: list[Term], body: Term) -> Term:
+    for mean in reversed(chain):
+        body = call("mean_over", mean.variable, mean.domain, body)
+    return body
