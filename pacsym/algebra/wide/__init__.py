@@ -11,5 +11,6 @@ converges.
     functionals  sums, means, series and integrals; products and suprema
     draws        independence, sequences of draws and conditional laws
     vectors      linear combinations, inner products and norms
+    gradients    of a written-out function of a vector
     normal       the normaliser that joins them
 """

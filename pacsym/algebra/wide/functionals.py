@@ -184,15 +184,32 @@ def _exchanged(normal: Informed, term: Term, varying: Monomial, ties: bool) -> P
         if _rank(base) < _rank(term):
             return normal(swapped)
         # Over one domain, take whichever order gives the lesser term.
-        other, second, within = normal.entered(swapped, normal.term(base.domain))
-        parts = [(*parted(monomial, second), c) for monomial, c in idempotent(other(within))]
-        result = total(
-            normal(as_term(fixed, c)) * _of_product(normal, base.op, base.domain, own, ties=False)
-            for fixed, own, c in parts
-        )
-        if (result.term.size, result.term.key) < (term.size, term.key):
+        result = _as_it_stands(normal, swapped)
+        mine, other = term, result.term
+        if (core := _without_indicators(term)) is not term:  # of an event and its opposite, either may be the atom
+            turned = _as_it_stands(normal, _without_indicators(swapped)).term
+            straight = _as_it_stands(normal, core).term
+            mine, other = (mine, other) if turned is straight else (straight, turned)
+        if (other.size, other.key) < (mine.size, mine.key):
             return result
     return None
+
+
+def _as_it_stands(normal: Informed, term: Term) -> Poly:
+    domain = normal.term(term.domain)
+    inner, index, body = normal.entered(term, domain)
+    parts = [(*parted(monomial, index), c) for monomial, c in idempotent(inner(body))]
+    return total(
+        normal(as_term(fixed, c)) * _of_product(normal, term.op, domain, own, ties=False) for fixed, own, c in parts
+    )
+
+
+def _without_indicators(term: Term) -> Term:
+    if term.op in LINEAR:
+        return term.with_args((*term.args[:2], _without_indicators(term.body)))
+    if term.op == "*":
+        return term.with_args(map(_without_indicators, term.args))
+    return ONE if term.op == "indicator" else term
 
 
 def _as_rectangle(normal: Informed, outer: Term, inner: Term) -> Term | None:

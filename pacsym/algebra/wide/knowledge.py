@@ -290,7 +290,7 @@ class Informed(Normaliser):
         functions, values = law.args[1::2], law.args[2::2]
         free = frozenset().union(law.args[0].free, *(function.free for function in functions))
         for point, _ in reversed(self.scope):
-            if point.sort is member_type(law) and self.is_typical(point, law.args[0], free):
+            if point in law.free and point.sort is member_type(law) and self.is_typical(point, law.args[0], free):
                 pairs = zip(functions, values, strict=True)
                 if all(self.term(body_at(function, point)) is self.term(value) for function, value in pairs):
                     return point

@@ -3,7 +3,7 @@
 logic       instance, marginal, known, meaning, leibniz, congruent, induction
 linear      positive, null, schwarz, dominated, cut, shift, reverse
 order       product_order, upper, least, attained, chosen, minimiser
-vectors     square, cauchy, triangle, norm_of_mean
+vectors     square, cauchy, triangle, norm_of_mean, gradient
 symmetry    flip, swap
 """
 
@@ -13,6 +13,7 @@ from collections.abc import Callable
 
 from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.algebra.wide.draws import places, replaced
+from pacsym.algebra.wide.gradients import gradient
 from pacsym.algebra.wide.knowledge import is_rising, is_value, marginal, membership, spare
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel.context import Rejected, require
@@ -21,8 +22,8 @@ from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.functions import is_integer
 from pacsym.terms.meanings import meaning
-from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, equal, implies
-from pacsym.terms.types import CONDITION
+from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, equal, implies, substitute
+from pacsym.terms.types import CONDITION, is_vector
 from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, whole
 
 
@@ -257,6 +258,17 @@ def _norm_of_mean(_: WideContext, norm: Term, average: Term) -> Term:
     return implies(_linear(sizes), call(norm.value, average) <= sizes)
 
 
+def _gradient(_: WideContext, slope: Term, formula: Term) -> Term:
+    """The gradient of a function that is given by a formula."""
+    require(slope.op == "grad" and formula.op == "lambda" and is_vector(formula.variable.sort), "not a gradient")
+    (f, point), w = slope.args, spare(formula.variable.sort, slope, formula)
+    if (found := gradient(body_at(formula, w), w)) is None:
+        raise Rejected("the formula has no gradient that the rules know")
+    vector, need = (substitute(part, {w: point}) for part in found)
+    agrees = call("forall", w, whole(w.sort), equal(build.applied(f, w), body_at(formula, w)))
+    return implies(all_of(agrees, need), all_of(call("converges", slope), call("same", slope, vector)))
+
+
 def _is_signs(law: Term) -> bool:
     return law.op == "draws_of" and law.args[0].op == "signs"
 
@@ -312,6 +324,6 @@ SCHEMES: dict[str, Callable[..., Term]] = {
     for scheme in (
         _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _null, _schwarz,
         _dominated, _cut, _shift, _reverse, _product_order, _upper, _least, _attained, _chosen, _minimiser, _square,
-        _cauchy, _triangle, _norm_of_mean, _flip, _swap,
+        _cauchy, _triangle, _norm_of_mean, _gradient, _flip, _swap,
     )
 }  # fmt: skip

@@ -111,6 +111,16 @@ def _linearised(context: WideContext, gap: Poly, kind: Kind, x: Term) -> tuple[T
     return (inside, rest) if means else None
 
 
+def _conditioned(context: WideContext, gap: Term, kind: Kind, x: Term, inside: Term) -> Iterator[Term]:
+    """The body given what the goal or a fact takes as given."""
+    for part in subterms(gap, *(fact for fact in context.facts if fact.op == "forall")):
+        if part.op == "conditioned" and context.normal.term(part.args[0]) is kind[1]:
+            functions, y = part.args[1::2], spare(x.sort, inside, x)
+            if all(function.free <= context.names for function in functions):
+                law = call("conditioned", kind[1], *(each for f in functions for each in (f, body_at(f, x))))
+                yield call("mean_over", y, law, substitute(inside, {x: y}))
+
+
 def _outside_binders(term: Term, old: Term, new: Term) -> Term:
     if term is old:
         return new
@@ -181,6 +191,8 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
         ways = [opened(context, b - a, kind, x), opened(context, gap.term, kind, x)]
         if op != "=" and (tangent := _linearised(context, gap, kind, x)) is not None:
             ways.append(tangent)
+        if kind[0] == "mean_over" and (inside := ways[1][0]) is not None:
+            ways += [(each, ways[1][1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
         for inside, rest in ways:
             for spread in (
                 islice(_weights(prover, context, goal, kind, x, inside, ZERO if rest is None else rest), 4)

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, atom
 from pacsym.algebra.signs import NEG, NIL, POS
+from pacsym.algebra.wide.gradients import gradient
 from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
@@ -15,7 +16,6 @@ from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, compared, gap_of, is_comparison, members
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
-from pacsym.search.prove.wide.gradients import gradient
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import (
@@ -150,7 +150,7 @@ def _direction(context: WideContext, base: Term) -> Term | None:
     """The vector v, if the body is `dot(w, v)` in the bound vector w."""
     x = spare(base.variable.sort, base)
     found = gradient(body_at(base, x), x) if is_vector(x.sort) else None
-    return None if found is None or x in found.free else found
+    return None if found is None or x in found[0].free else found[0]
 
 
 def _edges(context: WideContext, domain: Term) -> list[Term]:
@@ -186,7 +186,8 @@ def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
         except FAILURES:
             pass
         yield from _edges(context, base.domain)
-    elif is_vector(x.sort) and (slope := gradient(body, x)) is not None:
+    elif is_vector(x.sort) and (found := gradient(body, x)) is not None:
+        slope = found[0]
         if x not in slope.free:
             for radius in _edges(context, base.domain) if context.normal.holds(call("norm", slope) > 0) else ():
                 yield call("scale", radius / call("norm", slope), slope)

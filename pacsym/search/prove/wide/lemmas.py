@@ -15,7 +15,8 @@ from pacsym.kernel.wide.rules import statement
 from pacsym.kernel.wide.theorems import ALL_VECTORS, General, general
 from pacsym.search.prove.wide.atoms import closed_parts, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Tactic, WideProver
-from pacsym.terms.matching import Binding, matched
+from pacsym.terms import build
+from pacsym.terms.matching import Binding, abstracted, matched
 from pacsym.terms.statements import Theorem, is_wide_step
 from pacsym.terms.term import BINDERS, REAL, Term, conjuncts, number, subterms
 from pacsym.terms.types import VECTOR, is_base_set, is_vector
@@ -99,6 +100,27 @@ def marginals(context: WideContext) -> Iterator[Term]:
                 yield lemma("marginal", fact, number(clause.position))
 
 
+def gradients(context: WideContext) -> Iterator[Term]:
+    """Of the functions that are written out, or that a fact gives a formula."""
+    written = subterms(context.step.claim, *context.step.facts)
+    for slope in (
+        part for part in written if part.op == "grad" and is_vector(type_of(part)) and part.free <= context.names
+    ):
+        f = slope.args[0]
+        if f.op == "lambda":
+            yield lemma("gradient", slope, f)
+        for clause in context.normal.clauses:
+            says = clause.conclusion
+            for side, formula in (says.args, says.args[::-1]) if says.op == "=" and len(clause.prefix) == 1 else ():
+                if (
+                    clause.variables
+                    and side.op == "apply"
+                    and side.args[-1] is clause.variables[0]
+                    and abstracted(side.args[-1], side) is f
+                ):
+                    yield lemma("gradient", slope, build.function(clause.variables[0], formula))
+
+
 def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic, *, recall: bool) -> Proof | None:
     """The goal, with the standing lemmas and perhaps the earlier steps as facts."""
 
@@ -107,7 +129,7 @@ def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic,
         return prover.by("use", inner, goal, more, then) if more else prover.run(then, inner, goal)
 
     steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []
-    return prover.granting(context, goal, steps, 1, with_lemmas, regardless=True)
+    return prover.granting(context, goal, [*steps, *gradients(context)], 1, with_lemmas, regardless=True)
 
 
 def _is_sound(context: WideContext, named: Term) -> bool:

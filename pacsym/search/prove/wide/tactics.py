@@ -14,6 +14,7 @@ from pacsym.search.prove.wide import averages, descent, extremes, lemmas, logic,
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
+from pacsym.search.prove.wide.pruning import looks_false
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call
 
@@ -73,6 +74,10 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
     if new := [each for each in views.equations(context, goal, numbers=False) if each[0] not in active]:
         return views.rewriting(prover, context, goal, new, depth)
     for method, level in _methods(context, goal, depth):
+        if method is _may_hold:
+            if _is_false(prover, context, goal):
+                return None
+            continue
         with prover.budget.at_most(prover.budget.available * 0.6), suppress(*FAILURES):
             if proof := method(prover, context, goal, level):
                 return proof
@@ -98,6 +103,7 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
     yield by_instances, depth
     if depth == 1:
         return
+    yield _may_hold, depth
     yield views.by_views, 1
     yield views.by_definitions, 1
     if goal.op == "!=":
@@ -117,3 +123,16 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
 def _by_order(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     proofs = (prover.through(context, goal, call(op, *goal.args), depth) for op in (">", "<"))
     return next(filter(None, proofs), None)
+
+
+def _may_hold(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Marks the place in the list from which the methods are too dear for a goal that fails in a small model."""
+    return None
+
+
+def _is_false(prover: WideProver, context: WideContext, goal: Term) -> bool:
+    if goal is FALSE or goal is context.step.claim:
+        return False
+    if (key := ("false", context.facts, goal)) not in prover.memo:
+        prover.memo[key] = looks_false(context, goal, prover.budget)
+    return prover.memo[key]
