@@ -5,12 +5,18 @@ from dataclasses import dataclass, field
 
 from pacsym.checking.library import library_blocks, library_theorems
 from pacsym.kernel.axioms import AXIOMS
+from pacsym.kernel.wide.rules import REGULARITY
+from pacsym.reference.calculus import BINDER_USAGE, PARAMETERS, REGULARITY_MEANS, TYPES
+from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.operators import OPERATORS, UNWRITTEN
 from pacsym.terms.printing import show
-from pacsym.terms.term import BINDERS, Term, all_of, var
+from pacsym.terms.term import all_of
 from pacsym.terms.vocabulary import SIGNATURES, SORTS, SPELLINGS, SUBJECTS
 from pacsym.terms.vocabulary.bounds import CATALOGUE, EVERY_BOUND, REQUIREMENTS, Requirement
 from pacsym.terms.vocabulary.signature import Signature
+
+_TYPE_LETTERS = {"V": "a type of vectors", "X": "real or a type of vectors", "T": "any type"}
 
 
 @dataclass(frozen=True)
@@ -41,14 +47,31 @@ def _described(signature: Signature, group: str) -> Entry:
     return Entry(signature.name, group, signature.usage, signature.summary, {k: v for k, v in details.items() if v})
 
 
+def _calculus() -> Iterator[Entry]:
+    for binder in BINDER_TABLE.values():
+        usage = BINDER_USAGE[binder.name]
+        summary = binder.summary + (" A range holds both ends, and is empty if b < a." if "a..b" in usage else "")
+        yield Entry(binder.spelling or binder.name, "binders", usage, summary)
+    for operator in OPERATORS.values():
+        if operator.spelling and operator.name not in UNWRITTEN:
+            takes, _, gives = operator.typing.partition("->")
+            types = [each.strip() for each in takes.split(",") if each.strip()]
+            used = [letter for letter in _TYPE_LETTERS if letter in operator.typing]
+            details = {"takes": [", ".join(types).replace("*", "...")] if types else [], "gives": [gives.strip()]}
+            details["where"] = [f"{letter} is {_TYPE_LETTERS[letter]}" for letter in used]
+            yield Entry(
+                operator.spelling,
+                "vectors, sets, functions and laws",
+                operator.usage.format(*PARAMETERS.get(operator.name, ("u", "v"))),
+                operator.summary,
+                {key: lines for key, lines in details.items() if lines},
+            )
+
+
 def _vocabulary() -> Iterator[Entry]:
     for name in FUNCTIONS.keys() & SPELLINGS.keys():
         yield _described(SIGNATURES[name], "functions")
-    for name in ("sum", "prod"):
-        body = Term(name, (var("i"), Term("range", (var("a"), var("b"))), var("T")))
-        yield Entry(
-            BINDERS[name], "functions", show(body), "Over the integers from a to b, both included; empty if b < a."
-        )
+    yield from _calculus()
     for bound in CATALOGUE.values():
         details = {
             "condition": [show(bound.condition)],
@@ -65,6 +88,8 @@ def _vocabulary() -> Iterator[Entry]:
     for signature in SORTS.values():
         usage = "let h in H" if signature.name == "member" else f"let x : {signature.usage}"
         yield Entry(signature.name, "types", usage, signature.summary)
+    for name, usage, summary in TYPES:
+        yield Entry(name, "types", usage, summary)
 
 
 def _theorems() -> Iterator[Entry]:
@@ -97,6 +122,7 @@ def _theorems() -> Iterator[Entry]:
     for subject in SUBJECTS:
         for cited in subject.citations:
             yield Entry(cited.name, "cited theorems", cited.name, cited.statement, {"source": [cited.source]})
+    yield Entry(REGULARITY, "provisos", REGULARITY, REGULARITY_MEANS)
     for name, (names, condition) in AXIOMS.items():
         details = {"let": [f"{x.name} : {show(x.sort)}" for x in names], "claim": [show(condition)]}
         yield Entry(name, "axioms of the kernel", name, "", details)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from flint import ctx, fmpq
 
 from pacsym.search import provable
+from pacsym.search.integration import by_integration
 from pacsym.search.prove.distributions import Instance, guesses, knowledge
 from pacsym.search.prove.prover import FAILURES
 from pacsym.terms.printing import show
@@ -35,7 +36,7 @@ from pacsym.terms.vocabulary.distributions import INF, MINUS_INF, costs
 from pacsym.values.digits import rounded
 from pacsym.values.distributions.closed_forms import simplify
 from pacsym.values.distributions.comparisons import middle
-from pacsym.values.distributions.formulas import Case, density_cases, error_masses, priced, strictly
+from pacsym.values.distributions.formulas import Case, density_cases, error_masses, error_regions, priced, strictly
 from pacsym.values.distributions.laws import Oracle, cdf
 from pacsym.values.distributions.sign_charts import between
 from pacsym.values.evaluator import Evaluator
@@ -130,17 +131,22 @@ def _named_cdf(law: Term, x: Term) -> Term:
 
 
 def _integrals(term: Term, h: Term, distribution: Term, problem: Problem) -> Iterator[Line]:
+    """An integral that SymPy or the kernel cannot do is written through `cdf`, and enclosed if it must be."""
     known: Oracle = knowledge(problem)
     named = error_masses(h, distribution, known, _named_cdf)
     worked = error_masses(h, distribution, known, lambda law, x: cdf(law, x, known))
     if named is None or worked is None:
         return
     closed, rule = _has_formula(h), _brief(h, distribution)
-    for words, integral, value in zip(
-        ("positives that {} misses", "negatives that {} accepts"), named, worked, strict=True
-    ):
-        if closed or integral.free or not _has_formula(integral):
-            claim = equal(integral, value) if closed or integral.free else _enclosed(integral)
-            yield Line(f"The mass of the {words.format(rule)}", problem.assumptions, claim)
+    regions = error_regions(h, distribution, known) or []
+    for side, words in enumerate(("positives that {} misses", "negatives that {} accepts")):
+        caption, mass = f"The mass of the {words.format(rule)}", named[side]
+        if closed and (integrated := by_integration(*regions[side], known, problem)) is not None:
+            worked[side] = integrated.args[1]
+            yield Line(caption, problem.assumptions, integrated)
+        elif mass.free or (closed and all(part.op != "cdf" for part in subterms(worked[side]))):
+            yield Line(caption, problem.assumptions, equal(mass, worked[side]))
+        elif closed or not _has_formula(mass):
+            yield Line(caption, problem.assumptions, _enclosed(mass))
     whole = equal(term, priced(worked, costs(term))) if closed or term.free else _enclosed(term)
     yield Line("Their sum" + ", each at its cost" * term.op.endswith("_cost"), problem.assumptions, whole)

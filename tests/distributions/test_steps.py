@@ -75,6 +75,7 @@ def test_closed_forms():
         (f"bayes_error({SHIFTED})", ("mu > 0",), 6),
         ("bayes_error(mixture(Beta(1, 2), Exponential(2), 1/2))", (), 7),
         (f"risk(interval(0.2, 0.7), {BETAS})", (), 3),
+        ("bayes_error(mixture(Beta(1/2, 1/2), Uniform(0, 1), 1/2))", (), 8),
         (f"bayes_error({BETAS}, false_negative=8)", (), 6),
         ("bayes_error(finite([(0, 1, 0.2), (0, 0, 0.3), (1, 1, 0.5)]))", (), 1),
     ],
@@ -83,6 +84,26 @@ def test_every_line_of_a_derivation_is_proved(expression, assumptions, count):
     lines = derivation(read(expression), tuple(map(read, assumptions)))
     verdicts = [decide(Problem(claim, given, tuple(variables(*given, claim)))).verdict for _, given, claim in lines]
     assert verdicts == ["proved"] * count
+
+
+@pytest.mark.parametrize(
+    ("expression", "assumptions", "masses"),
+    [
+        (f"bayes_error({BETAS})", (), ("1/32", "1/32")),
+        (f"risk(threshold(b), {BETAS})", ("0 <= b <= 1",), ("b^4/2", "(1 - b)^4/2")),
+        (f"bayes_error({SHIFTED})", ("mu > 0",), ("Phi(-mu)/2", "Phi(-mu)/2")),
+        ("bayes_error(mixture(Exponential(2), Exponential(1), 1/2))", (), ("1/8", "1/4")),
+        ("risk(interval(-1, 1), mixture(Laplace(0, 1), Uniform(0, 4), 1/2))", (), ("exp(-1)/2", "1/8")),
+        ("risk(threshold(1), mixture(Gamma(2, 1), Exponential(1), 1/2))", (), ("1/2 - exp(-1)", "exp(-1)/2")),
+    ],
+)
+def test_each_mass_is_an_integral_that_the_kernel_checks_without_a_formula(expression, assumptions, masses):
+    *_, missed, accepted, _ = derivation(read(expression), tuple(map(read, assumptions)))
+    for (_, given, claim), mass in zip((missed, accepted), masses, strict=True):
+        assert show(claim).startswith("integral(") and show(claim.args[1]) == mass
+        proof = decide(Problem(claim, given, tuple(variables(*given, claim)))).certificate.proof
+        assert "analysis.antiderivative" in {step.rule for step in proof.walk()}
+        assert "distributions." not in repr(proof)
 
 
 @pytest.mark.parametrize(

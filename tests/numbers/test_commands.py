@@ -8,6 +8,9 @@ from xml.etree import ElementTree
 import pytest
 
 from pacsym.kernel.axioms import AXIOMS
+from pacsym.readers.clauses import FOLDS
+from pacsym.readers.sorts import BUILT, PLAIN
+from pacsym.terms.build import NAMES
 from pacsym.terms.vocabulary import SPELLINGS, classes, distributions
 
 SIZE = "sample_size(consistent_bound, size=100, eps=eps, delta=0.1)"
@@ -151,6 +154,7 @@ def test_explain_knows_every_name(command):
     listed = {entry["name"] for entry in command("explain", "--output-format", "json").json["entries"]}
     cited = {citation.name for area in (classes, distributions) for citation in area.CITATIONS}
     assert listed >= {*SPELLINGS.values(), *AXIOMS, *cited, "sum", "sample", "hoeffding", "pinsker"}
+    assert listed >= {*NAMES, *FOLDS, *PLAIN, *BUILT, "signs", "forall", "exists", "derivative", "regularity"}
 
 
 @pytest.mark.parametrize(
@@ -158,6 +162,10 @@ def test_explain_knows_every_name(command):
     [
         ("rectangle_bound", "condition: 4*exp(-m*eps/4) <= delta"),
         ("ln", "natural logarithm"),
+        ("regularity", "No theorem, but a proviso"),
+        ("lipschitz", "lipschitz(f, L)"),
+        ("E", "E(T for z ~ D)"),
+        ("argmin(T for w in W)", "Some minimiser"),
         ("hoeffding", "source: Hoeffding"),
         ("binomial_cdf(k, n, p)", "k is at most n"),
     ],

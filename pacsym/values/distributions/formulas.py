@@ -25,6 +25,7 @@ from pacsym.values.distributions.laws import Oracle, least, most, pieces
 from pacsym.values.evaluator import OutOfReach
 
 Indicator: TypeAlias = Counter[tuple[Term, Term]]  # a signed sum of the indicators of intervals, which may be empty
+Blend: TypeAlias = list[tuple[Term, Term]]  # laws, each after its weight
 
 MAX_CASES = 256
 
@@ -77,27 +78,33 @@ def _indicator(h: Term, known: Oracle) -> Indicator:
     return outside if h.op == "complement" else _opposite(outside)
 
 
-def error_masses(h: Term, distribution: Term, known: Oracle, cdf: Callable[[Term, Term], Term]) -> list[Term] | None:
-    """The probabilities of a false negative and of a false positive, given how to write cdf(law, x)."""
+def error_regions(h: Term, distribution: Term, known: Oracle) -> list[tuple[Blend, Indicator]] | None:
+    """For the false negatives and for the false positives: the laws that they come from, and where they lie."""
     if not on_line(h):
         return None
     positive, sides = _indicator(h, known), weighted_classes(distribution)
-    regions, own = [_opposite(positive), positive], _ordered(h)
+    regions = [_opposite(positive), positive]
     if distribution.op == "labelled":
         law, target = operands(distribution)
         if (blend := components(law)) is None or not on_line(target):
             return None
-        truth, sides, own = _indicator(target, known), [blend, blend], own | _ordered(target)
+        truth, sides = _indicator(target, known), [blend, blend]
         regions = [_both(regions[0], truth, known), _both(regions[1], _opposite(truth), known)]
-    if sides is None:
+    return None if sides is None else list(zip(sides, regions, strict=True))
+
+
+def error_masses(h: Term, distribution: Term, known: Oracle, cdf: Callable[[Term, Term], Term]) -> list[Term] | None:
+    """The probabilities of a false negative and of a false positive, given how to write cdf(law, x)."""
+    if (regions := error_regions(h, distribution, known)) is None:
         return None
+    own = _ordered(h) | (_ordered(operands(distribution)[1]) if distribution.op == "labelled" else set())
     return [
         total(
             count * weight * (cdf(law, high if (low, high) in own else most(low, high, known)) - cdf(law, low))
             for (low, high), count in region.items()
             for weight, law in side
         )
-        for side, region in zip(sides, regions, strict=True)
+        for side, region in regions
     ]
 
 
