@@ -1,4 +1,4 @@
-"""Take an assumption away from a theorem in proofs/, and one of its steps is no longer proved."""
+"""Take an assumption away from a theorem of the first course, and one of its steps is no longer proved."""
 
 import re
 from functools import cache
@@ -18,7 +18,7 @@ from pacsym.terms.statements import Problem, Theorem
 from pacsym.terms.term import conjuncts
 from pacsym.terms.vocabulary.probability import implied
 
-FOLDER = Path(__file__).parents[2] / "proofs"
+FOLDER = Path(__file__).parents[2] / "proofs" / "first_course"
 TEXTS = {path.stem: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.pac"))}
 THEOREMS = {
     (file, block.name): block

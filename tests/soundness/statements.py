@@ -179,7 +179,9 @@ def generated(pick, table):
 def written_steps():
     """Each step of the proofs and the library that the second evaluator can judge, with the true steps before it."""
     found = []
-    for path in sorted((Path(__file__).parents[2] / "proofs").glob("*.pac")) + sorted(FOLDER.glob("*.pac")):
+    for path in sorted((Path(__file__).parents[2] / "proofs" / "first_course").glob("*.pac")) + sorted(
+        FOLDER.glob("*.pac")
+    ):
         for block in read_pac(path.name, path.read_text(encoding="utf-8")).blocks:
             steps = [step for step in block.steps if step.claim is not None and step.solve_for is None]
             proved = [Theorem(f"step.{n}", step.assumptions, step.claim) for n, step in enumerate(steps)]
