@@ -13,7 +13,6 @@ from typing import Any
 
 from pacsym.checking.jobs import USUAL_SECONDS, Asking, Question
 from pacsym.checking.library import library_theorems
-from pacsym.checking.notes import result_of, unfinished
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.run import Run
 from pacsym.checking.serving import Job
@@ -115,6 +114,8 @@ class Replay:
 
     def _decide_note(self, step: Step, question: Question) -> Asking:
         """An entry names the premises that it rests on, and gets those that the text still grants."""
+        from pacsym.checking.notes import result_of, unfinished
+
         goal, note = f"|- {show(question.problem.claim)}", step.note.note
         names = dict.fromkeys(map(_file_name, self._roots.get(step.place.file, [step.place.file])))
         failure = _NOT_STORED

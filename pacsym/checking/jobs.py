@@ -6,7 +6,6 @@ from typing import Any
 
 from pacsym.checking.cache import Cache
 from pacsym.checking.library import library_theorems, with_library
-from pacsym.checking.notes import result_of, unfinished
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.serving import Answer, Job
 from pacsym.notes.note import Note
@@ -45,6 +44,8 @@ class Search:
         """The result, and whether the worker saw it through."""
         effort = self.seconds / USUAL_SECONDS
         if step.note is not None:
+            from pacsym.checking.notes import result_of, unfinished
+
             answer = yield from self.ask(step.place, _judge_note, question, step.note.note, effort, self.certificates)
             if answer.failure:
                 return unfinished(step, answer.failure, answer.seconds), False

@@ -5,6 +5,7 @@ each name that has been released, and the blocks whose names are `reserved`: any
 """
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -23,9 +24,19 @@ INDEX = FOLDER / "cites.json"  # what each proved step rests on, as checking it 
 NAMES = FOLDER / "names.json"
 
 
+def _texts() -> dict[str, str]:
+    return {path.name: path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.pac"))}
+
+
+@cache
+def library_names() -> tuple[str, ...]:
+    """Those of `library_blocks`, with no formula parsed: a run that the cache answers needs no more."""
+    return tuple(re.findall(r"^(?:theorem|axiom) +([^\s:]+)", "\n".join(_texts().values()), re.MULTILINE))
+
+
 @cache
 def library_blocks() -> dict[str, Block]:
-    documents = [read_pac(path.name, path.read_text(encoding="utf-8")) for path in sorted(FOLDER.glob("*.pac"))]
+    documents = [read_pac(name, text) for name, text in _texts().items()]
     return {block.name: block for document in documents for block in document.blocks if block.kind != "erratum"}
 
 

@@ -12,12 +12,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import zip_longest
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.facts import Facts, follows
 from pacsym.checking.jobs import Question
-from pacsym.checking.library import FOLDER, library_blocks, reserved_names
-from pacsym.checking.notes import NoteSteps
+from pacsym.checking.library import FOLDER, library_names, reserved_names
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
 from pacsym.checking.scheduler import Steering, Task, Work, run_tasks
 from pacsym.checking.sources import File
@@ -28,6 +27,9 @@ from pacsym.readers.selection import EVERYTHING, Selection
 from pacsym.terms.errors import InputError
 from pacsym.terms.statements import Problem, Theorem
 from pacsym.terms.term import Term
+
+if TYPE_CHECKING:
+    from pacsym.checking.notes import NoteSteps
 
 WINDOW = 40  # the most earlier steps, and earlier blocks, that a step gets unasked: a long file takes linear time
 
@@ -96,7 +98,7 @@ class Run:
 
     def _plan(self, file: File) -> None:
         with_library = file.path is None or file.path.parent != FOLDER
-        library = library_blocks() if with_library else {}
+        library = library_names() if with_library else ()
         names: dict[Unit, str] = {}
         latest: dict[str, Unit] = {}
         taken: dict[str, int] = dict.fromkeys(reserved_names() if with_library else (), 1)
@@ -114,7 +116,10 @@ class Run:
             latest[unit.block.name] = unit
         before: tuple[Unit, ...] = ()
         self.units[file] = []
-        notes = NoteSteps(partial(self._decide, earlier=(), view=View(names, given, (), {}, with_library, True)))
+        if any(step.note is not None for block in file.document.blocks for step in block.steps[:1]):
+            from pacsym.checking.notes import NoteSteps  # a .pac file is spared the reader of LaTeX
+
+            notes = NoteSteps(partial(self._decide, earlier=(), view=View(names, given, (), {}, with_library, True)))
         for block in file.document.blocks:
             if block.steps and block.steps[0].note is not None:
                 self._plan_notes(file, block, notes)

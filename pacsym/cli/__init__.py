@@ -1,6 +1,8 @@
 """The command line. Each command is a module with `configure(parser)` and `run(args)`, imported only when named."""
 
 import argparse
+import atexit
+import gc
 import re
 import sys
 from importlib import import_module
@@ -23,6 +25,9 @@ COMMANDS = {
 
 
 def main(argv: list[str] | None = None) -> int:
+    if argv is None:  # the process is pacsym's own
+        gc.set_threshold(100_000)  # imports and terms make few cycles, so frequent collections find nothing
+        atexit.register(gc.freeze)  # nor is the last one of any use
     with guarded_errors():
         try:
             with guarded_output():

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import pytest
 
 from pacsym.checking.entry import check_paths
-from pacsym.checking.library import library_blocks
+from pacsym.checking.library import library_blocks, library_names
 from pacsym.checking.results import Solved, StepResult
 from pacsym.checking.run import WINDOW
 from pacsym.readers.formula import read_condition
@@ -131,3 +131,7 @@ def test_a_derivation_that_does_not_reach_its_solution_gives_none(run):
     assert (report.exit_code, report.solved[0].solution) == (1, None)
     report, _ = run(text, {"2*x > 2 <=> x > 5": "refuted"}, ("x > 5", "x > 5 => 2*x > 2"))
     assert report.solved[0].solution is None
+
+
+def test_the_names_of_the_library_are_found_without_parsing_it():
+    assert library_names() == tuple(library_blocks())
