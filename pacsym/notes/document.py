@@ -7,7 +7,7 @@ from pacsym.notes.posing import Book, Draft
 from pacsym.readers.document import Block, Document, Step
 from pacsym.readers.files import Files, suffix_of
 from pacsym.readers.latex.passages import Comment
-from pacsym.readers.latex.reading import read_passages
+from pacsym.readers.reading import read_passages
 
 
 def read_notes(path: str, text: str, files: Files | None = None) -> Document:

@@ -33,10 +33,10 @@ def take_conventions(builder: Builder, claim: Term) -> None:
     for symbol in builder.dependence.spared:
         if symbol.owner in free and free[symbol.owner] in claim.free and not symbol.whole and symbol.called is None:
             variables.take(f"{variables.written[free[symbol.owner].name]} is not random", None, free[symbol.owner])
-    for symbol, variable in builder.dependence.unaffected:
+    for symbol, bound in builder.dependence.unaffected:
         own = free.get(symbol.owner)
-        if own is not None and own in claim.free and symbol.called is None and variable not in symbol.owner.hidden:
-            written = [variables.written[variables.name_of(each)] for each in (symbol.owner, variable)]
+        if own is not None and own in claim.free and symbol.called is None and bound not in symbol.owner.hidden:
+            written = [variables.written[variables.name_of(each)] for each in (symbol.owner, bound)]
             variables.take("{} does not depend on {}".format(*written), None, own)
     for symbol, size in builder.sized.items():
         said = size in builder.table.comments.context.scope.variables.values()

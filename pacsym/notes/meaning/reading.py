@@ -15,7 +15,7 @@ from pacsym.notes.meaning.rewriting import spelt_out
 from pacsym.notes.meaning.said import Meaning, Said, Setting
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.kinds import within_limits
-from pacsym.readers.latex.expressions.grammar import Grammar
+from pacsym.readers.latex.expressions.grammar import statement
 from pacsym.readers.latex.expressions.reader import Head, Lexicon, uses
 from pacsym.readers.latex.expressions.tree import Expr, Name
 from pacsym.readers.latex.nodes import Unreadable, walk
@@ -79,10 +79,9 @@ class _Step:
 
     def _meaning(self, turn: int | None) -> tuple[Meaning, list[str]]:
         while True:
-            grammar = Grammar(self.lexicon, self.claim.nodes, turn)
-            claim = grammar.statement(self.claim.for_all)
+            claim, forks = statement(self.lexicon, self.claim.nodes, self.claim.for_all, turn)
             try:
-                return self._typed(claim, [self._fact(fact) for fact in self.facts]), grammar.forks
+                return self._typed(claim, [self._fact(fact) for fact in self.facts]), forks
             except RaisedIndex as raised:
                 name: Name = raised.args[0]
                 if name in self.lexicon.raised:
@@ -90,12 +89,11 @@ class _Step:
                 self.lexicon = replace(self.lexicon, raised=self.lexicon.raised | {name})
 
     def _fact(self, fact: Said) -> Expr | None:
-        grammar = Grammar(self.lexicon, fact.nodes)
         try:
-            tree = grammar.statement(fact.for_all)
+            tree, forks = statement(self.lexicon, fact.nodes, fact.for_all, None)
         except Unreadable:
             return None
-        return tree if all(grammar.forks) else None
+        return tree if all(forks) else None
 
     def _typed(self, claim: Expr, facts: list[Expr | None]) -> Meaning:
         formulas = spelt_out([claim, *filter(None, facts)])

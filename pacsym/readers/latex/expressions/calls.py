@@ -58,7 +58,8 @@ def _indices(reader: Reader, nodes: Nodes) -> tuple[str, list[Expr]]:
     if len(nodes) == 1 and nodes[0].opener == "(" and nodes[0].bare:
         layout, inner = _indices(reader, nodes[0].parts[0])
         return "(" + layout[1:], inner
-    layout, found = "", []
+    layout = ""
+    found: list[Expr] = []
     separators = ["_", *(node.sign for node in nodes if node.sign in (",", ";"))]
     for separator, piece in zip(separators, split(nodes, ",", ";"), strict=True):
         inner = _index(reader, piece)
@@ -102,7 +103,8 @@ def arguments(reader: Reader, group: Node) -> tuple[str, list[Expr]]:
     marks = [node.sign for node in nodes if node.sign in _SEPARATORS[1:]]
     if has_comparison(nodes) or not nodes:
         raise Foreign
-    layout, found = "", []
+    layout = ""
+    found: list[Expr] = []
     for mark, piece in zip(["", *marks], split(nodes, *_SEPARATORS[1:]), strict=True):
         items = [each for item in reader.items(piece) for each in (item.args if item.kind == "tuple" else (item,))]
         layout, found = layout + mark.replace("∣", "|") + "," * (len(items) - 1), found + items

@@ -181,8 +181,8 @@ class Below:
             self._between([variable(reader, side) for side in sides[1:-1]], signs, sides[0], sides[-1])
         elif signs in ("≤", "<") and not new and later and self._ends_range(sides[1], later[0]):
             upper = later.pop(0)  # 1 ≤ i, j ≤ n
-            for name in (sides[1], upper[:1]):
-                self._between([variable(reader, name)], signs + upper[1].sign, sides[0], upper[2:])
+            for letter in (sides[1], upper[:1]):
+                self._between([variable(reader, letter)], signs + upper[1].sign, sides[0], upper[2:])
         elif new and len(signs) == 1 and self._is_pair(sides[1], signs):
             self.clauses += map(self._anywhere, (*names, variable(reader, sides[1])))
             self._filter(piece)

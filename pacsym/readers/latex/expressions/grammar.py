@@ -1,18 +1,39 @@
 """The way into the grammar. A place that can be read in two ways is a fork, and a formula is read once for each way."""
 
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 from pacsym.readers.latex.expressions import conditions
 from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
 from pacsym.readers.latex.expressions.clauses import Below
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
-from pacsym.readers.latex.expressions.reader import Reader, has_comparison
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound
+from pacsym.readers.latex.expressions.reader import Lexicon, Reader, has_comparison
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied
 from pacsym.readers.latex.nodes import Nodes, Unreadable, spelt, split, unwrapped, walk
+from pacsym.readers.latex.tokens import Token
 
 MAX_NODES = 4_000
+
+
+def statement(lexicon: Lexicon, nodes: Nodes, for_all: tuple[Nodes, ...], turn: int | None) -> tuple[Expr, list[str]]:
+    """A formula as a condition, and its forks. Raises `Unreadable`."""
+    written = {node.text.strip() for each in (nodes, *for_all) for node in walk(each)}
+    applied = frozenset(item for item in lexicon.applied.items() if item[0][0].letter in written)
+    known = (applied, frozenset(lexicon.declared.items()), lexicon.patterns, lexicon.raised, lexicon.own)
+    tree, forks = _statement(nodes, nodes[0].token if nodes else None, for_all, turn, known)
+    return copied(tree), forks
+
+
+@lru_cache(maxsize=1 << 11)
+def _statement(
+    nodes: Nodes, _place: Token | None, for_all: tuple[Nodes, ...], turn: int | None, known: tuple[Any, ...]
+) -> tuple[Expr, list[str]]:
+    """A fact is read again for each step. Its place stands for its spacing, which equal nodes need not share."""
+    grammar = Grammar(Lexicon(dict(known[0]), dict(known[1]), *known[2:]), nodes, turn)
+    return grammar.statement(for_all), grammar.forks
 
 
 class Grammar(Reader):

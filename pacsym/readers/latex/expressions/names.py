@@ -18,6 +18,8 @@ def is_named(node: Node) -> bool:
 
 def name_of(node: Node) -> tuple[Name, Nodes]:
     """The name of a letter or a word, and what is left of its superscript."""
+    if node.kind == "letter" and not node.sup and not node.style:
+        return Name(node.text), ()
     power, marks = node.sup or (), []
     while power and power[0].sign in _MARKS and power[0].bare:
         marks.append(_MARKS[power[0].sign])
@@ -52,6 +54,8 @@ def member_name(node: Node) -> Name:
 
 def plain(node: Node) -> Node:
     """Without braces that hold it alone."""
+    if node.text != "{":
+        return node
     inner = unwrapped((node,))
     return replace(inner[0], gap=node.gap) if len(inner) == 1 and inner[0].kind != "symbol" else node
 

@@ -31,6 +31,7 @@ class Lexicon:
     declared: Mapping[str, str] = field(default_factory=dict)  # the kind of each name that a comment declares
     patterns: tuple[Pattern, ...] = ()
     raised: frozenset[Name] = frozenset()  # names whose superscript is an index, as that of a vector must be
+    own: frozenset[str] = frozenset()  # those of e, π and Φ to which the author gives another meaning
 
 
 def is_bracket(node: Node | None) -> bool:
@@ -184,9 +185,10 @@ class Reader(ABC):
 class Cursor(ABC):
     def __init__(self, reader: Reader, nodes: Nodes) -> None:
         self.reader, self.nodes, self.at = reader, nodes, 0
+        self._plain = tuple(map(plain, nodes))
 
     def ahead(self, count: int = 0) -> Node | None:
-        return plain(self.nodes[self.at + count]) if self.at + count < len(self.nodes) else None
+        return self._plain[self.at + count] if self.at + count < len(self._plain) else None
 
     def sign(self, count: int = 0) -> str:
         return node.sign if (node := self.ahead(count)) else ""

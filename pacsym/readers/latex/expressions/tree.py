@@ -25,8 +25,8 @@ law, law_of, maps, property, cases and ruled.
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from pacsym.readers.latex.nodes import Nodes
@@ -78,7 +78,10 @@ class Expr:
         return self.kind == "name" and not self.args
 
     def at(self, nodes: Nodes) -> Expr:
-        return self if self.nodes else replace(self, nodes=nodes)
+        return self if self.nodes else Expr(self.kind, self.text, self.args, self.name, nodes)
+
+    def with_args(self, args: Iterable[Expr]) -> Expr:
+        return Expr(self.kind, self.text, tuple(args), self.name, self.nodes)
 
     def shape(self) -> tuple[Any, ...]:
         inner = self.nodes if self.kind == "opaque" else tuple(arg.shape() for arg in self.args)
@@ -132,4 +135,4 @@ def parts(expr: Expr) -> Iterator[Expr]:
 
 
 def copied(expr: Expr) -> Expr:
-    return replace(expr, args=tuple(map(copied, expr.args)))
+    return expr.with_args(map(copied, expr.args))
