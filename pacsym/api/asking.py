@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import combinations
@@ -110,7 +110,7 @@ def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> d
     for key, value in given.items():
         if (slot := _slot(op, key)) is not None and "list" in slot.kinds:
             # A strategy's list may stand for an object too, but here the list is wanted.
-            given[key] = list(value) if isinstance(value, list) else by_label(slot.name, value)
+            given[key] = list(value) if isinstance(value, list | Iterator) else by_label(slot.name, value)
     return given
 
 

@@ -125,7 +125,11 @@ def rectangle(*sides: Any) -> Any:
 
 
 def halfspace(w: Any, b: Any) -> Any:
-    """The linear classifier that is positive where w.x + b >= 0."""
+    """The linear classifier that is positive where w.x + b >= 0. A model's `coef_` and `intercept_` will do."""
+    if getattr(w, "ndim", 0) == 2 and len(w) == 1 and not is_frame(w):
+        w = w[0]
+    if getattr(b, "shape", ()) == (1,):
+        [b] = b
     return built("halfspace", w, b)
 
 

@@ -33,7 +33,7 @@ def empirical_risk(h: Any, sample: Any) -> Value:
 
 
 def least_empirical_risk(H: Any, sample: Any) -> Value:
-    """The empirical risk that ERM reaches in H, a list of hypotheses or a finite class."""
+    """The empirical risk that ERM reaches in H, a list of hypotheses or a class."""
     return question("least_empirical_risk", H, sample)
 
 

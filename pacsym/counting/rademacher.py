@@ -6,6 +6,8 @@ from contextlib import suppress
 from fractions import Fraction
 from math import comb, lcm
 
+from flint import arb, ctx, fmpq
+
 from pacsym.counting.points import Rational, dot, everything
 from pacsym.counting.work import MAX_STEPS, TooLarge, Work
 
@@ -23,6 +25,17 @@ def of_labelings(masks: Collection[int], m: int) -> Fraction:
         with suppress(TooLarge):
             return of_functions(signs(masks, m), cube // 2)
     return _on_the_cube(masks, m)
+
+
+def rough_bounds(masks: Collection[int], m: int) -> tuple[Fraction, Fraction]:
+    """Below, the complexity of two labelings that are far apart. Above, Massart's bound sqrt(2*log(size)/m)."""
+    first = min(masks)
+    apart = max((first ^ mask).bit_count() for mask in masks)
+    steps = apart + apart % 2  # a walk of 2k - 1 steps ends as far out, in the mean, as one of 2k
+    least = Fraction(steps * comb(steps, steps // 2), m << steps)
+    with ctx.workprec(64):
+        most = (2 * arb(len(masks)).log() / m).sqrt().upper().fmpq() if len(masks) > 1 else fmpq(0)
+    return least, min(Fraction(int(most.p), int(most.q)), Fraction(1))
 
 
 def signs(masks: Collection[int], m: int) -> list[Function]:

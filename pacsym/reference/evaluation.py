@@ -284,6 +284,9 @@ def symbolic(term: Term, assumptions: tuple[Term, ...]) -> Value:
         form = closed_form(term, assumptions)
     if form is None:
         names = ", ".join(name.name for name in variables(term))
+        for part in subterms(term):
+            if part.op in ("MultiNormal", "multiclass", "finite") and part.free:
+                raise InputError(f"found no closed form in {names}: under {part.op}, every name needs a value")
         raise InputError(f"found no closed form in {names}; give values, or more assumptions")
     value = Formula()
     value.term, value.digits, value.exact, value._form = term, 0, show(form), form

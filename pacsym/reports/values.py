@@ -21,7 +21,7 @@ def as_text(computed: Computed) -> str:
         lines += [] if result else [f"        {result.reason}"]
     lines += [headline(computed.expression, computed.value), *(f"    {line}" for line in remarks(computed.value))]
     if computed.steps == []:
-        lines.append("    no steps to show: they are derived for Bayes errors and risks")
+        lines.append("    no steps to show: they are derived for Bayes errors and risks with two labels, on the line")
     return "\n".join(map(printable, lines))
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Any
@@ -270,6 +270,7 @@ def _rademacher(evaluator: Evaluator, call: Term) -> Finding:
         _sample_unless_few(evaluator, call, of, points, share)
     elif "delta" in args or "seed" in args:
         raise Misuse("delta and seed go with trials")
+    masks: Collection[int] = ()
     try:
         if isinstance(of, RealValued):
             value = rademacher.of_functions(of.on(points))
@@ -277,13 +278,17 @@ def _rademacher(evaluator: Evaluator, call: Term) -> Finding:
             for point in points:
                 of.check(point)
             points = tuple(sorted(points)) if of.ordered else points
-            value = rademacher.of_labelings(of.labelings(points).masks or (), len(points))
+            masks = of.labelings(points).masks or ()
+            value = rademacher.of_labelings(masks, len(points))
     except TooLarge as error:
         why = f"{error}; trials=10000 gives an interval by sampling"
         if seconds_left() is None:
             raise TooLarge(why) from None
-        most = as_rational(max(max(map(abs, row)) for row in of.rows)) if isinstance(of, RealValued) else share
-        raise Unsettled(call, Partial(0, most, why)) from None
+        if masks:
+            least, most = rademacher.rough_bounds(masks, len(points))
+            raise Unsettled(call, Partial(share * least, share * most, why, frozenset({"massart"}))) from None
+        largest = as_rational(max(max(map(abs, row)) for row in of.rows)) if isinstance(of, RealValued) else share
+        raise Unsettled(call, Partial(0, largest, why)) from None
     return _fraction(share * value, f"over all 2^{len(points)} sign vectors")
 
 

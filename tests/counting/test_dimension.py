@@ -4,6 +4,7 @@ import _thread
 import multiprocessing
 import os
 import random
+import signal
 import subprocess
 import sys
 import zlib
@@ -184,7 +185,9 @@ def test_a_timeout_gives_true_bounds(hopeless):
         assert shatters(rows, bounds.witness)
 
 
-def test_ctrl_c_carries_the_bounds_so_far(hopeless):
+def test_ctrl_c_carries_the_bounds_so_far(hopeless, request):
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)  # a background shell job ignores it
+    request.addfinalizer(lambda: signal.signal(signal.SIGINT, usual))
     rows, points = hopeless
     seen = []
 

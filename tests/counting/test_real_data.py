@@ -11,6 +11,7 @@ from scipy import stats
 import pacsym as ps
 from pacsym.counting import rademacher, sampled, work
 from pacsym.counting.catalogue import MAKERS
+from pacsym.counting.rademacher import rough_bounds
 
 AT_ONCE = 1e-9  # a time limit that has passed before any work starts
 
@@ -160,6 +161,22 @@ def test_each_long_call_gives_bounds():
         ps.true_sample_size(ps.thresholds, noisy, 0.1, 0.1, "excess > eps", timeout=AT_ONCE),
     ):
         assert not found.settled and 0 <= found.lower < found.upper
+
+
+@pytest.mark.parametrize("rows", [1, 2, 3, 30])
+@pytest.mark.parametrize("m", [5, 8])
+def test_the_rough_bounds_of_a_rademacher_complexity_hold(rows, m):
+    table = np.random.default_rng(rows).choice([-1, 1], (rows, m))
+    every_sign = 2 * (np.arange(2**m)[:, None] >> np.arange(m) & 1) - 1
+    exact = Fraction(int((every_sign @ table.T).max(axis=1).sum()), m * 2**m)
+    least, most = rough_bounds({int((row > 0) @ 2 ** np.arange(m)) for row in table}, m)
+    assert least <= exact <= most and (least == exact or rows > 2)
+
+
+def test_a_rademacher_complexity_out_of_reach_has_massarts_bound():
+    found = ps.rademacher(np.random.default_rng(0).integers(0, 2, (200, 100)), timeout=0.3)
+    assert 0.05 < found.lower < found.upper and found.cites == ("massart",)
+    assert float(found.upper) == pytest.approx((2 * np.log(200) / 100) ** 0.5, rel=1e-5)
 
 
 def test_a_search_that_is_cut_short_keeps_its_witness(monkeypatch):

@@ -268,6 +268,16 @@ def test_bad_input_is_named(expression, message):
         ps.evaluate(expression)
 
 
+def test_a_halfspace_takes_the_arrays_of_a_model():
+    h = ps.halfspace(np.array([[1.0, -2.0]]), np.array([0.5]))
+    assert h(np.array([[0, 0], [0, 1], [2, 1]])).tolist() == [1, -1, 1]
+
+
+def test_a_symbol_in_space_is_refused_with_the_cause():
+    with pytest.raises(ps.InputError, match="under MultiNormal, every name needs a value"):
+        ps.bayes_error(pair(([sympy.Symbol("mu"), 0], np.eye(2)), ([0, 0], np.eye(2))))
+
+
 def test_digits_past_the_limit_are_refused():
     with pytest.raises(ps.InputError, match="limited to 500 digits"):
         ps.bayes_error(D, digits=1000)

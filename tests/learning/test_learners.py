@@ -3,6 +3,7 @@
 import re
 from fractions import Fraction
 
+import numpy as np
 import pytest
 from scipy import stats
 
@@ -51,6 +52,17 @@ def test_erm_in_a_named_class():
     assert str(ps.version_space("conjunctions(2)", sample)) == "[positive_on([(1, 0), (1, 1)])]"
     xor = [((0, 0), 0), ((1, 1), 0), ((0, 1), 1), ((1, 0), 1)]
     assert ps.least_empirical_risk("halfspaces(2)", xor) == Fraction(1, 4)
+
+
+@pytest.mark.parametrize("spread", [4, 10**6])
+def test_the_best_stump_on_real_data_is_that_of_a_plain_search(spread):
+    """With a small spread, points repeat with both labels."""
+    random = np.random.default_rng(spread)
+    X = random.integers(0, spread, (400, 3))
+    y = X[:, 1] + random.normal(0, spread / 3, 400) > spread / 2
+    errors = [((column >= end) != y).sum() for column in X.T for end in column]
+    least = Fraction(int(min(*errors, 400 - max(errors))), 400)
+    assert ps.least_empirical_risk(ps.real_stumps(3), list(zip(X, y, strict=True))) == least
 
 
 @pytest.mark.parametrize(

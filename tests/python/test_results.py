@@ -28,3 +28,8 @@ def test_a_condition_stands_for_its_bound():
     assert ps.sample_size("size*exp(-m*eps) <= delta", size=100, eps=0.01, delta=0.1) == 691
     with pytest.raises(ps.InputError, match="did you mean consistent_bound"):
         ps.sample_size("consistent_bond", size=100, eps=0.01, delta=0.1)
+
+
+def test_a_list_may_come_from_zip():
+    assert ps.empirical_risk(ps.threshold(0), zip([-1, 1, 2], [0, 1, 0], strict=True)) == "1/3"
+    assert ps.bayes_error(ps.multiclass((0.5, ps.Uniform(k, k + 2)) for k in (0, 1))) == 0.25

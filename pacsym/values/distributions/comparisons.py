@@ -64,7 +64,8 @@ def require_total(evaluator: Evaluator, term: Term, what: str, whole: Term) -> N
         exact = as_rational(whole)
         long_decimal = exact is not None and exact.q > 1000 and 10 ** exact.q.bit_length() % exact.q == 0
         shown = show(literal(exact)) if long_decimal and exact > 0 else brief(whole)
-        raise Undefined(term, f"{what} sum to {shown}, and must sum to 1; normalize=True divides them by their sum")
+        advice = "" if exact == 0 else "; normalize=True divides them by their sum"
+        raise Undefined(term, f"{what} sum to {shown}, and must sum to 1{advice}")
 
 
 def middle(value: Number) -> fmpq:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from operator import mul
@@ -10,7 +10,8 @@ from typing import Any, TypeAlias
 
 from flint import arb, fmpq
 
-from pacsym.counting.points import from_flint, point_at
+from pacsym.counting.classes import HypothesisClass
+from pacsym.counting.points import Points, from_flint, point_at
 from pacsym.counting.work import Misuse, TooLarge
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, as_rational, call, number, subterms
@@ -253,6 +254,28 @@ def labelled_points(term: Term, rows: Sequence[Any], *fields: str) -> tuple[list
     return points, [label == 1 for label in labels]
 
 
+def class_labelings(
+    term: Term, name: str, of: HypothesisClass, points: Iterable[Coordinates], *, whole: bool = False
+) -> tuple[Points, Collection[int] | None]:
+    """The distinct points in order, or the whole domain, and the labelings of them. None stands for all labelings."""
+    given = arguments(term)[name]
+    try:
+        places: Points | None = tuple(dict.fromkeys(point_at(map(from_flint, x)) for x in points))
+        for place in places or ():
+            of.check(place)
+        places = of.domain() if whole else places
+        if places is None or not all(isinstance(place, int | Fraction | tuple) for place in places):
+            raise OutOfReach(f"{name}={show(given)} must be finite, and on numbers, for its members to be listed")
+        masks = of.labelings(places).masks
+    except Misuse as error:
+        raise Undefined(term, str(error)) from None
+    except TooLarge as error:
+        raise OutOfReach(str(error)) from None
+    if masks is not None and not masks:
+        raise Undefined(term, f"{name}={show(given)} has no members")
+    return places, masks
+
+
 def members(
     evaluator: Evaluator, term: Term, name: str, points: Iterable[Coordinates] | None, *, whole: bool = False
 ) -> list[Hypothesis]:
@@ -268,21 +291,8 @@ def members(
         return found
     if points is None:
         raise OutOfReach("a named class needs D=finite(...); for other distributions, list the hypotheses")
-    try:
-        places = tuple(dict.fromkeys(point_at(map(from_flint, x)) for x in points))
-        for place in places:
-            found.check(place)
-        places = found.domain() if whole else places
-        if places is None or not all(isinstance(place, int | Fraction | tuple) for place in places):
-            raise OutOfReach(f"{name}={show(given)} must be finite, and on numbers, for its members to be listed")
-        masks = found.labelings(places).masks
-    except Misuse as error:
-        raise Undefined(term, str(error)) from None
-    except TooLarge as error:
-        raise OutOfReach(str(error)) from None
+    places, masks = class_labelings(term, name, found, points, whole=whole)
     masks = range(1 << len(places)) if masks is None else masks
-    if not masks:
-        raise Undefined(term, f"{name}={show(given)} has no members")
     if len(masks) * len(places) > MAX_LISTED:
         raise OutOfReach(
             f"{len(masks):,} labelings of {len(places):,} points are past the limit of {MAX_LISTED:,} labels"

@@ -16,6 +16,7 @@ from pacsym.values.distributions.comparisons import integer, order
 from pacsym.values.distributions.hypotheses import (
     Coordinates,
     Hypothesis,
+    class_labelings,
     common_dimension,
     labelled_points,
     members,
@@ -55,7 +56,22 @@ def empirical_risk(evaluator: Evaluator, term: Term) -> fmpq:
 
 
 def least_empirical_risk(evaluator: Evaluator, term: Term) -> fmpq:
-    return _least_fraction(evaluator, term, members(evaluator, term, "H", _sample(evaluator, term)[0]))
+    """The labelings of a class stay masks, so that real data is within reach."""
+    (points, labels), found = _sample(evaluator, term), evaluator.value(arguments(term)["H"], {})
+    if isinstance(found, list) or not points:
+        return _least_fraction(evaluator, term, members(evaluator, term, "H", points))
+    votes, (_, masks) = Counter(zip(points, labels, strict=True)), class_labelings(term, "H", found, points)
+    # Where a point is labelled both ways, some errors are certain, and the majority's lead is at stake.
+    certain, majority, stakes = 0, 0, Counter[int]()
+    for index, point in enumerate(dict.fromkeys(points)):
+        pos, neg = votes[point, True], votes[point, False]
+        certain += min(pos, neg)
+        majority |= (pos > neg) << index
+        stakes[abs(pos - neg)] |= 1 << index
+    lost = (
+        sum(lead * ((mask ^ majority) & where).bit_count() for lead, where in stakes.items()) for mask in masks or ()
+    )
+    return fmpq(certain + min(lost, default=0), len(points))
 
 
 def _best(evaluator: Evaluator, term: Term) -> Finding:
