@@ -79,8 +79,12 @@ def _confine(parent: int | None) -> None:
         import ctypes
         import resource
 
+        library = ctypes.CDLL(None)
+        if hasattr(library, "mallopt"):  # z3 takes and frees megabytes for each step; glibc would hand them back
+            library.mallopt(-1, 64 << 20)  # M_TRIM_THRESHOLD
+            library.mallopt(-3, 32 << 20)  # M_MMAP_THRESHOLD
         if parent is not None:
-            ctypes.CDLL(None).prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
+            library.prctl(1, signal.SIGKILL)  # PR_SET_PDEATHSIG
             if os.getppid() != parent:
                 os._exit(0)
         held = int(Path("/proc/self/statm").read_text().split()[5]) * resource.getpagesize()

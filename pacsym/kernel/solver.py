@@ -1,5 +1,6 @@
 """Asks z3 whether formulas contradict each other. It sees only polynomials: no division, no other function."""
 
+from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
@@ -88,11 +89,13 @@ def _rational(value: fmpq) -> str:
 
 
 class Solver:
-    """One z3 context, with the questions that it has already answered "unsat"."""
+    """One z3 context, with the questions that it has already answered."""
 
     def __init__(self) -> None:
         self.z3 = z3.Context()
         self.contradictory: set[str] = set()
+        self.satisfied: dict[tuple[str, str], Any] = {}  # by text and method
+        self.parser = z3.ParserContext(self.z3)  # making one takes longer than a small question does
         self.tactics: dict[str, Any] = {}
 
     def ask(self, query: Query, method: str, work: int) -> tuple[str, Any]:
@@ -100,18 +103,30 @@ class Solver:
         require(method in METHODS, f"there is no method {method}")
         if query.text in self.contradictory:
             return "unsat", None
+        if (query.text, method) in self.satisfied:
+            return "sat", self.satisfied[query.text, method]
         if method not in self.tactics:
             self.tactics[method] = self._tactic(method)
         solver = self.tactics[method].solver()
         solver.set("rlimit", work)
-        solver.from_string(query.text)
+        for claim in self._parsed(query.text):
+            z3.Z3_solver_assert(self.z3.ref(), solver.solver, claim)
         try:
             answer = str(check_within(solver, work / 40_000))
         except z3.Z3Exception:  # it ran out of memory, or met a degree that it cannot hold
             answer = "unknown"
         if answer == "unsat":
             self.contradictory.add(query.text)
+        elif answer == "sat":
+            self.satisfied[query.text, method] = solver
         return answer, solver
+
+    def _parsed(self, text: str) -> Iterator[Any]:
+        try:
+            claims = self.parser.from_string(f"(push){text}")
+        finally:
+            self.parser.from_string("(pop)")
+        return (z3.Z3_ast_vector_get(self.z3.ref(), claims.vector, at) for at in range(len(claims)))
 
     def _tactic(self, method: str) -> Any:
         if method == "direct":
