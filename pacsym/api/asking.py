@@ -109,8 +109,9 @@ def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> d
         given = dict(zip(given, aligned(list(given.values())), strict=True))
     for key, value in given.items():
         if (slot := _slot(op, key)) is not None and "list" in slot.kinds:
-            # A strategy's list may stand for an object too, but here the list is wanted.
-            given[key] = list(value) if isinstance(value, list | Iterator) else by_label(slot.name, value)
+            # A strategy's list stands for an object too, which is meant wherever the call takes one.
+            is_plain = isinstance(value, list) and not {"class", "distribution"} & set(slot.kinds)
+            given[key] = list(value) if is_plain or isinstance(value, Iterator) else by_label(slot.name, value)
     return given
 
 
