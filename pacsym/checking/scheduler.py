@@ -75,7 +75,7 @@ class _Schedule:
         self.order: dict[Task, int] = {}
 
     def _first(self, places: Iterable[Place | None]) -> int:
-        ranks = list(map(self.steering.rank, places)) if self.steering else [0]
+        ranks = list(map(self.steering.rank, places)) if self.steering else [0.0]
         return ranks.index(min(ranks))
 
     def start_next(self) -> None:

@@ -44,7 +44,7 @@ class Sources:
         self._opening: list[Path] = []
         names: list[str] = []
         for path in paths:
-            for found in self.store.under(path) if self.store.is_folder(path) else [path]:
+            for found in self.store.asked_for(path):
                 if isinstance(found, InputError):
                     self.errors.append(found)
                 else:

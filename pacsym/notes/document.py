@@ -30,4 +30,5 @@ def read_notes(path: str, text: str, files: Files | None = None) -> Document:
 
 def _step(link: Link, book: Book) -> Step:
     section = book.discourse.sites[link].section
-    return Step(link.place, None, written=link.written, section=section, note=Draft(link, book))
+    is_gap = link.formula.environment == "text"
+    return Step(link.place, None, written=link.written, section=section, is_gap=is_gap, note=Draft(link, book))

@@ -25,6 +25,7 @@ class Step:
     span: tuple[Place, Place] | None = None  # of `source`: its first character, and just past its last
     section: str = ""  # the title of the section that it stands in
     notation: Mapping[str, str] = field(default_factory=dict, compare=False)  # each name as its author writes it
+    is_gap: bool = False  # it stands for text that could not be read at all, such as a file that is missing
     note: Any = None  # on a step from lecture notes, which stands alone: what `checking.notes` needs to judge it
 
 

@@ -87,6 +87,7 @@ class Files:
         self._identities: dict[str, str] = {}
         self._brings: dict[str, set[str]] = {}
         self._brought: set[str] = set()
+        self._asked: dict[str, str] = {}  # by absolute path, as the user wrote it
         self._buffers = {self.identity(name): text for name, text in (buffers or {}).items()}
 
     @property
@@ -127,7 +128,19 @@ class Files:
 
     def find(self, folder: str, name: str) -> str | None:
         path = self.joined(folder, name)
-        return path if path and self.exists(path) else None
+        return self._asked.get(os.path.abspath(path), path) if path and self.exists(path) else None
+
+    def asked_for(self, path: str) -> Iterator[str | InputError]:
+        """The files that the user means by a path. One that is named keeps that name, whichever file brings it in."""
+        if self.is_folder(path):
+            yield from self.under(path)
+            return
+        archives = [str(each) for each in Path(path).parents if suffix_of(str(each)) == ".zip" and os.path.isfile(each)]
+        if archives and (error := self._open_zip(archives[0])):
+            yield error
+        else:
+            path = os.path.normpath(path) if archives else path
+            yield self._asked.setdefault(os.path.abspath(path), path)
 
     def text(self, name: str) -> str:
         """With "\\n" for every end of a line. In notes, `UNDECODED` stands for a byte that is not UTF-8."""
@@ -213,17 +226,22 @@ class Files:
         if os.path.isdir(folder):
             yield from self._walk(folder, set())
             return
-        self._tried[folder] = None
-        try:
-            if (key := os.path.normpath(folder)) not in self._zips:
-                self._zips[key] = _Zip(folder)
-        except (InputError, OSError) as error:
-            yield error if isinstance(error, InputError) else InputError(_cause(error), Place(folder))
+        if error := self._open_zip(key := os.path.normpath(folder)):
+            yield error
             return
         paths = [member.split("/") for member in self._zips[key].members if suffix_of(member) in MAX_MEGABYTES]
         for parts in sorted(paths, key=lambda parts: (list(map(_natural, parts[:-1])), _natural(parts[-1]))):
             if not any(map(_is_passed_over, parts)):
                 yield os.path.join(key, *parts)
+
+    def _open_zip(self, name: str) -> InputError | None:
+        self._tried[name] = None
+        try:
+            if name not in self._zips:
+                self._zips[name] = _Zip(name)
+        except (InputError, OSError) as error:
+            return error if isinstance(error, InputError) else InputError(_cause(error), Place(name))
+        return None
 
     def _walk(self, top: str, seen: set[str]) -> Iterator[str | InputError]:
         """Links are followed, each folder once."""

@@ -69,7 +69,8 @@ def render_github(report: Report) -> str:
     levels = {"failed": "error", "open": "warning", "skipped": "warning" if report.strict else ""}
     lines = [_annotation("error", error.place, "bad input", error.message) for error in report.errors]
     for result in report.steps:
-        if level := levels.get(result.standing) or ("notice" if result.warning and result.step.note is None else ""):
+        noted = result.step.is_gap or (result.warning and result.step.note is None)
+        if level := levels.get(result.standing) or ("notice" if noted else ""):
             message = "\n".join([f"{label(result)}: {headline(result)}", *details(result)])
             lines.append(
                 _annotation(level, result.step.place, label(result) if result.step.note else result.verdict, message)

@@ -145,7 +145,7 @@ def render(report: Report, *, colour: bool = False, verbose: bool = False) -> st
     for result in report.steps:
         warning = (result.file, result.theorem, result.warning or "")
         warns = result.warning and warning not in warned and result.step.note is None
-        if verbose or result.standing not in ("passed", *quiet) or warns:
+        if verbose or result.standing not in ("passed", *quiet) or warns or result.step.is_gap:
             lines.append(step_text(result, colour))
             warned.add(warning)
     lines += [f"{printable(str(s.step.place))}: {solution_text(s)}" for s in report.solved if s.solution is not None]

@@ -53,7 +53,8 @@ class Checker:
 
     def edit(self, uri: str, path: str, text: str, version: int) -> None:
         with self.lock:
-            buffer = self.buffers[uri] = self.buffers.pop(uri, None) or Buffer(uri, path)
+            buffer = self.buffers.pop(uri) if uri in self.buffers else Buffer(uri, path)
+            self.buffers[uri] = buffer
             buffer.edit(text, version)
             self._touch(buffer)
             if suffix_of(path) in _CHECKED:

@@ -55,7 +55,7 @@ def step_mark(result: StepResult, lines: Sequence[str]) -> Mark:
     start, end = at, _end_of_line(at, lines)
     if step.span and all(place.file == step.place.file for place in step.span):
         start, end = min(at, _spot(step.span[0])), max(at, _spot(step.span[1]))
-    level = {"failed": "error", "open": "information"}.get(result.standing)
+    level = {"failed": "error", "open": "information"}.get("open" if step.is_gap else result.standing)
     message = [f"{label(result)}: {headline(result)}", *details(result)]
     hover = list(message)
     if step.claim is not None and headline(result) != result.statement:

@@ -18,7 +18,7 @@ def unescaped(source: str) -> tuple[str, list[int] | None]:
     doubled = all(len(run) % 2 == 0 for run in runs) and bool(re.search(r"\\\\(?:[a-zA-Z]{3}|[lg]e\b)", source))
     # In TeX, `\\{` starts a row with a group. It is a brace where `\\}` closes it.
     braces = "\\\\{" in source and bool(re.search(r"(?<!\\)\\\\\}", source))
-    pieces, offsets, done = [], list[int](), 0
+    pieces, offsets, done = list[str](), list[int](), 0
     for match in _ESCAPE.finditer(source):
         if (meant := _meant(match, doubled, braces)) != match[0]:
             pieces += source[done : match.start()], meant

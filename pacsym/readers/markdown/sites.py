@@ -94,7 +94,8 @@ def settings_macros(text: str, folder: str, files: Files) -> Iterator[str]:
 
 
 def _listed_macro(name: str, meaning: Any) -> str:
-    parts = meaning if isinstance(meaning, list) else [meaning.get("macro") if isinstance(meaning, dict) else meaning]
+    meaning = meaning.get("macro") if isinstance(meaning, dict) else meaning
+    parts = meaning if isinstance(meaning, list) else [meaning]
     return _defined(name, parts[0], *parts[2:3]) if parts and all(isinstance(part, str) for part in parts) else ""
 
 

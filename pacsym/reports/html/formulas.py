@@ -291,9 +291,9 @@ def _layout(text: str, stream: Stream, style: _Style) -> _Atom | None:
             stream.option()
             stream.argument()
         inside = stream.until(text.replace("begin", "end", 1), opener=(text,), long=True)
-        left, right = _MATRICES.get(name, ("{" if "cases" in name else "", ""))[:2]
+        fences = _MATRICES.get(name, "{" if "cases" in name else "")
         table = _table(inside, style, "matrix" if "matrix" in name else "lines")
-        return _Atom(f"<mrow>{_stretched(left)}{table}{_stretched(right)}</mrow>")
+        return _Atom(f"<mrow>{_stretched(fences[:1])}{table}{_stretched(fences[1:])}</mrow>")
     return None if text in ("\\(", "\\)") else _Atom(f"<mtext class='unknown'>{escape(text)}</mtext>")
 
 

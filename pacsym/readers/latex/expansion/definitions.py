@@ -107,8 +107,8 @@ def _xparse_parameters(tokens: list[Token], environment: str = "") -> tuple[Para
         elif letter in "oOgGdDrR":
             marks = {"o": _SQUARE, "g": ("{", "}")}.get(letter.lower()) or (stream.token().text, stream.token().text)
             found.append(Parameter("nesting", marks, _body(stream) if letter.isupper() else (NO_VALUE,)))
-        elif letter in "eu" and (marks := tuple(text for text in _body(stream) if text != " ")):
-            found.append(Parameter("scripts" if letter == "e" else "until", marks))
+        elif letter in "eu" and (ends := tuple(text for text in _body(stream) if text != " ")):
+            found.append(Parameter("scripts" if letter == "e" else "until", ends))
         elif letter == "b" and environment:
             found.append(Parameter("body", tuple(environment)))
         else:

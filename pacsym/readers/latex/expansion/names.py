@@ -11,7 +11,7 @@ MAX_ROUNDS = 200  # of `\foreach`
 
 
 def made_name(engine: Engine) -> str:
-    letters = []
+    letters: list[str] = []
     while (text := engine.next_unexpandable().text) != "\\endcsname":
         if is_command(text) or len(letters) > 200:
             raise Mismatch("lacks its closing \\endcsname")
