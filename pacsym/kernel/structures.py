@@ -9,7 +9,7 @@ from pacsym.terms.vocabulary.probability import all_variables, implied
 from pacsym.values.evaluator import Undefined
 from pacsym.values.structures import Interpreter
 from pacsym.values.structures.chances import law_of, outcomes
-from pacsym.values.structures.fitting import fits, is_law, name_fits
+from pacsym.values.structures.fitting import fits, is_circular, is_law, name_fits
 from pacsym.values.structures.meanings import is_draw
 
 
@@ -40,6 +40,7 @@ def _check_types(model: Interpreter, names: tuple[Term, ...]) -> None:
             require(name in model.numbers, f"{name.name} has no value")
         elif name.sort.value != "draw":
             require(name_fits(model, name, names), f"{name.name} has no value of its type")
+    require(not is_circular(structure), "a formula of the model rests on itself")
     for name in filter(is_draw, names):
         law_of(model, name)
 

@@ -57,8 +57,9 @@ def judge(problem: Problem, certificate: Certificate) -> Judgement:
         raise Rejected(f"{type(error).__name__}: {error}") from error
 
 
-def replay(context: Context, goal: Term, proof: Proof) -> None:
-    pending, grammar = [(context, goal, proof)], Grammar(context.ledger.problem)
+def replay(context: Context, goal: Term, proof: Proof, written: Problem | None = None) -> None:
+    """`written` is the step as it was read, where the goal is one that a proof of that step has led to."""
+    pending, grammar = [(context, goal, proof)], Grammar(written or context.ledger.problem)
     while pending:
         context, goal, proof = pending.pop()
         grammar.check(goal, *context.facts, want="condition")
@@ -97,7 +98,7 @@ def _judge_wide(problem: Problem, verdict: str, proof: Proof) -> Judgement:
     while pending:
         context, goal, proof = pending.pop()
         if isinstance(context, Context):
-            replay(context, goal, proof)
+            replay(context, goal, proof, problem)
             continue
         require(type_of(goal) is CONDITION, "not a condition")
         subgoals = wide_rules.apply(proof.rule, context, goal, *proof.data)

@@ -15,13 +15,15 @@ from pacsym.terms.term import (
     all_of,
     any_of,
     call,
+    canonical,
     conjuncts,
     fresh,
     implies,
     negate,
     substitute,
+    subterms,
 )
-from pacsym.terms.types import is_arrow, is_set
+from pacsym.terms.types import draw, is_arrow, is_set
 from pacsym.terms.typing import is_finite, is_wide, type_of, whole
 from pacsym.terms.vocabulary import SIGNATURES, distributions, probability
 
@@ -79,7 +81,7 @@ def _of_wide(term: Term) -> Term | None:
 
 def _of_binder(term: Term) -> Term:
     binder, (variable, domain, body) = BINDER_TABLE[term.op], term.args
-    each = defined(body)
+    each = _of_draws(term) if domain.op in ("draws_of", "joint") else defined(body)
     if each is not TRUE:
         analytic = domain.op in ("at", "between", "onward") or term.op == "limit"
         each = _near(term, each) if analytic else call("forall", variable, domain, each)
@@ -91,6 +93,17 @@ def _of_binder(term: Term) -> Term:
     if (binder.improper or binder.finite) and not finite:
         needs.append(call("converges", term))
     return all_of(*needs)
+
+
+def _of_draws(term: Term) -> Term:
+    """A bound sequence of draws has the indices that a declared one has."""
+    variable, domain, body = term.args
+    if variable in domain.free:
+        return FALSE
+    if not domain.free.isdisjoint(part.variable for part in subterms(body) if part.op in BINDERS):
+        body = canonical(body)
+    declared = fresh(variable, body.free | domain.free | {variable}, draw(domain))
+    return substitute(defined(substitute(body, {variable: declared})), {declared: variable})
 
 
 def _near(term: Term, need: Term) -> Term:

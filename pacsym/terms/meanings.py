@@ -24,7 +24,7 @@ def meaning(condition: Term) -> Term | None:
         return call("=", call("norm", call("minus", *args)), 0)
     if is_set(of):
         return all_of(call("subset", *args), call("subset", *args[::-1]))
-    if is_arrow(of):
+    if is_arrow(of) and not is_set(of.args[0]):  # a function also takes the empty set, which `forall` leaves out
         x = build.bound_variable("x", whole(of.args[0]), condition)
         return call("forall", x, whole(of.args[0]), build.relation("=", *(build.applied(f, x) for f in args)))
     return None

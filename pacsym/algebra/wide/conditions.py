@@ -8,8 +8,8 @@ from pacsym.algebra.polynomial import Poly, atom, common_powers, constant, primi
 from pacsym.algebra.signs import NEG, POS, SIGNS, is_integral, powered
 from pacsym.algebra.wide.knowledge import Informed, membership
 from pacsym.terms.term import FALSE, MIRRORED, NEGATED, TRUE, ZERO, Term, all_of, any_of, call, negate
-from pacsym.terms.types import is_base_set, is_vector
-from pacsym.terms.typing import member_type, type_of, whole
+from pacsym.terms.types import is_vector
+from pacsym.terms.typing import type_of
 
 
 def plainer(condition: Term) -> Term:
@@ -24,7 +24,7 @@ def plainer(condition: Term) -> Term:
         return call("and", call("=>", *args), call("=>", *args[::-1]))
     if op == "exists":
         return call("not", call("forall", *args[:2], negate(args[2])))
-    if op == "contains" and (said := membership(args[1], args[0])) is not condition and args[0].op != "all":
+    if op == "contains" and (said := membership(args[1], args[0])) is not condition:
         return plainer(said)
     return condition
 
@@ -62,8 +62,6 @@ def _is_inhabited(normal: Informed, members: Term) -> bool:
 
 
 def _is_member(normal: Informed, value: Term, members: Term) -> bool:
-    if members is whole(member_type(members)):
-        return members.op != "all" or member_type(members).value != "int" or normal.is_whole(value)
     if value.op in ("argmin", "argmax") and normal.holds(call("inhabited", value.domain)):
         domain = value.domain
         while domain is not members and domain.op == "filter":
@@ -113,17 +111,15 @@ def normal_condition(normal: Informed, condition: Term) -> Term:
         return call(op, gap.term, ZERO)
     if op == "same":
         if is_vector(of := type_of(args[0])):
-            gap = normal.term(call("minus", *args))
-            ways = (gap, normal.term(call("opposite", gap)))
-            return TRUE if gap.op == "origin" else call("same", min(ways, key=_key), call("origin", of))
+            apart = normal.term(call("minus", *args))
+            ways = (apart, normal.term(call("opposite", apart)))
+            return TRUE if apart.op == "origin" else call("same", min(ways, key=_key), call("origin", of))
         sides = sorted(map(normal.term, args), key=_key)
         return TRUE if sides[0] is sides[1] else call("same", *sides)
     if op == "forall":
         domain = normal.term(condition.domain)
         inner, index, body = normal.entered(condition, domain)
         return TRUE if (body := inner.term(body)) is TRUE else call("forall", index, domain, body)
-    if op == "contains" and is_base_set(args[0]):
-        return TRUE
     return normal.bare(condition)
 
 

@@ -224,7 +224,8 @@ def _by_the_tower(normal: Informed, mean: Term, varying: Monomial) -> Term | Non
             return _mean(mean, _term(known) * averaged) if _exists(inner, averaged) else None
         if power == 1 and sum(each.op == "mean_over" and each.domain is law for each, _ in varying) == 1:
             rest = _term([pair for pair in varying if pair[0] is not base])
-            return _mean(mean, rest * body_at(base, point))
+            plain = _mean(mean, rest * body_at(base, point))
+            return plain if _exists(normal, plain) else None
     return None
 
 
@@ -245,9 +246,13 @@ def _independent(normal: Informed, law: Term, mean: Term) -> Iterator[tuple[Term
 def _by_independence(normal: Informed, mean: Term, varying: Monomial) -> Term | None:
     point, inner, law = mean.variable, normal.inside(mean.domain), mean.domain
     conditional = law.op == "conditioned"
-    if (len(varying) < 2 and not conditional) or (conditional and normal.conditioned_at(law) is None):
+    source = normal.conditioned_at(law) if conditional else None
+    if source is None and (conditional or len(varying) < 2):
         return None
     for functions in _independent(normal, law.args[0] if conditional else law, mean):
+        # For each choice of the functions there is a null set of points at which the conditional law is off.
+        if source is not None and not all(normal.precede(function.free, source) for function in functions):
+            continue
         values = _values(inner, functions, point)
         for value in values:
             others = [other for other in values if other is not value]

@@ -23,6 +23,7 @@ from pacsym.algebra.wide import draws
 from pacsym.algebra.wide.conditions import idempotent
 from pacsym.algebra.wide.knowledge import Informed, is_rising, membership, spare
 from pacsym.terms.binders import BINDER_TABLE
+from pacsym.terms.definedness import defined
 from pacsym.terms.term import BINDERS, INT, ONE, Term, body_at, call, canonical, number, substitute, subterms
 from pacsym.terms.types import is_base_set
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
@@ -61,7 +62,7 @@ def linear(normal: Informed, term: Term) -> Poly:
     if op == "sum" and (members := _listed(normal, domain)) is not None:
         return total(normal(body_at(term, member)) for member in members)
     if domain.op in ("signs", "Bernoulli"):
-        chance, other = (number(fmpq(1, 2)), -ONE) if domain.op == "signs" else (domain.args[0], number(0))
+        chance, other = (number(fmpq(1, 2)), -ONE) if domain.op == "signs" else (_chance(normal, domain), number(0))
         return normal(chance * body_at(term, ONE) + (1 - chance) * body_at(term, other))
     inner, index, body = normal.entered(term, domain)
     poly = idempotent(inner(body))
@@ -79,6 +80,13 @@ def linear(normal: Informed, term: Term) -> Poly:
     if op == "mean_over" and body.op == "indicator":
         normal.learn_between(result, 0, 1)
     return result
+
+
+def _chance(normal: Informed, coin: Term) -> Term:
+    """Even an undefined `Bernoulli(p)` is some law."""
+    (p,) = coin.args
+    above = p if normal.holds(p >= 0) else call("max", p, 0)
+    return above if normal.holds(p <= 1) else call("min", above, 1)
 
 
 def _wider_sum(index: Term, domain: Term, body: Term) -> Term | None:
@@ -166,7 +174,7 @@ def _rank(binder: Term) -> tuple[int, int]:
 
 def _exchanged(normal: Informed, term: Term, varying: Monomial, ties: bool) -> Poly | None:
     """Nested binders stand in a fixed order: finite sums outermost, means innermost."""
-    index, inner = term.variable, normal.inside(term.domain)
+    index = term.variable
     for base, power in varying:
         if power == 1 and (squared := _as_rectangle(normal, term, base)) is not None:
             return normal(call("sum", index, term.domain, product([*varying, (base, -1)]).term * squared))
@@ -179,7 +187,7 @@ def _exchanged(normal: Informed, term: Term, varying: Monomial, ties: bool) -> P
         y = spare(base.variable.sort, term, x)
         body = substitute(rest * body_at(base, y), {index: x})
         swapped = call(base.op, y, base.domain, call(term.op, x, term.domain, body))
-        if "sum" not in (term.op, base.op) and not (converges(normal, term) and converges(inner, base)):
+        if "sum" not in (term.op, base.op) and not _converge_absolutely(normal, term, base, rest):
             continue
         if _rank(base) < _rank(term):
             return normal(swapped)
@@ -193,6 +201,14 @@ def _exchanged(normal: Informed, term: Term, varying: Monomial, ties: bool) -> P
         if (other.size, other.key) < (mine.size, mine.key):
             return result
     return None
+
+
+def _converge_absolutely(normal: Informed, outer: Term, inner: Term, factor: Term) -> bool:
+    """Fubini's condition, for an outer binder whose body is a factor times the inner one."""
+    if not converges(normal, outer) or not converges(normal.inside(outer.domain), inner):
+        return False
+    sizes = call("abs", factor) * inner.with_args((*inner.args[:2], call("abs", inner.body)))
+    return normal.regularity.holds_unknown(outer) or converges(normal, outer.with_args((*outer.args[:2], sizes)))
 
 
 def _as_it_stands(normal: Informed, term: Term) -> Poly:
@@ -337,8 +353,8 @@ def existence(normal: Informed, condition: Term) -> Term:
     if BINDER_TABLE[term.op].extreme:
         rest = supremum_parts(normal.home(term), term)[2]
         return ONE if rest is None else rest
-    if term.domain.op == "at":
-        return canonical(term)
+    if term.op == "derivative" or (term.op == "limit" and defined(term.body) is not TRUE):
+        return canonical(term)  # that these exist also says where the body is defined
     inner, index, body = normal.home(term).entered(term, domain := normal.term(term.domain))
     if BINDER_TABLE[term.op].linear and type_of(body).value != "vector" and len(poly := inner(body)) == 1:
         fixed, varying = parted(poly.ordered[0][0], index)
@@ -349,13 +365,13 @@ def existence(normal: Informed, condition: Term) -> Term:
 
 def converges(normal: Informed, term: Term) -> bool:
     """Is it known that the term exists, or may that be taken for granted?"""
-    normal, regularity = normal.home(term), normal.setting.regularity
+    normal = normal.home(term)
     if term.op not in BINDERS:
         return normal.is_stated(call("converges", term), lambda condition: existence(normal, condition))
     binder = BINDER_TABLE[term.op]
     if term.op != "limit" and is_finite(term.domain):
         return True
-    if binder.extreme and (regularity.is_bounded(term) or supremum_parts(normal, term)[2] is None):
+    if binder.extreme and (normal.regularity.is_bounded(term) or supremum_parts(normal, term)[2] is None):
         return True
     if binder.linear:
         inner, index, body = normal.entered(term, domain := normal.term(term.domain))
@@ -366,7 +382,7 @@ def converges(normal: Informed, term: Term) -> bool:
 
 
 def _is_regular(normal: Informed, term: Term, varying: Monomial) -> bool:
-    if normal.setting.regularity.allows(term):
+    if normal.regularity.allows(term):
         return True
     if term.op == "mean_over" and varying and draws.factored(normal, term, varying) is not None:
         return True

@@ -17,7 +17,7 @@ from pacsym.algebra.wide.regularity import Regularity
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import aligned, alike, anchors
-from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, conjuncts, negate, var
+from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, conjuncts, equal, negate, var
 from pacsym.terms.types import IllTyped, fits, is_number, is_set
 from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, whole
 
@@ -94,6 +94,7 @@ class Informed(Normaliser):
         self.scope: tuple[tuple[Term, Term], ...] = known.scope if known else ()
         self.clauses: tuple[Clause, ...] = known.clauses if known else ()
         self.told: dict[Term, Term] = known.told if known else {}  # what a conditional law gives at its points
+        self.regularity: Regularity = known.regularity if known else setting.regularity
         self.outer: Self | None = None
         self.index: Term | None = None
         self.depth = 0
@@ -101,7 +102,7 @@ class Informed(Normaliser):
         self._inside: dict[Term, Self] = {}
         self._held: dict[Term, bool] = {}
 
-    @property  # type: ignore[override]
+    @property
     def doubted(self) -> int:
         return self.setting.meter.doubted
 
@@ -155,7 +156,7 @@ class Informed(Normaliser):
 
     def _admit(self, name: Term, domain: Term) -> None:
         proper = domain.op == "conditioned" and (self.outer or self).conditioned_at(domain) is not None
-        self.scope = (*self.scope, (name, domain))
+        self.scope, self.regularity = (*self.scope, (name, domain)), self.regularity.having(name, domain)
         if proper:
             values = [self.term(body_at(function, name)) for function in domain.args[1::2]]
             pairs = zip(values, domain.args[2::2], strict=True)
@@ -224,6 +225,7 @@ class Informed(Normaliser):
 
     def instances(self, clause: Clause, pattern: Term, target: Term) -> Iterator[dict[Term, Term]]:
         """Values that make the pattern resemble the target, and for which the clause's premises plainly hold."""
+        guesses: list[dict[Term, Term]]
         if not clause.variables:
             guesses = [{}]
         elif target.op == "apply":
@@ -244,7 +246,8 @@ class Informed(Normaliser):
 
     def premises(self, clause: Clause, values: dict[Term, Term]) -> list[Term] | None:
         """What must hold for the clause to speak of these values; None if it never does."""
-        needs, earlier = [], {}
+        needs: list[Term] = []
+        earlier: dict[Term, Term] = {}
         try:
             for position, (variable, part) in enumerate(clause.prefix):
                 part = clause.at(part, earlier)
@@ -278,7 +281,7 @@ class Informed(Normaliser):
             if found is None or type_of(value.args[1]) is not INT or not self.holds(found[1]):
                 return False
             own = found[0]
-        if not all(self._precedes(name, point) for name in free):
+        if not self.precede(free, point):
             return False
         if own is law or self.term(own) is self.term(law):
             return True
@@ -296,6 +299,10 @@ class Informed(Normaliser):
                     return point
         return None
 
+    def precede(self, names: frozenset[Term], point: Term) -> bool:
+        """Were they all chosen before the point was drawn, or else among countably many things?"""
+        return all(self._precedes(name, point) for name in names)
+
     def _precedes(self, name: Term, point: Term) -> bool:
         names = [each for each, _ in self.scope]
         if name is point:
@@ -309,7 +316,7 @@ class Informed(Normaliser):
             is_finite(domain) or (domain.op == "var" and domain.sort.value == "class")
         )
         if name.sort is INT or listed or domain_kind(domain) == "law":
-            return name.sort is INT or all(self._precedes(other, point) for other in domain.free)
+            return name.sort is INT or self.precede(domain.free, point)
         return False
 
     def is_stated(self, condition: Term, key: Callable[[Term], Term]) -> bool:
@@ -388,13 +395,18 @@ def is_value(value: Term, of: Term) -> bool:
     return True
 
 
+def is_on_sets(term: Term) -> bool:
+    """A function of a set also takes the empty one, for which no variable stands."""
+    return term.op == "lambda" and is_set(term.variable.sort)
+
+
 def membership(value: Term, domain: Term) -> Term:
-    """That a value of the right type is in the domain, in the plainest words."""
+    """That a value is in the domain, in the plainest words. It has the type of the members, or they are integers."""
     op, args = domain.op, domain.args
     if op == "range":
         return build.member(value, domain)
     if op == "onward":
-        return value >= args[0]
+        return all_of(membership(value, whole(INT)), value >= args[0])
     if op == "between":
         low = TRUE if args[0] is -Term("inf") else value > args[0]
         return all_of(low, TRUE if args[1] is Term("inf") else value < args[1])
@@ -403,7 +415,9 @@ def membership(value: Term, domain: Term) -> Term:
     if op in ("set_union", "set_intersection"):
         return (any_of if op == "set_union" else all_of)(*(membership(value, part) for part in args))
     if op == "set_complement":
-        return call("not", membership(value, args[0]))
+        return all_of(membership(value, whole(member_type(domain))), call("not", membership(value, args[0])))
+    if domain is whole(INT) and type_of(value) is not INT:
+        return equal(call("floor", value), value)
     if domain is whole(member_type(domain)):
         return call("inhabited", value) if is_set(type_of(value)) else TRUE
     return call("contains", domain, value)

@@ -5,12 +5,12 @@ from __future__ import annotations
 from pacsym.algebra.polynomial import Poly, atom, constant
 from pacsym.algebra.signs import NIL, POS
 from pacsym.algebra.wide import conditions, functionals, vectors
-from pacsym.algebra.wide.knowledge import Informed, Vector, spare
+from pacsym.algebra.wide.knowledge import Informed, Vector, is_on_sets, spare
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import abstracted
-from pacsym.terms.term import BINDERS, ONE, Term, as_rational, call
+from pacsym.terms.term import BINDERS, ONE, TRUE, Term, as_rational, call, canonical
 from pacsym.terms.types import CONDITION, is_number, is_vector
 from pacsym.terms.typing import is_finite, is_wide, member_type, type_of
 from pacsym.terms.vocabulary.probability import ON_LAWS
@@ -51,6 +51,9 @@ class WideNormaliser(Informed):
             self.count()
             if is_vector(of):
                 self.others[term] = vectors.vector_term(self.vector(term), of)
+            elif term.op == "converges":  # two terms of one value need not converge together
+                key = functionals.existence(self, term)
+                self.others[term] = TRUE if key is ONE else call("converges", key)
             elif of is CONDITION:
                 self.others[term] = conditions.normal_condition(self, term)
             else:
@@ -75,6 +78,8 @@ class WideNormaliser(Informed):
 
     def _atom(self, term: Term) -> Term:
         """The outermost operator stays, and its arguments are put in normal form."""
+        if is_on_sets(term):
+            return canonical(term)
         if term.op in BINDERS:
             domain = self.term(term.domain)
             # A derivative looks at the points around its own.

@@ -2,7 +2,8 @@
 
 A written term that holds an unknown is taken to exist, and so are the means of its parts and of their products. A part
 is known by its *shape*, which says how it grows with the draws and ignores fixed factors and indices: `exp(t*X)` has
-the shape of `exp(X - 1)`, and not that of `exp(X^2)` or `X`.
+the shape of `exp(X - 1)`, and not that of `exp(X^2)` or `X`. A product must hold an unknown itself. The parts of a
+series or of an integral on the line are not granted: `a[k + 1] - a[k]` may have a sum where `a[k]` has none.
 """
 
 from __future__ import annotations
@@ -21,7 +22,9 @@ from pacsym.terms.typing import LINE_LAWS, domain_kind, is_finite, member_type, 
 
 Shapes: TypeAlias = frozenset[Hashable]
 Moving: TypeAlias = frozenset[tuple[Term, Term]]  # bound variables, each with the root of its domain
+UNKNOWN_TYPES = ("arrow", "law", "set", "finite_set")
 _NONE: Shapes = frozenset()
+_MEMBER = "a member of an unknown set"
 _BOUNDED = frozenset(("indicator", "tanh", "Phi", "risk", "emp", "mass", "index", "mean"))
 _SUMS = frozenset(
     ("+", "-", "neg", "abs", "min", "max", "floor", "ceil", "sqrt", "plus", "minus", "opposite", "norm", "norm_one",
@@ -36,8 +39,8 @@ def root(domain: Term) -> Term:
     """The declared or named law, or the set, from which a domain is built."""
     if domain.op in ("draws_of", "conditioned", "apply"):
         return root(domain.args[0])
-    if domain.op == "joint":
-        return root(domain.body)
+    if domain.op in ("joint", "filter"):
+        return root(domain.body if domain.op == "joint" else domain.domain)
     return Term(domain.op) if domain.op != "var" else domain
 
 
@@ -52,24 +55,34 @@ def takes_few_values(domain: Term) -> bool:
 
 
 class Symbols(NamedTuple):
+    """`unknown` are the functions, laws, sets and random values that have no formula."""
+
     declared: frozenset[Term] = frozenset()
     bounded: frozenset[Term] = frozenset()
+    unknown: frozenset[Term] = frozenset()
+
+    def having(self, name: Term, domain: Term) -> Symbols:
+        """A member of an unknown set of functions or laws is unknown too."""
+        if name.sort.value in UNKNOWN_TYPES and root(domain) in self.unknown:
+            return self._replace(unknown=self.unknown | {name})
+        return self._replace(unknown=self.unknown - {name}) if name in self.unknown else self
 
 
 @dataclass(frozen=True)
 class Regularity:
-    """`unknowns` are the functions, laws, sets and random values that have no formula."""
-
-    unknowns: frozenset[Term] = frozenset()
     symbols: Symbols = field(default_factory=Symbols)
     licensed: Shapes = _NONE
 
+    @property
+    def unknowns(self) -> frozenset[Term]:
+        return self.symbols.unknown
+
+    def having(self, name: Term, domain: Term) -> Regularity:
+        symbols = self.symbols.having(name, domain)
+        return self if symbols is self.symbols else replace(self, symbols=symbols)
+
     def within(self, binder: Term) -> Regularity:
-        """A member of an unknown set of functions or laws is unknown too."""
-        unknown = binder.variable.sort.value in ("arrow", "law", "set", "finite_set")
-        if unknown and not self.unknowns.isdisjoint(binder.domain.free):
-            return replace(self, unknowns=self.unknowns | {binder.variable})
-        return replace(self, unknowns=self.unknowns - {binder.variable}) if binder.variable in self.unknowns else self
+        return self.having(binder.variable, binder.domain)
 
     def holds_unknown(self, term: Term) -> bool:
         """Does an unknown bear on whether this improper term exists?"""
@@ -78,23 +91,25 @@ class Regularity:
         spread = domain_kind(term.domain) in ("set", "law") and not self.unknowns.isdisjoint(term.domain.free)
         if spread and (term.op != "integral" or not self.unknowns.isdisjoint(term.body.free - term.domain.free)):
             return True
-        return any(self._meets(part, term.variable) for part in subterms(term.body))
+        return bool(self._meeting(term))
 
     def _meets(self, part: Term, variable: Term) -> bool:
         if variable not in part.free or part.op in _TRANSPARENT or part.op == "var":
             return False
         if part.op in BINDERS:
-            return domain_kind(part.domain) in ("set", "law") and not self.unknowns.isdisjoint(part.domain.free)
+            kind = domain_kind(part.domain)
+            spread = kind in ("set", "law") and not self.unknowns.isdisjoint(part.domain.free)
+            return spread or (kind == "law" and self.holds_unknown(part))
         return any(arg in self.unknowns for arg in part.args)
 
     def licensing(self, statement: Term) -> Regularity:
-        """Take in the parts of every mean, series and integral that a statement writes."""
+        """Take in the parts of every mean, and every integral over a declared set, that a statement writes."""
         more = frozenset(self._written(statement))
         return self if more <= self.licensed else replace(self, licensed=self.licensed | more)
 
     def _written(self, term: Term) -> Iterator[Hashable]:
         inner = self.within(term) if term.op in BINDERS else self
-        if term.op in BINDERS and BINDER_TABLE[term.op].linear and term.op != "sum" and self.holds_unknown(term):
+        if _has_parts(term) and self.holds_unknown(term):
             yield from inner._parts(term.body, _with(frozenset(), term))
             yield from ((term.op, name) for name in inner._meeting(term))
         for arg in term.args if term.op != "sort" else ():
@@ -119,9 +134,11 @@ class Regularity:
         return frozenset(name for part in parts for name in part.free if name in self.unknowns)
 
     def allows(self, binder: Term) -> bool:
-        """May this mean, series or integral of one product be taken to exist?"""
+        """May this mean or integral be taken to exist, and that of its absolute value?"""
         if takes_few_values(binder.domain):
             return True
+        if not _has_parts(binder):
+            return False
         body, unit = binder.body, BINDER_TABLE[binder.op].unit
         if not unit and (weighed := _without_density(body, binder.variable)) is not None:
             body, unit = weighed, True
@@ -129,12 +146,24 @@ class Regularity:
             names = self._meeting(binder)
             if not names or any((binder.op, name) not in self.licensed for name in names):
                 return False
-        needed = _shapes(body, _with(frozenset(), binder), self.symbols)
-        return all(shape in self.licensed or _always(shape, unit) for shape in needed)
+        growth = _growth(body, _with(frozenset(), binder), self.symbols.having(binder.variable, binder.domain))
+        return all(self._allows_product([shape for shape, _ in each if not _always(shape)]) for each in growth)
+
+    def _allows_product(self, shapes: list[Hashable]) -> bool:
+        return not shapes or (self.licensed.issuperset(shapes) and any(map(self._is_unknown_shape, shapes)))
+
+    def _is_unknown_shape(self, shape: Hashable) -> bool:
+        if isinstance(shape, tuple | frozenset):
+            return any(map(self._is_unknown_shape, shape))
+        return shape is _MEMBER or shape in self.unknowns
 
     def is_bounded(self, binder: Term) -> bool:
         """Is the body bounded by its form alone, as a probability is?"""
         return not _shapes(binder.body, frozenset(((binder.variable, Term("all")),)), Symbols())
+
+
+def _has_parts(term: Term) -> bool:
+    return term.op == "mean_over" or (term.op == "integral" and term.domain.op != "between")
 
 
 def _without_density(body: Term, variable: Term) -> Term | None:
@@ -147,12 +176,12 @@ def _without_density(body: Term, variable: Term) -> Term | None:
     return None
 
 
-def _always(shape: Hashable, unit: bool) -> bool:
-    """The named laws have all their moments, and the normal law a generating function. So has a fixed weight."""
+def _always(shape: Hashable) -> bool:
+    """The named laws have all their moments, and the normal law a generating function."""
     if not isinstance(shape, tuple):
         return False
     if shape[0] == "value":
-        return shape[1].op in LINE_LAWS or (not unit and shape[1].op != "var")
+        return shape[1].op in LINE_LAWS
     return shape[0] == "exp" and shape[1] in _LIGHT_TAILS
 
 
@@ -237,7 +266,9 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
             result = _times(result, base)
         return result
     if op in BINDERS:
-        body = _growth(term.body, _with(moving, term), symbols)
+        body = _growth(term.body, _with(moving, term), symbols.having(term.variable, term.domain))
+        if op == "mean_over" and body != _FLAT and (parameters := _moving_parameters(term.domain, moving)):
+            return _of(("under", root(term.domain), body, *map(inner, parameters)))
         few = takes_few_values(term.domain) and not _moves(term.domain, moving)
         if op == "mean_over" or (few and (op == "sum" or BINDER_TABLE[op].extreme)):
             return body
@@ -249,8 +280,18 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
             ("sup" if BINDER_TABLE[op].extreme else op, root(term.domain), frozenset(s for g in body for s, _ in g))
         )
     # A function that stands for any member of a set is known by its type.
-    head = args[0] if args[0] in symbols.declared else type_of(args[0])
+    first = args[0]
+    source = root(first.domain) if first.op in ("argmin", "argmax") else first
+    head = first if first in symbols.declared else (_MEMBER if source in symbols.unknown else None, type_of(first))
     return _of((op, head, frozenset().union(*(_shapes(arg, moving, symbols) for arg in args[op == "apply" :]))))
+
+
+def _moving_parameters(law: Term, moving: Moving) -> list[Term]:
+    """Those of a named law, whose moments grow with them."""
+    if law.op in ("draws_of", "joint", "conditioned"):
+        inner = _moving_parameters(law.body if law.op == "joint" else law.args[0], moving)
+        return inner + [arg for arg in law.args[1:2] if law.op != "conditioned" and _moves(arg, moving)]
+    return [arg for arg in law.args if law.op in LINE_LAWS and _moves(arg, moving)]
 
 
 def _is_draws(name: Term, moving: Moving) -> bool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 from pacsym.algebra.wide.knowledge import Meter, Setting, membership
@@ -11,10 +11,13 @@ from pacsym.algebra.wide.normal import WideNormaliser
 from pacsym.kernel.context import Ledger, require
 from pacsym.kernel.wide.outcomes import CHANCE, SPACE, Outcomes
 from pacsym.kernel.wide.steps import Stated, stated
+from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, all_of, conjuncts, fresh, var
 from pacsym.terms.typing import domain_kind, in_sorts, member_type
-from pacsym.terms.vocabulary.probability import all_variables
+from pacsym.terms.vocabulary import SIGNATURES
+from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
+from pacsym.terms.vocabulary.probability import all_variables, is_random
 
 
 @dataclass(frozen=True, eq=False)
@@ -78,6 +81,8 @@ class WideContext:
 
     def require_known(self, term: Term) -> None:
         require(term.free | in_sorts(term) <= self.names, "it mentions a name that has no meaning here")
+        require(not is_random(term), "a random value stands where its function of the outcome should")
+        require(not _computes_with_infinity(term), "infinity is no number")
 
     @cached_property
     def normal(self) -> WideNormaliser:
@@ -94,3 +99,12 @@ class WideContext:
             known = known.having(name, domain)
         # The short facts come first, as they give the signs that the long ones need.
         return known.given(*sorted(facts, key=lambda fact: fact.size)) if facts else known
+
+
+@lru_cache(maxsize=1 << 14)
+def _computes_with_infinity(term: Term) -> bool:
+    """It may be an end of an integral, or stand in a call such as `threshold(inf)`."""
+    takes_ends = term.op in ("between", "list", "tuple", "keyword") or (term.op in SIGNATURES and term.op not in FUNCTIONS)
+    if term is MINUS_INF:
+        return False
+    return any(not takes_ends if arg in (INF, MINUS_INF) else _computes_with_infinity(arg) for arg in term.args)

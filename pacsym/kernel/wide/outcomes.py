@@ -161,6 +161,18 @@ class Outcomes:
         levels = 1 if binds else len(self._sources(*map(self.explicit, average.args)))
         return nested(self._average(average)[0], levels)
 
+    def absolutely(self, mean: Term) -> Term:
+        """A mean over several sources is taken one by one, and exists only if that of the size does."""
+        levels, body = [], mean
+        while body.op == "mean_over" and body.variable in self.laws:
+            levels, body = [body, *levels], body.body
+        if len(levels) < 2:
+            return TRUE
+        body = build.length(body)
+        for level in levels:
+            body = call("mean_over", level.variable, level.domain, body)
+        return call("converges", body)
+
     def _independence(self, values: list[Term]) -> Term:
         used = [self._sources(value) for value in values]
         if len({source for own in used for source in own}) == sum(map(len, used)):

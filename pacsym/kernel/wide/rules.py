@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from pacsym.algebra.wide.knowledge import is_value, membership
+from pacsym.algebra.wide.regularity import Regularity
 from pacsym.kernel import analysis
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.wide.abstraction import scalar_goal
@@ -62,9 +63,21 @@ def _statement(context: WideContext, named: Term) -> Term:
         if (found := general(theorem)) is None:
             raise Rejected("the theorem is not one of the wider language")
         values = {name: _checked(context, value) for name, value in zip(named.args[::2], named.args[1::2], strict=True)}
-        return instance(found, values)
+        says = instance(found, values)
+        if found.takes_parts and theorem.name not in theorem.cites:
+            require(_is_regular(says, context.normal.regularity), "a mean has a formula with heavy tails")
+        return says
     require(named.op == "lemma" and named.value in _SCHEMES, "not a lemma")
     return _SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
+
+
+def _is_regular(says: Term, regularity: Regularity) -> bool:
+    """What a theorem took for granted of the parts of a mean must be granted here too, or be true of its formula."""
+    if says.op == "converges" and says.args[0].op == "mean_over":
+        return regularity.holds_unknown(says.args[0]) or regularity.allows(says.args[0])
+    if says.op == "forall":
+        return _is_regular(says.body, regularity.within(says))
+    return says.op not in ("and", "=>") or all(_is_regular(part, regularity) for part in says.args)
 
 
 def parts_of(says: Term) -> tuple[list[Term], Term]:

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.algebra.wide.draws import places, replaced
 from pacsym.algebra.wide.gradients import gradient
-from pacsym.algebra.wide.knowledge import is_rising, is_value, marginal, membership, spare
+from pacsym.algebra.wide.knowledge import is_on_sets, is_rising, is_value, marginal, membership, spare
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel.context import Rejected, require
 from pacsym.kernel.wide.context import WideContext
@@ -96,6 +96,7 @@ def _alike(*binders: Term) -> None:
 
 def _congruent(_: WideContext, a: Term, b: Term) -> Term:
     _alike(a, b)
+    require(not is_on_sets(a), "it also takes the empty set")
     return implies(everywhere(a, lambda x: _agree(body_at(a, x), body_at(b, x)), b), _agree(a, b))
 
 
@@ -169,7 +170,7 @@ def _cut(_: WideContext, fold: Term, cut: Term) -> Term:
 
 
 def _shift(_: WideContext, fold: Term, by: Term) -> Term:
-    low, high, _ = _ends(fold)
+    low, high = _ends(fold)[:2]
     require(
         type_of(by) is INT and fold.op in ("sum", "prod", "max_over", "min_over", "forall", "exists"), "a bad shift"
     )
@@ -177,7 +178,7 @@ def _shift(_: WideContext, fold: Term, by: Term) -> Term:
 
 
 def _reverse(_: WideContext, fold: Term, pivot: Term) -> Term:
-    low, high, _ = _ends(fold)
+    low, high = _ends(fold)[:2]
     require(type_of(pivot) is INT and fold.op in ("sum", "prod"), "a bad reversal")
     return _agree(fold, _over(fold, pivot - high, pivot - low, lambda x: pivot - x, pivot))
 
@@ -315,8 +316,12 @@ def _swap(context: WideContext, mean: Term) -> Term:
 
     require(is_invariant(body), "a swap changes it")
     plain = build.instantiate(body, {s: build.function(x, ONE)})
-    plain = call("mean_over", first.variable, law, call("mean_over", second.variable, law, plain))
-    return implies(call("converges", mean), equal(mean, plain))
+    plain, sizes = (
+        call("mean_over", first.variable, law, call("mean_over", second.variable, law, each))
+        for each in (plain, build.length(plain))
+    )
+    exists = call("converges", sizes), call("forall", first.variable, law, call("converges", sizes.body))
+    return implies(all_of(*exists), equal(mean, plain))
 
 
 SCHEMES: dict[str, Callable[..., Term]] = {

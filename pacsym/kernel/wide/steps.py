@@ -5,14 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from pacsym.algebra.wide.clauses import clauses
-from pacsym.algebra.wide.regularity import Regularity, Symbols
+from pacsym.algebra.wide.regularity import UNKNOWN_TYPES, Regularity, Symbols, root
 from pacsym.kernel.wide.outcomes import CHANCE, SPACE, Outcomes
 from pacsym.terms.definedness import defined
 from pacsym.terms.term import TRUE, Term, all_of, call, conjuncts, implies, subterms
 from pacsym.terms.typing import domain_kind, is_finite, is_wide, type_of
 from pacsym.terms.vocabulary.probability import all_variables
-
-_UNKNOWN = ("arrow", "law", "set", "finite_set")
 
 
 @dataclass(frozen=True)
@@ -29,8 +27,10 @@ def stated(outcomes: Outcomes, assumptions: tuple[Term, ...], claim: Term, throu
     facts = [outcomes.surely(part) for each in assumptions for part in (each, defined(each))]
     explicit = outcomes.surely(claim)
     regularity = _regularity(outcomes, facts, explicit, *map(outcomes.surely, through))
-    strict, provisos = _parted(outcomes.surely(defined(claim)), regularity)
-    provisos = all_of(provisos, *(_parted(outcomes.surely(defined(link)), regularity)[1] for link in through))
+    (strict, *_), taken = zip(
+        *(_parted(outcomes.surely(defined(each)), regularity, outcomes) for each in (claim, *through)), strict=True
+    )
+    provisos = all_of(*taken)
     # What a claim says of a generating function is to be shown, and not taken.
     for written in (*facts, provisos):
         regularity = regularity.licensing(written)
@@ -39,45 +39,55 @@ def stated(outcomes: Outcomes, assumptions: tuple[Term, ...], claim: Term, throu
 
 def _regularity(outcomes: Outcomes, facts: list[Term], *claims: Term) -> Regularity:
     names = all_variables(*facts, *claims)
-    bounded = frozenset(
-        symbol for name, symbol in outcomes.symbols.items() if name.sort.value == "random" and not is_wide(name)
-    )
+    bounded = frozenset(symbol for name, symbol in outcomes.symbols.items() if _is_bounded(name))
     first_format = {symbol for name, symbol in outcomes.symbols.items() if not is_wide(name)}
-    unknowns = {name for name in names if is_wide(name) and name.sort.value in _UNKNOWN} - first_format
-    if first_format == set(outcomes.symbols.values()):
-        unknowns -= {SPACE, CHANCE}
-    formulas = [pair for fact in facts for pair in _formulas(fact)]
+    draws = [(symbol, name.sort.free) for name, symbol in outcomes.symbols.items() if name.sort.value == "draw"]
+    unknowns = {name for name in names if name.sort.value in UNKNOWN_TYPES}.union(
+        name for _, law in draws for name in law if name.sort.value in UNKNOWN_TYPES
+    )
+    unknowns -= {*first_format, SPACE, CHANCE}
+    supposed = [part for claim in claims for clause in clauses(claim) for x, part in clause.prefix if x is None]
+    formulas = [*draws, *(pair for fact in (*facts, *supposed) for pair in _formulas(fact))]
     while known := {name for name, formula in formulas if name in unknowns and unknowns.isdisjoint(formula - {name})}:
         unknowns -= known
-    return Regularity(frozenset(unknowns), Symbols(frozenset(names), bounded))
+    return Regularity(Symbols(frozenset(names), bounded, frozenset(unknowns)))
+
+
+def _is_bounded(name: Term) -> bool:
+    law = root(name.sort.args[0]) if name.sort.value == "draw" else name
+    return law.op in ("signs", "Bernoulli") or (name.sort.value == "random" and not is_wide(name))
 
 
 def _formulas(fact: Term) -> list[tuple[Term, frozenset[Term]]]:
-    """Each symbol that the fact defines on infinitely many arguments, with the names in its formula."""
+    """Each symbol that the fact defines on infinitely many arguments, or at almost all, with the names in its formula."""
     found = []
     for clause in clauses(fact):
         says = clause.conclusion
         endless = {
             x for x, domain in clause.prefix if x is not None and domain_kind(domain) == "set" and not is_finite(domain)
         }
+        drawn = any(x is not None and domain_kind(domain) == "law" for x, domain in clause.prefix)
         for side, other in (says.args, says.args[::-1]) if says.op in ("=", "same") else ():
             head = side.args[0] if side.op == "apply" else side
-            if head.op == "var" and (type_of(side).value in _UNKNOWN or not endless.isdisjoint(side.free)):
+            surely = drawn and clause.names.issuperset(side.args[1:])
+            if head.op == "var" and (type_of(side).value in UNKNOWN_TYPES or surely or endless & side.free):
                 found.append((head, frozenset(part for part in subterms(other) if part in other.free)))
     return found
 
 
-def _parted(need: Term, regularity: Regularity) -> tuple[Term, Term]:
-    if need.op == "converges" and regularity.holds_unknown(need.args[0]):
-        return TRUE, need
+def _parted(need: Term, regularity: Regularity, outcomes: Outcomes) -> tuple[Term, Term]:
+    """What must be shown, and what is taken."""
+    if need.op == "converges":
+        taken = regularity.holds_unknown(need.args[0])
+        return (TRUE, need) if taken else (all_of(need, outcomes.absolutely(need.args[0])), TRUE)
     if need.op == "and" and need.args:
-        strict, taken = zip(*(_parted(part, regularity) for part in need.args), strict=True)
-        return all_of(*strict), all_of(*taken)
+        strict, provisos = zip(*(_parted(part, regularity, outcomes) for part in need.args), strict=True)
+        return all_of(*strict), all_of(*provisos)
     if need.op == "=>":
-        first, second = _parted(need.args[1], regularity)
+        first, second = _parted(need.args[1], regularity, outcomes)
         return implies(need.args[0], first), implies(need.args[0], second)
     if need.op == "forall":
-        parts = _parted(need.body, regularity.within(need))
+        parts = _parted(need.body, regularity.within(need), outcomes)
         first, second = (TRUE if part is TRUE else call("forall", need.variable, need.domain, part) for part in parts)
         return first, second
     return need, TRUE

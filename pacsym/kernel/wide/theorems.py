@@ -27,6 +27,7 @@ class General:
     premises: Term
     claim: Term
     defined: Term
+    takes_parts: bool  # its proof may have taken the means of parts and products for granted
 
 
 @lru_cache(maxsize=1 << 9)
@@ -37,7 +38,7 @@ def general(theorem: Theorem) -> General | None:
         return None
     step = stated(Outcomes.of(*written), theorem.assumptions, theorem.claim, theorem.through)
     parts = [_apart(part) for part in (all_of(*step.facts, step.provisos), step.claim, step.defined)]
-    return General(all_variables(*parts), *parts)
+    return General(all_variables(*parts), parts[0], parts[1], parts[2], bool(step.regularity.licensed))
 
 
 def _apart(term: Term) -> Term:
@@ -56,6 +57,8 @@ def instance(theorem: General, values: dict[Term, Term]) -> Term:
         require(name.sort.value == "set" or is_finite(members), "the set must be finite")
         require(members is whole(member_type(members)) or _only_ranges_over(theorem, name), "the set must be a type")
         needs.append(call("inhabited", members))
+    if VECTOR in kinds and kinds[VECTOR].args:
+        needs.append(kinds[VECTOR].args[0] >= 1)
     given, free = {}, []
     for name in theorem.parameters:
         typed = retyped(name, kinds)

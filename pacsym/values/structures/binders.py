@@ -32,7 +32,7 @@ from pacsym.terms.typing import type_of, whole
 from pacsym.values.evaluator import OutOfReach, Undecided, Undefined
 from pacsym.values.structures.fitting import fits
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
-from pacsym.values.structures.meanings import as_ball, as_image, opened, plain_needs, sources
+from pacsym.values.structures.meanings import as_ball, as_image, needs_in_a_model, opened, sources
 from pacsym.values.structures.objects import Formula, Member, Number, Truth, Unlisted, Value, coordinates
 from pacsym.values.structures.scalars import as_term, can_drop, has_symbol, joined, opposite
 from pacsym.values.structures.sets import contains, members
@@ -129,7 +129,7 @@ def _quantifier(model: Interpreter, term: Term, scope: Scope) -> Truth:
 
     if domain.op == "all" and variable not in body.free:
         return model.value(body, scope)
-    if _is_definition(model, term, scope) and model.holds(plain_needs(term), scope):
+    if _is_definition(model, term, scope) and model.holds(needs_in_a_model(term), scope):
         return True
 
     def turned(truth: Truth) -> Truth:
@@ -361,12 +361,19 @@ def _area_of_steps(model: Interpreter, x: Term, value: Number, ends: list[Term])
         return None
     if high is not None and high < low:
         return None
-    cuts = sorted({low, *(jump for jump in jumps if low < jump and (high is None or jump < high))})
+    inside = [jump for jump in jumps if jump is not None and low < jump and (high is None or jump < high)]
+    cuts = sorted({low, *inside})
     cuts.append(cuts[-1] + 1 if high is None else high)
     heights = [model.value(body, {x: (a + b) / 2}) for a, b in pairwise(cuts)]
     if high is None and not model.same(heights[-1], fmpq(0)):
         raise OutOfReach("an integral is taken to be finite, and is not in this model")
     return model.scalars.dot((b - a for a, b in pairwise(cuts)), heights)
+
+
+def _converges(model: Interpreter, term: Term, scope: Scope) -> bool:
+    if not can_drop(model.value(term.args[0], scope)):
+        raise OutOfReach(f"cannot tell whether {show(term.args[0])} exists")
+    return True
 
 
 RULES: dict[str, Rule] = {
@@ -376,4 +383,5 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("argmin", "argmax"), _optimiser),
     "series": _series,
     "limit": _limit,
+    "converges": _converges,
 }

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection
+from dataclasses import is_dataclass
 from functools import partial
 from itertools import pairwise
 
@@ -25,6 +26,7 @@ from pacsym.values.structures.objects import (
     Varying,
     coordinates,
 )
+from pacsym.values.structures.structure import Structure
 
 _OLD_SORTS = {"random": types.random(REAL), "event": types.random(types.CONDITION), "iid": types.law(REAL)}
 
@@ -42,6 +44,22 @@ def name_fits(model: Interpreter, name: Term, names: Collection[Term]) -> bool:
         listed = value.members if isinstance(value, Listed) else ()
         return bool(listed) and listed == tuple(Member(name.name, at) for at in range(len(listed)))
     return fits(model, value, declared_type(name), names)
+
+
+def is_circular(structure: Structure) -> bool:
+    """Then no function need satisfy the formulas, as with `f(x) = f(x) + 1`."""
+    uses = {name: _mentioned(value) for name, value in structure.symbols.items()}
+    while settled := [name for name, others in uses.items() if others.isdisjoint(uses)]:
+        uses = {name: others for name, others in uses.items() if name not in settled}
+    return bool(uses)
+
+
+def _mentioned(value: Value) -> set[str]:
+    if isinstance(value, Formula):
+        return {name.name for name in value.body.free - set(value.parameters)}
+    if isinstance(value, tuple):
+        return set().union(*map(_mentioned, value))
+    return _mentioned(tuple(vars(value).values())) if is_dataclass(value) else set()
 
 
 def is_law(model: Interpreter, weights: Collection[Value]) -> bool:

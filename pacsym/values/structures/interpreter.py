@@ -137,7 +137,8 @@ class Interpreter:
             symbol = Unlisted(depth)
         else:
             raise OutOfReach(f"the values of type {show(of)} cannot be listed")
-        self._exceptions[symbol] = exceptions = []
+        exceptions: list[Value] = []
+        self._exceptions[symbol] = exceptions
         try:
             yield symbol, exceptions
         except Undefined as error:

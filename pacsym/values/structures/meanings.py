@@ -1,12 +1,13 @@
 """What a term depends on, and what the named conditions say. The search reads terms by the same rules."""
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from pacsym.terms import build, types
 from pacsym.terms.definedness import defined
 from pacsym.terms.operators import OPERATORS
-from pacsym.terms.term import BINDERS, REAL, TRUE, ZERO, Term, all_of, call, implies, sort, var
-from pacsym.terms.typing import type_of, whole
+from pacsym.terms.term import BINDERS, REAL, TRUE, ZERO, Term, all_of, call, implies, sort, subterms, var
+from pacsym.terms.typing import LINE_LAWS, domain_kind, type_of, whole
 from pacsym.terms.vocabulary.probability import ON_LAWS
 
 OUTCOME = var("outcome", sort("outcome"))  # stands for all the random values that are not draws
@@ -119,9 +120,28 @@ def opened(fact: Term) -> tuple[list[Term], Term]:
 
 def plain_needs(term: Term) -> Term:
     """What it takes for a term to be defined, but for the parts that say that something exists."""
+    return _without(defined(term), lambda need: need.op in ("converges", "inhabited", "defined", "bounded"))
 
+
+def needs_in_a_model(term: Term) -> Term:
+    """The same, but for what holds wherever laws have a few points and declared sets a few members."""
+
+    def is_finite_here(need: Term) -> bool:
+        if need.op != "converges":
+            return need.op == "bounded"
+        whole_term = need.args[0]
+        if whole_term.op not in BINDERS:
+            return whole_term.op != "grad" and not any(part.op in LINE_LAWS for part in subterms(whole_term))
+        if domain_kind(whole_term.domain) == "law":
+            return not any(part.op in LINE_LAWS for part in subterms(whole_term.domain))
+        return whole_term.variable.sort.value == "element"
+
+    return _without(defined(term), is_finite_here)
+
+
+def _without(condition: Term, is_left_out: Callable[[Term], bool]) -> Term:
     def plain(need: Term) -> Term:
-        if need.op in ("converges", "inhabited", "defined", "bounded"):
+        if is_left_out(need):
             return TRUE
         if need.op == "and":
             return all_of(*map(plain, need.args))
@@ -130,7 +150,7 @@ def plain_needs(term: Term) -> Term:
         inner = plain(need.args[-1])
         return TRUE if inner is TRUE else need.with_args((*need.args[:-1], inner))
 
-    return plain(defined(term))
+    return plain(condition)
 
 
 def is_dear(term: Term) -> bool:

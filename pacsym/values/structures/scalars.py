@@ -48,7 +48,8 @@ def opposite(truth: Truth) -> Truth:
 
 def joined(op: str, parts: Iterable[Truth | Callable[[], Truth]]) -> Truth:
     """`and` or `or`, from the left. A part is not looked at once an earlier one has settled it."""
-    decisive, open_parts = op == "or", []
+    decisive = op == "or"
+    open_parts: list[Term] = []
     for part in parts:
         try:
             truth = part if isinstance(part, bool | Term) else part()
