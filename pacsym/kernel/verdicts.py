@@ -3,13 +3,13 @@
 from dataclasses import dataclass, replace
 from importlib import import_module
 
-from pacsym.kernel.analysis.denials import denial
 from pacsym.kernel.certificate import Certificate, Proof
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
 from pacsym.kernel.rules import apply
 from pacsym.kernel.structures import verdict_in
 from pacsym.kernel.wide import rules as wide_rules
+from pacsym.kernel.wide.analysis.denials import denial
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer

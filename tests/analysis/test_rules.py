@@ -3,8 +3,8 @@
 import pytest
 
 from pacsym.kernel import Rejected
-from pacsym.kernel.analysis import RULES, SCHEMES
 from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.analysis import RULES, SCHEMES
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import apply, statement
 from pacsym.readers.formula import read_condition, read_term

@@ -24,7 +24,7 @@ from pacsym.algebra.wide.conditions import idempotent
 from pacsym.algebra.wide.knowledge import Informed, is_rising, membership, spare
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.definedness import defined
-from pacsym.terms.term import BINDERS, INT, ONE, Term, body_at, call, canonical, number, substitute, subterms
+from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, body_at, call, canonical, number, substitute, subterms
 from pacsym.terms.types import is_base_set
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
 

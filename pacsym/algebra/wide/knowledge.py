@@ -17,7 +17,21 @@ from pacsym.algebra.wide.regularity import Regularity
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import aligned, alike, anchors
-from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, all_of, any_of, body_at, call, conjuncts, equal, negate, var
+from pacsym.terms.term import (
+    BINDERS,
+    INT,
+    ONE,
+    TRUE,
+    Term,
+    all_of,
+    any_of,
+    body_at,
+    call,
+    conjuncts,
+    equal,
+    negate,
+    var,
+)
 from pacsym.terms.types import IllTyped, fits, is_number, is_set
 from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, whole
 

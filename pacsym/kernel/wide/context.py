@@ -104,7 +104,9 @@ class WideContext:
 @lru_cache(maxsize=1 << 14)
 def _computes_with_infinity(term: Term) -> bool:
     """It may be an end of an integral, or stand in a call such as `threshold(inf)`."""
-    takes_ends = term.op in ("between", "list", "tuple", "keyword") or (term.op in SIGNATURES and term.op not in FUNCTIONS)
+    takes_ends = term.op in ("between", "list", "tuple", "keyword") or (
+        term.op in SIGNATURES and term.op not in FUNCTIONS
+    )
     if term is MINUS_INF:
         return False
     return any(not takes_ends if arg in (INF, MINUS_INF) else _computes_with_infinity(arg) for arg in term.args)

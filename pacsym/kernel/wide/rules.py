@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from pacsym.algebra.wide.knowledge import is_value, membership
 from pacsym.algebra.wide.regularity import Regularity
-from pacsym.kernel import analysis
 from pacsym.kernel.context import Context, Rejected, require
+from pacsym.kernel.wide import analysis
 from pacsym.kernel.wide.abstraction import scalar_goal
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.schemes import SCHEMES, clause_of

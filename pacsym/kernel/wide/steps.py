@@ -59,7 +59,7 @@ def _is_bounded(name: Term) -> bool:
 
 
 def _formulas(fact: Term) -> list[tuple[Term, frozenset[Term]]]:
-    """Each symbol that the fact defines on infinitely many arguments, or at almost all, with the names in its formula."""
+    """Each symbol that the fact defines on infinitely many arguments, or almost surely, with its formula's names."""
     found = []
     for clause in clauses(fact):
         says = clause.conclusion

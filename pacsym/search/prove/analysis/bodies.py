@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Callable
 
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.comparison import any_point, term_at
-from pacsym.kernel.analysis.points import converges
+from pacsym.kernel.wide.analysis.comparison import any_point, term_at
+from pacsym.kernel.wide.analysis.points import converges
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.analysis.derivation import Cases, Derivation, Diverges, Stuck
 from pacsym.search.prove.analysis.shapes import analytic_parts, shortest

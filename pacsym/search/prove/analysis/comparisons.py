@@ -10,8 +10,8 @@ from itertools import islice, permutations, product
 from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.wide.clauses import clauses
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.numbers import is_scalar, numbers
-from pacsym.kernel.analysis.points import INFINITE, at, converges, new_name
+from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
+from pacsym.kernel.wide.analysis.points import INFINITE, at, converges, new_name
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.inverse import solved_for
 from pacsym.search.prove.analysis.derivation import Derivation, Diverges, Stuck

@@ -11,9 +11,9 @@ from pacsym.algebra.asymptotics.orders import NoExpansion, SignNeeded
 from pacsym.algebra.normal import Normaliser
 from pacsym.algebra.signs import NEG, NIL, POS, SIGNS
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.numbers import is_scalar, numbers
-from pacsym.kernel.analysis.points import converges
 from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
+from pacsym.kernel.wide.analysis.points import converges
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import apply, statement
 from pacsym.search.prove.analysis.session import Closer, Session

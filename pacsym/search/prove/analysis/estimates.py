@@ -9,11 +9,11 @@ from typing import NamedTuple
 from flint import fmpq
 
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.integrals import between
-from pacsym.kernel.analysis.laws import as_integral
-from pacsym.kernel.analysis.numbers import is_scalar
-from pacsym.kernel.analysis.points import at, converges, new_name
-from pacsym.kernel.analysis.series import series
+from pacsym.kernel.wide.analysis.integrals import between
+from pacsym.kernel.wide.analysis.laws import as_integral
+from pacsym.kernel.wide.analysis.numbers import is_scalar
+from pacsym.kernel.wide.analysis.points import at, converges, new_name
+from pacsym.kernel.wide.analysis.series import series
 from pacsym.search.prove.analysis.antiderivatives import NoGuess, antiderivative
 from pacsym.search.prove.analysis.comparisons import direction, linear_form
 from pacsym.search.prove.analysis.derivation import STUCK, Derivation, Stuck

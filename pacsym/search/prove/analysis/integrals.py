@@ -8,11 +8,11 @@ from functools import partial
 from pacsym.algebra.normal import Normaliser
 from pacsym.algebra.polynomial import factored
 from pacsym.algebra.slopes import continuous, locally_bounded
-from pacsym.kernel.analysis.comparison import any_point
-from pacsym.kernel.analysis.integrals import between
-from pacsym.kernel.analysis.laws import as_integral
-from pacsym.kernel.analysis.numbers import is_scalar, numbers
-from pacsym.kernel.analysis.points import INFINITE, at, naming, ordered, towards
+from pacsym.kernel.wide.analysis.comparison import any_point
+from pacsym.kernel.wide.analysis.integrals import between
+from pacsym.kernel.wide.analysis.laws import as_integral
+from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
+from pacsym.kernel.wide.analysis.points import INFINITE, at, naming, ordered, towards
 from pacsym.search.prove.analysis.antiderivatives import NoGuess, antiderivative, beta_form, euler_form
 from pacsym.search.prove.analysis.bodies import changed
 from pacsym.search.prove.analysis.derivation import Derivation, Diverges, Stuck

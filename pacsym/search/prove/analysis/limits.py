@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pacsym.algebra.slopes import slope
-from pacsym.kernel.analysis.comparison import member
-from pacsym.kernel.analysis.numbers import is_scalar, numbers
-from pacsym.kernel.analysis.points import at, naming, new_name
-from pacsym.kernel.analysis.series import series
+from pacsym.kernel.wide.analysis.comparison import member
+from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
+from pacsym.kernel.wide.analysis.points import at, naming, new_name
+from pacsym.kernel.wide.analysis.series import series
 from pacsym.search.prove.analysis.bodies import changed
 from pacsym.search.prove.analysis.derivation import Derivation, Diverges, Stuck
 from pacsym.search.prove.analysis.integrals import zeros

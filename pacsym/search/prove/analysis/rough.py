@@ -7,7 +7,7 @@ from typing import Any
 
 from flint import arb, fmpq
 
-from pacsym.kernel.analysis.laws import DENSITIES, density
+from pacsym.kernel.wide.analysis.laws import DENSITIES, density
 from pacsym.search.budget import Budget
 from pacsym.search.refute.points import Gauge
 from pacsym.terms.term import Term, call

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from functools import reduce
 
 from pacsym.algebra.polynomial import Poly, constant
-from pacsym.kernel.analysis import series as table
-from pacsym.kernel.analysis.numbers import is_scalar
-from pacsym.kernel.analysis.points import at, new_name
+from pacsym.kernel.wide.analysis import series as table
+from pacsym.kernel.wide.analysis.numbers import is_scalar
+from pacsym.kernel.wide.analysis.points import at, new_name
 from pacsym.search.prove.analysis.bodies import combination
 from pacsym.search.prove.analysis.derivation import Derivation, Stuck
 from pacsym.search.prove.analysis.shapes import as_term, by_moving_part, shortest

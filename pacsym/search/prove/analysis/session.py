@@ -8,9 +8,9 @@ from typing import Any, TypeAlias
 
 from pacsym.algebra.signs import POS
 from pacsym.kernel import Context, Proof
-from pacsym.kernel.analysis.numbers import is_scalar, numbers
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide import rules
+from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
 from pacsym.search.prove.analysis.rough import rough_gauge

@@ -6,7 +6,7 @@ from flint import fmpq
 
 from pacsym.algebra.normal import Normaliser
 from pacsym.algebra.polynomial import Monomial, Poly
-from pacsym.kernel.analysis.laws import DENSITIES
+from pacsym.kernel.wide.analysis.laws import DENSITIES
 from pacsym.terms.term import BINDERS, INT, REAL, Term, is_numeric_variable, subterms
 from pacsym.terms.typing import is_wide
 

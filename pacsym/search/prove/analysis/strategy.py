@@ -9,9 +9,9 @@ from itertools import islice
 
 from pacsym.algebra.wide.knowledge import Exhausted
 from pacsym.kernel import Certificate, Proof
-from pacsym.kernel.analysis.denials import denial, has_only_formulas
-from pacsym.kernel.analysis.laws import DENSITIES
-from pacsym.kernel.analysis.numbers import is_scalar
+from pacsym.kernel.wide.analysis.denials import denial, has_only_formulas
+from pacsym.kernel.wide.analysis.laws import DENSITIES
+from pacsym.kernel.wide.analysis.numbers import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
 from pacsym.search.prove.analysis.derivation import STUCK, Cases, Diverges

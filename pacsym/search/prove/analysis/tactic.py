@@ -7,10 +7,10 @@ from functools import partial
 from itertools import islice
 
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.comparison import member
-from pacsym.kernel.analysis.laws import DENSITIES
-from pacsym.kernel.analysis.numbers import is_scalar
-from pacsym.kernel.analysis.points import converges
+from pacsym.kernel.wide.analysis.comparison import member
+from pacsym.kernel.wide.analysis.laws import DENSITIES
+from pacsym.kernel.wide.analysis.numbers import is_scalar
+from pacsym.kernel.wide.analysis.points import converges
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.analysis import comparisons, estimates
 from pacsym.search.prove.analysis.derivation import STUCK, Cases, Derivation, Diverges

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from pacsym.algebra.slopes import locally_bounded
 from pacsym.kernel import Proof
-from pacsym.kernel.analysis.laws import as_integral
-from pacsym.kernel.analysis.numbers import is_scalar
-from pacsym.kernel.analysis.points import converges
+from pacsym.kernel.wide.analysis.laws import as_integral
+from pacsym.kernel.wide.analysis.numbers import is_scalar
+from pacsym.kernel.wide.analysis.points import converges
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.analysis.bodies import changed, with_values
 from pacsym.search.prove.analysis.derivation import STUCK, Derivation, Diverges, Stuck

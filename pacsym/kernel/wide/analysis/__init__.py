@@ -19,9 +19,9 @@ The schemes are head, partial_sums, known, cut, reversed, enclosure, continuity,
 
 from collections.abc import Callable
 
-from pacsym.kernel.analysis import comparison, integrals, laws, limits, series
-from pacsym.kernel.analysis.numbers import by_numbers
-from pacsym.kernel.analysis.points import Goal
+from pacsym.kernel.wide.analysis import comparison, integrals, laws, limits, series
+from pacsym.kernel.wide.analysis.numbers import by_numbers
+from pacsym.kernel.wide.analysis.points import Goal
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.term import Term
 from pacsym.terms.typing import type_of

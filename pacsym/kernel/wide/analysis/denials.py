@@ -2,9 +2,9 @@
 
 from collections.abc import Mapping
 
-from pacsym.kernel.analysis.laws import DENSITIES
-from pacsym.kernel.analysis.points import put
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.analysis.laws import DENSITIES
+from pacsym.kernel.wide.analysis.points import put
 from pacsym.terms import types
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer

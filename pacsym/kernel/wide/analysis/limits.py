@@ -4,10 +4,10 @@ from collections.abc import Callable
 
 from pacsym.algebra.asymptotics.expansion import Asymptotics
 from pacsym.algebra.slopes import slope
-from pacsym.kernel.analysis.comparison import member
-from pacsym.kernel.analysis.numbers import numbers
-from pacsym.kernel.analysis.points import INFINITE, Goal, at, converges, finite, growing, naming, new_name, put
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.analysis.comparison import member
+from pacsym.kernel.wide.analysis.numbers import numbers
+from pacsym.kernel.wide.analysis.points import INFINITE, Goal, at, converges, finite, growing, naming, new_name, put
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined, own_domain
 from pacsym.terms.functions import is_integer

@@ -3,8 +3,8 @@
 from collections.abc import Callable
 
 from pacsym.algebra.wide.knowledge import membership
-from pacsym.kernel.analysis.points import Goal, at, converges, ends, inside, naming, new_name, ordered
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.analysis.points import Goal, at, converges, ends, inside, naming, new_name, ordered
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer

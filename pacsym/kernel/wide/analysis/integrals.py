@@ -9,7 +9,8 @@ from flint import arb, ctx, fmpq
 
 from pacsym.algebra.signs import is_moderate, rational_bounds
 from pacsym.algebra.slopes import continuous, is_explicit, locally_bounded, slope
-from pacsym.kernel.analysis.points import (
+from pacsym.kernel.context import Rejected, require
+from pacsym.kernel.wide.analysis.points import (
     INFINITE,
     Goal,
     at,
@@ -23,7 +24,6 @@ from pacsym.kernel.analysis.points import (
     ordered,
     towards,
 )
-from pacsym.kernel.context import Rejected, require
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.functions import is_integer
 from pacsym.terms.term import REAL, TRUE, Term, all_of, any_of, as_rational, call, equal, implies, negate, var

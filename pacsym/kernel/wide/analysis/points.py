@@ -1,8 +1,8 @@
 """What the rules of analysis share: a new point of a domain, and the behaviour of a term towards an end of one."""
 
 from pacsym.algebra.asymptotics.expansion import Asymptotics
-from pacsym.kernel.analysis.numbers import numbers
 from pacsym.kernel.context import Context, require, require_finite
+from pacsym.kernel.wide.analysis.numbers import numbers
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.term import ONE, REAL, TRUE, Term, all_of, call, fresh, substitute, var
 from pacsym.terms.typing import in_sorts, whole

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from pacsym.kernel.analysis.points import Goal, at, converges, ends, inside, new_name, ordered
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.analysis.points import Goal, at, converges, ends, inside, new_name, ordered
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import exp, is_integer, sqrt

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 
-from pacsym.kernel.analysis.comparison import any_point, term_at
-from pacsym.kernel.analysis.points import Goal, at, converges, finite, growing, put
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.analysis.comparison import any_point, term_at
+from pacsym.kernel.wide.analysis.points import Goal, at, converges, finite, growing, put
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import exp, is_integer, log
