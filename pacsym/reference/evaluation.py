@@ -17,6 +17,7 @@ from pacsym.checking.loading import with_tables
 from pacsym.counting.points import Rational, from_flint
 from pacsym.counting.work import is_late, time_limit
 from pacsym.readers.python import is_sympy, to_term
+from pacsym.reference.analysis import Analyst, by_analysis, needs_analysis
 from pacsym.reference.value import Formula, Range, Value, spelt
 from pacsym.terms.errors import InputError
 from pacsym.terms.functions import FUNCTIONS
@@ -223,7 +224,7 @@ def evaluate(term: Term, digits: int = 15, timeout: float | None = None) -> Valu
 
 
 def _found(term: Term, digits: int) -> Value:
-    evaluator = Evaluator()
+    evaluator = Analyst()
 
     def attempt() -> tuple[Any, Digits | None]:
         found = evaluator.value(term, {})
@@ -281,7 +282,11 @@ def symbolic(term: Term, assumptions: tuple[Term, ...]) -> Value:
     from pacsym.search.prove.distributions import closed_form
 
     with TURN:
-        form = closed_form(term, assumptions)
+        if any(map(needs_analysis, subterms(term))):
+            found = by_analysis(term, assumptions)
+            form, cites = (None, frozenset[str]()) if found is None else (found.form, found.cites)
+        else:
+            form, cites = closed_form(term, assumptions), frozenset()
     if form is None:
         names = ", ".join(name.name for name in variables(term))
         for part in subterms(term):
@@ -290,6 +295,7 @@ def symbolic(term: Term, assumptions: tuple[Term, ...]) -> Value:
         raise InputError(f"found no closed form in {names}; give values, or more assumptions")
     value = Formula()
     value.term, value.digits, value.exact, value._form = term, 0, show(form), form
+    value.cites = tuple(sorted(cites))
     return value
 
 

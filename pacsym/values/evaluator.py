@@ -193,7 +193,7 @@ class Evaluator:
             return (list if op == "list" else tuple)(self.value(arg, point) for arg in term.args)
         if op == "text":
             return term.value
-        closed = _closed(term, point)
+        closed = closed_at(term, point)
         if op == "var" or op in BINDERS or closed is None:
             raise OutOfReach(f"{show(term)} has no exact value here")
         if (finding := self._calls.get((closed, ctx.prec))) is None:
@@ -254,7 +254,7 @@ class Evaluator:
 
     def _tie(self, term: Term, point: Point) -> fmpq | None:
         """Balls never show an equality, so ask the normal form. The term is known to be defined."""
-        closed = _closed(term, point)
+        closed = closed_at(term, point)
         return None if closed is None else rational_value(closed, self._ball, self._equal_term)
 
     def _ball(self, term: Term) -> arb | None:
@@ -277,7 +277,7 @@ class Evaluator:
         return number(value) if isinstance(value, fmpq) else form if isinstance(form, Term) else None
 
 
-def _closed(term: Term, point: Mapping[Term, Any]) -> Term | None:
+def closed_at(term: Term, point: Mapping[Term, Any]) -> Term | None:
     exact = all(isinstance(point.get(name), fmpq) for name in term.free)
     return substitute(term, {name: number(point[name]) for name in term.free}) if exact else None
 
