@@ -13,7 +13,7 @@ from pacsym.search.prove.wide.words import wide_reason
 from pacsym.search.reasons import proof_reason, values_reason
 from pacsym.search.refute.repairs import Repairs
 from pacsym.search.strategy import Finding, Strategy
-from pacsym.search.wide_strategy import WideStrategy
+from pacsym.search.wide_strategy import WideStrategy, from_wider_theorems
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem, is_wide_step, narrowed
 from pacsym.terms.term import Term, subterms
@@ -39,6 +39,9 @@ class Outcome:
 def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Outcome:
     """`effort` scales the budgets, which count work and not time; 1 suits ten seconds."""
     wide = is_wide_step(problem)
+    if not wide and (quoted := from_wider_theorems(problem, WORK * effort)) is not None:
+        with suppress(Rejected):
+            return judged(problem, quoted)
     problem = problem if wide else narrowed(problem)
     if not (wide or problem.claim.free or problem.assumptions):
         with suppress(Rejected):  # the guess takes no search, which would compute the same values first

@@ -1,5 +1,7 @@
 """The theorems that come with pacsym. They are trusted here, and checked by the tests.
 
+The long proofs stand in `working/`, which only the library's own files use: a run neither reads it nor sees its steps.
+
 Certificates name these theorems, so a name must outlast changes to the library. `names.json` records the statement of
 each name that has been released, and the blocks whose names are `reserved`: any other gives way to a user's block.
 """
@@ -84,6 +86,11 @@ def with_stable_names(block: str, theorems: Sequence[Theorem]) -> list[Theorem]:
         unused.pop(name, None)
         named.append(replace(theorem, name=name))
     return named
+
+
+def is_library_file(path: Path | None) -> bool:
+    """Such a file sees only those that it uses."""
+    return path is not None and path.is_relative_to(FOLDER)
 
 
 def with_library(own: tuple[Theorem, ...]) -> tuple[Theorem, ...]:

@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Any
 
 from pacsym.checking.facts import Facts, follows
 from pacsym.checking.jobs import Question
-from pacsym.checking.library import FOLDER, library_names, reserved_names
+from pacsym.checking.library import is_library_file, library_names, reserved_names
 from pacsym.checking.results import Report, Solved, StepResult, settle_block
 from pacsym.checking.scheduler import Steering, Task, Work, run_tasks
 from pacsym.checking.sources import File
@@ -97,7 +97,7 @@ class Run:
         )
 
     def _plan(self, file: File) -> None:
-        with_library = file.path is None or file.path.parent != FOLDER
+        with_library = not is_library_file(file.path)
         library = library_names() if with_library else ()
         names: dict[Unit, str] = {}
         latest: dict[str, Unit] = {}

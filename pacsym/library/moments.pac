@@ -1,5 +1,7 @@
 # Tails and moments of one random variable.
 
+use "working/hoeffding_lemma.pac"
+
 theorem markov
   let X : random
   assume X >= 0, t > 0
@@ -21,6 +23,7 @@ theorem cauchy_schwarz_in_mean
   claim E(X*Y)^2 <= E(X^2)*E(Y^2)
 
 # For a function that is written out, the checker proves the inequality from the tangent at E(X), and cites nothing.
+# This form also says that f(X) is bounded. For a `random(real)`, see `jensen_inequality`, which is proved.
 axiom jensen
   source "Jensen, Sur les fonctions convexes et les inégalités entre les valeurs moyennes, Acta Mathematica 30 (1906)"
   let X : random
@@ -28,12 +31,11 @@ axiom jensen
   assume convex(f)
   claim f(E(X)) <= E(f(X))
 
-axiom hoeffding_lemma
-  source "Hoeffding, Probability inequalities for sums of bounded random variables, JASA 58 (1963)"
+theorem hoeffding_lemma
   let X : random
   let s : real
   assume a <= X <= b
-  claim E(exp(s*(X - E(X)))) <= exp(s^2*(b - a)^2/8)
+  claim E(exp(s*(X - E(X)))) <= exp(s^2*(b - a)^2/8) by on_any_interval
   claim E(exp(s*X)) <= exp(s*E(X) + s^2*(b - a)^2/8)
 
 theorem hoeffding_for_one_draw
@@ -43,18 +45,18 @@ theorem hoeffding_for_one_draw
   calc
     P(X - E(X) >= t)
       <= exp(-s*t)*E(exp(s*(X - E(X))))
-      <= exp(-2*t^2/(b - a)^2)
+      <= exp(-2*t^2/(b - a)^2) by hoeffding_lemma
   calc
     P(E(X) - X >= t)
       <= exp(-s*t)*E(exp(-s*(X - E(X))))
-      <= exp(-2*t^2/(b - a)^2)
+      <= exp(-2*t^2/(b - a)^2) by hoeffding_lemma
 
 theorem hoeffding_lemma_for_means
   let n : int
   let X : iid(n)
   let s : real
   assume a <= X[1] <= b
-  claim E(exp(s/n*(X[1] - E(X[1])))) <= exp((s/n)^2*(b - a)^2/8)
+  claim E(exp(s/n*(X[1] - E(X[1])))) <= exp((s/n)^2*(b - a)^2/8) by hoeffding_lemma
   calc
     E(exp(s*(mean(X) - E(X[1]))))
       = E(exp(s/n*(X[1] - E(X[1]))))^n

@@ -13,7 +13,7 @@ from pacsym.search.prove.analysis.strategy import Analysis, analysis_of
 from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.structures import Hunt
 from pacsym.search.strategy import Finding
-from pacsym.terms.statements import Problem
+from pacsym.terms.statements import Problem, is_wide_step
 from pacsym.terms.term import FALSE
 
 
@@ -75,3 +75,12 @@ class WideStrategy:
             if proof := WideSearch(replace(self.problem, claim=FALSE), self.budget).proof(2, 2, recall=False):
                 return Certificate("vacuous", proof)
         return None
+
+
+def from_wider_theorems(problem: Problem, work: float) -> Certificate | None:
+    """A step in the first language that names, after `by`, a theorem in the wider one."""
+    if any(each.name.partition(".")[0] in problem.hints and is_wide_step(each) for each in problem.theorems):
+        with suppress(OutOfWork):
+            if proof := WideSearch(problem, Budget(work / 5)).proof(3, 2):
+                return Certificate("proved", proof)
+    return None

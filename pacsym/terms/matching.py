@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
-from pacsym.terms.term import BINDERS, CONNECTIVES, INT, RELATIONS, Term, subterms
+from pacsym.terms.term import BINDERS, CONNECTIVES, INT, RELATIONS, Term, fresh, substitute, subterms, var
 from pacsym.terms.types import IllTyped, fits
 from pacsym.terms.typing import type_of
 
@@ -104,20 +104,18 @@ def solved(name: Term, side: Term, value: Term) -> Term | None:
 def matched(pattern: Term, target: Term, names: frozenset[Term], binding: Binding) -> Binding | None:
     """Extend the binding so that the pattern becomes the target, shape for shape.
 
-    A name that is applied to distinct bound variables matches any term, as a function of them. Types are not compared:
-    the declared sets in the pattern's types are themselves to be bound.
+    A name that is applied to distinct terms in bound variables, as in `f(S[i])`, matches any function of them. Types
+    are not compared: the declared sets in the pattern's types are themselves to be bound.
     """
     return _match(pattern, target, names, binding, {})
 
 
 def _match(pattern: Term, target: Term, names: frozenset[Term], binding: Binding, bound: Binding) -> Binding | None:
     head, *args = pattern.args if pattern.op == "apply" else (pattern,)
-    if head in names and all(arg in bound for arg in args) and len(set(args)) == len(args):
-        value = target
-        for arg in reversed(args):
-            value = abstracted(bound[arg], value)
-        fresh = value.free.isdisjoint(bound.values())
-        return binding | {head: value} if fresh and _same(binding.get(head, value), value) else None
+    if head in names and all(arg.free and arg.free <= bound.keys() for arg in args) and len(set(args)) == len(args):
+        value = _function_of([substitute(arg, bound) for arg in args], target)
+        closed = value.free.isdisjoint(bound.values())
+        return binding | {head: value} if closed and _same(binding.get(head, value), value) else None
     if pattern.op == "var":
         return binding if bound.get(pattern, pattern) is target else None
     if pattern.op != target.op or pattern.value != target.value or len(pattern.args) != len(target.args):
@@ -133,6 +131,24 @@ def _match(pattern: Term, target: Term, names: frozenset[Term], binding: Binding
         if extended is not None:
             return extended
     return None
+
+
+def _function_of(args: list[Term], body: Term) -> Term:
+    """The function that gives the body at these arguments."""
+    taken, holes = [part for part in subterms(body, *args) if part.op == "var"], {}
+    for arg in args:
+        holes[arg] = arg if arg.op == "var" else fresh(var("z", type_of(arg)), taken)
+        taken.append(holes[arg])
+
+    def opened(term: Term) -> Term:
+        if term in holes:
+            return holes[term]
+        return term if term.op in ("var", "sort") else term.with_args(map(opened, term.args))
+
+    value = opened(body)
+    for arg in reversed(args):
+        value = abstracted(holes[arg], value)
+    return value
 
 
 def abstracted(variable: Term, body: Term) -> Term:

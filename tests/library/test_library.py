@@ -16,7 +16,7 @@ def test_every_step_is_proved_and_its_cites_are_on_record():
 
 def test_names_are_unique_and_every_step_stands_in_a_named_block():
     files = Sources([str(FOLDER)]).files
-    assert {path.parent for path in files} == {FOLDER}
+    assert {path.parent for path in files} == {FOLDER, FOLDER / "working"}
     blocks = [block for file in files.values() for block in file.document.blocks]
     for names in ([block.name for block in blocks], [theorem.name for theorem in library_theorems()]):
         assert [name for name, count in Counter(names).items() if count > 1 or not name] == []

@@ -6,7 +6,7 @@ import sys
 from pacsym.checking.entry import check_paths
 from pacsym.checking.facts import step_name
 from pacsym.checking.jobs import Search
-from pacsym.checking.library import FOLDER, INDEX
+from pacsym.checking.library import FOLDER, INDEX, library_names
 
 
 def check_library():
@@ -16,7 +16,7 @@ def check_library():
         for units in run.units.values()
         for unit in units
         for position, result in enumerate(unit.results, 1)
-        if result.cites and unit.block.kind == "theorem"
+        if result.cites and unit.block.kind == "theorem" and unit.block.name in library_names()
     }
     return report, dict(sorted(cites.items()))
 

@@ -204,8 +204,12 @@ def _trials(emp: Term) -> tuple[Term, Term]:
     return _draws(emp.args[1], "sample"), call("risk", emp.args[0])
 
 
-def _errors(emp: Term) -> Term:
+def _errors(emp: Term, rate: Term = ZERO) -> Term:
+    """The mean and the variance or, given a rate, the moment generating function."""
     m, risk = _trials(emp)
+    if rate is not ZERO:
+        require(not is_random(rate), "the rate is not fixed")
+        return equal(_E(exp(rate * emp)), (1 - risk + risk * exp(rate / m)) ** m)
     return all_of(equal(_E(emp), risk), equal(call("Var", emp), risk * (1 - risk) / m))
 
 

@@ -70,6 +70,7 @@ def conclusion(context: Context, named: Term) -> tuple[list[Term], Term]:
 def hinted(prover: Prover, context: Context, goal: Term) -> list[Term]:
     """Instances of the theorems that the step names after `by`."""
     named = [proved for proved in prover.problem.theorems if proved.name.partition(".")[0] in prover.problem.hints]
+    named.sort(key=lambda proved: match(proved.claim, goal, {}, set(parameters(proved))) is None)
     return _instances(prover, context, goal, named)[:MAX_INSTANCES] if named else []
 
 

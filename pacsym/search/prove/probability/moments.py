@@ -190,14 +190,14 @@ class Moments:
         if len(parts) != 1:
             return
         (part,) = parts
+        rate = linear(monomial.args[0], is_random).get(part, ZERO) if monomial.op == "exp" else ZERO
         if part.op == "index" and part.args[1] is not ONE:
             argument.use(scheme("identical", call("E", monomial), part))
         elif part.op == "emp" and is_random(part.args[0]):
             self._held_out(part)
         elif part.op == "emp":
-            argument.use(scheme("errors", part), scheme("range", call("risk", part.args[0])))
+            argument.use(scheme("errors", part, rate), scheme("range", call("risk", part.args[0])))
         elif part.op != "index":
-            rate = linear(monomial.args[0], is_random).get(part, ZERO) if monomial.op == "exp" else ZERO
             argument.use(scheme("iid_sum", part, rate))
 
     def _held_out(self, emp: Term) -> None:

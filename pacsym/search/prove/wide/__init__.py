@@ -14,6 +14,7 @@ for numbers, with the instances of facts and lemmas that bear on it.
     tails        symmetry of signs, and Chernoff's method
     views        definitions, and the other normal forms
     lemmas       the library, earlier steps and other theorems
+    quoting      a goal that is an instance of a theorem or a fact, as it is written
     tactics      the order in which all these are tried
     words        what a proof does, in a line
 """

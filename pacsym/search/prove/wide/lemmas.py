@@ -125,10 +125,13 @@ def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic,
     """The goal, with the standing lemmas and perhaps the earlier steps as facts."""
 
     def with_lemmas(inner: WideContext, goal: Term) -> Proof | None:
-        more = [named for named in (*standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)]
+        more = [
+            named for named in (*guarded, *standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)
+        ]
         return prover.by("use", inner, goal, more, then) if more else prover.run(then, inner, goal)
 
     steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []
+    guarded = [named for named in steps if prover.problem.earlier[named.value].claim.op == "=>"]  # its premise may wait
     return prover.granting(context, goal, [*steps, *gradients(context)], 1, with_lemmas, regardless=True)
 
 
@@ -207,8 +210,13 @@ def _completed(
                         break
                 except FAILURES:
                     continue
+    needed = [name for name in found.parameters if is_base_set(name) or name.sort.value in ("law", "arrow")]
+    if (values := with_types(binding)) is not None and all(name in values for name in needed):
+        yield theorem(proved.name, values)
+
+
+def with_types(binding: Binding) -> Binding | None:
+    """The values, and what their types say of the theorem's sets and vectors."""
     kinds: Binding = {name: value for name, value in binding.items() if is_base_set(name)}
-    if all(_unify(name.sort, type_of(value), kinds) for name, value in binding.items() if not is_base_set(name)):
-        values = kinds | binding
-        if all(name in values for name in found.parameters if is_base_set(name) or name.sort.value in ("law", "arrow")):
-            yield theorem(proved.name, values)
+    fit = all(_unify(name.sort, type_of(value), kinds) for name, value in binding.items() if not is_base_set(name))
+    return kinds | binding if fit else None

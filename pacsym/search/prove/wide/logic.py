@@ -94,7 +94,9 @@ def _examples(context: WideContext, goal: Term) -> Iterator[Term]:
         yield from domain.args if domain.op == "range" else ()
         yield from bounds[:2]
         yield from (
-            [(bounds[0] + bounds[1]) / 2] if len(bounds) > 1 and x.sort is REAL else [bound + 1 for bound in bounds]
+            [(bounds[0] + bounds[1]) / 2]
+            if len(bounds) > 1 and x.sort is REAL
+            else [bound + k for bound in bounds for k in (1, -1)]
         )
         yield from (ONE, ZERO)
     elif is_vector(x.sort):

@@ -10,7 +10,7 @@ from pacsym.algebra.wide.knowledge import Exhausted
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
-from pacsym.search.prove.wide import averages, descent, extremes, lemmas, logic, tails, views
+from pacsym.search.prove.wide import averages, descent, extremes, lemmas, logic, quoting, tails, views
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
@@ -65,6 +65,8 @@ class WideSearch:
 
 
 def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    if proof := quoting.by_quoting(prover, context, goal, depth):
+        return proof
     if goal.op in ("and", "=>", "forall", "<=>"):
         return logic.by_parts(prover, context, goal, depth)
     # These only add to what is known, so the goal is not tried without them.
@@ -86,6 +88,7 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
 
 def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Method, int]]:
     if goal.op == "converges":
+        yield quoting.by_comparison, depth
         yield lemmas.by_theorems, depth
         yield extremes.existence, depth
         yield views.by_definitions, depth

@@ -1,0 +1,32 @@
+# Means in the wider language: Jensen's inequality, symmetrisation, and the best classifier.
+
+use "working/supporting_lines.pac"
+use "working/ghost_samples.pac"
+use "working/conditional_errors.pac"
+
+theorem jensen_inequality
+  let X : random(real)
+  let f : real -> real
+  assume convex(f)
+  claim f(E(X)) <= E(f(X)) by mean_of_a_supporting_line
+
+theorem symmetrisation_of_losses
+  let n : int
+  let Z, H : set
+  let D : law(Z)
+  let l : (H, Z) -> real
+  let S ~ D^n
+  let s ~ signs^n
+  assume forall h in H : forall z in Z : a <= l(h, z) <= b
+  define complexity = E(sup(sum(s[i]*l(h, S[i]) for i in 1..n)/n for h in H))
+  claim E(sup(E(l(h, z) for z ~ D) - sum(l(h, S[i]) for i in 1..n)/n for h in H)) <= 2*complexity by losses_in_an_interval
+
+theorem bayes_classifier
+  let A : set
+  let X : random(A)
+  let Y : random(real)
+  let eta, h : A -> real
+  assume Y = 0 or Y = 1, P(Y = 1 given X) = eta(X)
+  claim P(indicator(eta(X) >= 1/2) != Y) = E(min(eta(X), 1 - eta(X))) by the_likelier_label
+  assume h(X) = 0 or h(X) = 1
+  claim P(indicator(eta(X) >= 1/2) != Y) <= P(h(X) != Y) by no_label_does_better

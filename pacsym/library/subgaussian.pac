@@ -1,0 +1,76 @@
+# Sub-Gaussian random values: where they come from, their tails, and their maxima.
+# A statement about a `random(real)` also serves for any function of one draw, or of one sequence of draws.
+
+use "working/sums_of_draws.pac"
+use "working/maxima.pac"
+
+theorem bounded_is_subgaussian
+  let X : random(real)
+  assume a <= X <= b
+  claim subgaussian(X, (b - a)/2) by at_every_rate
+  let t : real
+  claim E(exp(t*(X - E(X)))) <= exp(t^2*(b - a)^2/8) by on_any_interval
+  claim E(exp(t*X)) <= exp(t*E(X) + t^2*(b - a)^2/8)
+
+theorem subgaussian_tails
+  let X : random(real)
+  assume subgaussian(X, sigma), sigma > 0, eps >= 0
+  claim P(X - E(X) >= eps) <= exp(-eps^2/(2*sigma^2)) by tails_of_a_subgaussian
+  claim P(E(X) - X >= eps) <= exp(-eps^2/(2*sigma^2)) by tails_of_a_subgaussian
+  claim P(abs(X - E(X)) >= eps) <= 2*exp(-eps^2/(2*sigma^2)) by tails_of_a_subgaussian
+
+theorem subgaussian_sum
+  let n : int
+  let Z : set
+  let D : int -> law(Z)
+  let f : (int, Z) -> real
+  let sigma : int -> real
+  let S ~ prod(D[i] for i in 1..n)
+  assume forall i in 1..n : subgaussian(f(i, S[i]), sigma[i])
+  claim subgaussian(sum(f(i, S[i]) for i in 1..n), sqrt(sum(sigma[i]^2 for i in 1..n))) by variances_add
+
+theorem hoeffding_for_sums
+  let n : int
+  let Z : set
+  let D : int -> law(Z)
+  let f : (int, Z) -> real
+  let a, b : int -> real
+  let S ~ prod(D[i] for i in 1..n)
+  define T = sum(f(i, S[i]) for i in 1..n)
+  define W = sum((b[i] - a[i])^2 for i in 1..n)
+  assume forall i in 1..n : a[i] <= f(i, S[i]) <= b[i]
+  claim subgaussian(T, sqrt(W)/2) by bounded_terms
+  assume W > 0, eps >= 0
+  claim P(T - E(T) >= eps) <= exp(-2*eps^2/W) by tails_of_a_sum
+  claim P(E(T) - T >= eps) <= exp(-2*eps^2/W) by tails_of_a_sum
+  claim P(abs(T - E(T)) >= eps) <= 2*exp(-2*eps^2/W) by tails_of_a_sum
+
+theorem hoeffding_for_averages
+  let n : int
+  let Z : set
+  let D : law(Z)
+  let f : Z -> real
+  let S ~ D^n
+  define mu = E(f(z) for z ~ D)
+  define average = sum(f(S[i]) for i in 1..n)/n
+  assume a < b, forall i in 1..n : a <= f(S[i]) <= b
+  claim subgaussian(average, (b - a)/(2*sqrt(n))) by bounded_means
+  assume eps >= 0
+  claim P(average - mu >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
+  claim P(mu - average >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
+  claim P(abs(average - mu) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
+
+# The finite set may also be a range.
+theorem maximal_inequality
+  let A : finite_set
+  let X : A -> random(real)
+  assume r >= 0, forall a in A : E(X(a)) = 0, forall a in A : subgaussian(X(a), r)
+  claim E(max(X(a) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_over_a_set
+
+theorem massart_lemma
+  let n : int
+  let A : finite_set
+  let c : (A, int) -> real
+  let s ~ signs^n
+  assume r >= 0, forall a in A : sum(c(a, i)^2 for i in 1..n) <= r^2
+  claim E(max(sum(s[i]*c(a, i) for i in 1..n) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_of_weighted_signs
