@@ -1,6 +1,30 @@
 # Convex, Lipschitz and smooth functions, and convex sets. Each fact stands once for vectors and once for numbers.
 # A step that has one of these conditions takes in the facts about it, for all values of their variables.
 
+theorem lipschitz_bound
+  let f : vector -> real
+  let u, w : vector
+  assume lipschitz(f, L)
+  claim abs(f(u) - f(w)) <= L*norm(u - w)
+
+theorem lipschitz_bound_on_the_line
+  let f : real -> real
+  let u, w : real
+  assume lipschitz(f, L)
+  claim abs(f(u) - f(w)) <= L*abs(u - w)
+
+theorem smooth_gradient
+  let f : vector -> real
+  let u, w : vector
+  assume smooth(f, beta)
+  claim norm(grad(f, u) - grad(f, w)) <= beta*norm(u - w)
+
+theorem smooth_gradient_on_the_line
+  let f : real -> real
+  let u, w : real
+  assume smooth(f, beta)
+  claim abs(grad(f, u) - grad(f, w)) <= beta*abs(u - w)
+
 axiom supporting_line
   source "Rockafellar, Convex Analysis (1970), section 23"
   let f : vector -> real
@@ -156,30 +180,6 @@ axiom flat_at_a_minimum_on_the_line
   let w : real
   assume forall v in real : f(w) <= f(v)
   claim abs(grad(f, w)) = 0
-
-theorem lipschitz_bound
-  let f : vector -> real
-  let u, w : vector
-  assume lipschitz(f, L)
-  claim abs(f(u) - f(w)) <= L*norm(u - w)
-
-theorem lipschitz_bound_on_the_line
-  let f : real -> real
-  let u, w : real
-  assume lipschitz(f, L)
-  claim abs(f(u) - f(w)) <= L*abs(u - w)
-
-theorem smooth_gradient
-  let f : vector -> real
-  let u, w : vector
-  assume smooth(f, beta)
-  claim norm(grad(f, u) - grad(f, w)) <= beta*norm(u - w)
-
-theorem smooth_gradient_on_the_line
-  let f : real -> real
-  let u, w : real
-  assume smooth(f, beta)
-  claim abs(grad(f, u) - grad(f, w)) <= beta*abs(u - w)
 
 axiom projection
   source "Rockafellar, Convex Analysis (1970), section 31"

@@ -5,12 +5,13 @@ from collections import Counter
 
 from pacsym.checking.library import FOLDER, INDEX, library_theorems
 from pacsym.checking.sources import Sources
+from pacsym.reports.text import render
 from tests.library.update_cites import check_library
 
 
 def test_every_step_is_proved_and_its_cites_are_on_record():
     report, cites = check_library()
-    assert report.ok, report
+    assert report.ok, render(report)
     assert json.loads(INDEX.read_text(encoding="utf-8")) == cites, "run python tests/library/update_cites.py"
 
 

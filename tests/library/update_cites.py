@@ -7,6 +7,7 @@ from pacsym.checking.entry import check_paths
 from pacsym.checking.facts import step_name
 from pacsym.checking.jobs import Search
 from pacsym.checking.library import FOLDER, INDEX, library_names
+from pacsym.reports.text import render
 
 
 def check_library():
@@ -25,5 +26,5 @@ if __name__ == "__main__":
     report, cites = check_library()
     lines = ",\n".join(f"  {json.dumps(name)}: {json.dumps(cited)}" for name, cited in cites.items())
     INDEX.write_text(f"{{\n{lines}\n}}\n", encoding="utf-8")
-    print(report)
+    print(render(report))
     sys.exit(report.exit_code)

@@ -166,7 +166,7 @@ def test_explain_knows_every_name(command):
         ("lipschitz", "lipschitz(f, L)"),
         ("E", "E(T for z ~ D)"),
         ("argmin(T for w in W)", "Some minimiser"),
-        ("hoeffding", "source: Hoeffding"),
+        ("mcdiarmid", "source: McDiarmid"),
         ("binomial_cdf(k, n, p)", "k is at most n"),
     ],
 )

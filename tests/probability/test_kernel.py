@@ -49,7 +49,7 @@ USES = {
         [f"?exists h in {BAD} : emp(h, S) < 1", "?exists i in 1..n : Z[i] > t"],
         [f"?exists h in {FITS} : risk(h) > t", "?exists h in G : emp(h, S) = 0", "?forall h in H : emp(h, S) = 0"],
     ),
-    "errors": (["emp(f, S)"], ["emp(g, S)", "emp(erm(H, S), S)"]),
+    "errors": (["emp(f, S)", "emp(f, S); t"], ["emp(g, S)", "emp(erm(H, S), S)", "emp(g, S); t", "emp(f, S); X"]),
     "error_count": (["emp(b, T)", "emp(f, S); n"], ["emp(g, S)", "emp(f, S); floor(X)"]),
     "missed": (["?misses(S, r or u > t)"], ["?misses(S, u > X)"]),
     "identical": (

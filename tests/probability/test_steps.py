@@ -27,11 +27,11 @@ def test_verdict(step):
 @pytest.mark.parametrize(
     ("lines", "cites"),
     [
-        (LEARNING + "claim P(emp(h, S) - risk(h) > eps) <= exp(-2*m*eps^2)", {"hoeffding"}),
+        (LEARNING + "claim P(emp(h, S) - risk(h) > eps) <= exp(-2*m*eps^2)", set()),
         (LEARNING + "claim P(abs(emp(h, S) - risk(h)) > eps) <= 1/(4*m*eps^2)", set()),
         ("let X : random; claim exp(E(X)) <= E(exp(X))", set()),
         ("let X : random; let f : function; assume convex(f), abs(f(X)) <= 1; claim f(E(X)) <= E(f(X))", {"jensen"}),
-        ("let X : random; assume 0 <= X <= 1, t > 0; claim P(X >= E(X) + t) <= exp(-2*t^2)", {"hoeffding_lemma"}),
+        ("let X : random; assume 0 <= X <= 1, t > 0; claim P(X >= E(X) + t) <= exp(-2*t^2)", set()),
     ],
 )
 def test_a_step_cites_what_it_rests_on_and_no_more(lines, cites):

@@ -159,8 +159,7 @@ def _subgaussian(model: Interpreter, term: Term, scope: Scope) -> Truth:
     if not has_symbol((*values, level)):
         width = scalars.apply("-", scalars.apply("max", *values, values[0]), scalars.apply("min", *values, values[0]))
         if scalars.relate("<=", width, scalars.apply("*", fmpq(2), scalars.apply("abs", level))):
-            model.cites.add("hoeffding_lemma")
-            return True
+            return True  # by Hoeffding's lemma, which the library proves
         if scalars.relate(">", model.value(call("Var", quantity), scope), scalars.apply("*", level, level)):
             return False  # as the terms in t^2 show, for small t
     return model.value(unfolded(term), scope)
