@@ -188,7 +188,7 @@ class Informed(Normaliser):
         parts = [part for fact in facts for part in conjuncts(fact)]
         parts = [negate(part.args[0]) if part.op == "not" else part for part in parts]
         self.clauses += tuple(clause for part in parts if part.op not in SIGNS for clause in clauses(part))
-        relations = [part for part in parts if part.op in SIGNS]
+        relations = [part for part in parts if part.op in SIGNS and _tells_a_sign(part)]
         # Bounds travel along a chain such as 0 < a < b < 1 in both directions.
         for fact in relations + [part for part in relations[-2::-1] if part.size == 3 and len(part.free) == 2]:
             self.signs.learn(self.gap(fact), SIGNS[fact.op])
@@ -497,3 +497,8 @@ def is_rising(between: Term) -> Term:
     if low is Term("inf") or high is -Term("inf"):
         return call("or")
     return call("and") if low is -Term("inf") or high is Term("inf") else low <= high
+
+
+def _tells_a_sign(relation: Term) -> bool:
+    """A comparison of two long sides is left to arithmetic, as its normal form is dear."""
+    return relation.size <= 40 or min(side.size for side in relation.args) <= 7

@@ -29,14 +29,15 @@ _POLYNOMIAL = ("+", "-", "*", "neg", "/", "abs", "min", "max", "sqrt")
 
 class WideProver:
     """`attempt` is the tactic for any goal, which `tactics.py` supplies. `patience` is the level for goals about
-    numbers.
+    numbers, and `top` the depth of a goal that no guess has led to.
     """
 
     def __init__(self, problem: Problem, budget: Budget, attempt: Method) -> None:
         self.problem, self.budget, self._attempt = problem, budget, attempt
         self.start = WideContext.of(problem)
         self.start.setting.meter.charge = lambda: budget.spend(16 * REWRITE_WORK)
-        self.patience = 2
+        self.patience, self.top = 2, 0
+
         self.memo: dict[Any, Any] = {}
         self._numbers: Prover | None = None
         self._proofs: dict[tuple[WideContext, Term], Proof | tuple[int, int]] = {}

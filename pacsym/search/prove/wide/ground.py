@@ -216,19 +216,19 @@ def gathered(prover: WideProver, context: WideContext, goal: Term, rounds: int =
 
 
 def by_instances(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    key = ("ground", context, goal, prover.patience)
+    key = ("ground", context, goal, prover.patience, depth >= prover.top)
     if key not in prover.memo:
         prover.memo[key] = None
-        prover.memo[key] = _in_rounds(prover, context, goal)
+        prover.memo[key] = _in_rounds(prover, context, goal, unguessed=depth >= prover.top)
     return prover.memo[key]
 
 
-def _in_rounds(prover: WideProver, context: WideContext, goal: Term) -> Proof | None:
+def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguessed: bool) -> Proof | None:
     gathering = Gathering(prover, context, goal)
     leaf = not any(base.op in BINDERS and not is_scalar(base) for base in gathering.atoms)
     for turn in range(MAX_ROUNDS if prover.patience > 2 else 2):
         if gathering.widen(turn) or not turn:
-            level = prover.patience if leaf or not context.scope else 2
+            level = prover.patience if leaf or unguessed or not context.scope else 2
             if proof := prover.scalar(context, goal, list(gathering.items), level if turn < 2 else 2):
                 return proof
     hard = [need for need in dict.fromkeys(gathering.hard) if not any(part is goal for part in subterms(need))][:3]

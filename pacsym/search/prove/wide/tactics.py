@@ -56,7 +56,7 @@ class WideSearch:
         """`depth` counts the guesses along a branch, and `patience` is the level of the prover for numbers."""
         if (prover := self._prover) is None:
             return None
-        prover.patience = patience
+        prover.patience, prover.top = patience, depth
         try:
             found = lemmas.prepared(prover, prover.start, prover.start.obligation, depth, recall=recall)
         except (*FAILURES, Exhausted):

@@ -45,7 +45,7 @@ def _merit(clause: Clause, side: Term, other: Term) -> int:
 
 
 def equations(context: WideContext, goal: Term, *, numbers: bool) -> list[Equation]:
-    """Rules that cannot loop, for the symbols that the goal leads to."""
+    """Rules that cannot loop, for the symbols that the goal leads to. Without `numbers`, no recurrence either."""
     found: list[tuple[Equation, Term, Term]] = []
     for fact in context.facts:
         for clause in clauses(fact):
@@ -53,7 +53,7 @@ def equations(context: WideContext, goal: Term, *, numbers: bool) -> list[Equati
             if says.op == "same" or (numbers and says.op == "="):
                 merits = [_merit(clause, *says.args), _merit(clause, *says.args[::-1])]
                 side = int(merits[1] > merits[0])
-                if merits[side]:
+                if merits[side] and (numbers or _head(says.args[side]) not in says.args[1 - side].free):
                     found.append(((clause, side), says.args[side], says.args[1 - side]))
     chosen: list[tuple[Equation, Term, Term]] = []
     reached = set(goal.free).union(*(fact.free for fact in context.facts if not numbers))
