@@ -1,7 +1,7 @@
 """Schemes: each takes terms, and gives a true condition. They read the table of binders.
 
 logic       instance, marginal, known, meaning, leibniz, congruent, induction
-linear      positive, null, schwarz, dominated, cut, shift, reverse
+linear      positive, one_term, null, schwarz, dominated, cut, shift, reverse
 order       product_order, upper, least, attained, chosen, minimiser
 vectors     square, cauchy, triangle, norm_of_mean, gradient
 symmetry    flip, swap
@@ -139,6 +139,12 @@ def _null(_: WideContext, binder: Term) -> Term:
     require(binder.op != "integral", "a single point has no weight")
     signed, vanishes = (everywhere(binder, lambda x, op=op: call(op, body_at(binder, x), 0)) for op in (">=", "="))  # type: ignore[misc]
     return implies(all_of(_linear(binder), signed, binder <= 0), vanishes)
+
+
+def _one_term(_: WideContext, total: Term, value: Term) -> Term:
+    require(total.op == "sum" and is_finite(total.domain), "not a finite sum")
+    inside, at = _at_member(total, value)
+    return implies(all_of(inside, everywhere(total, lambda x: body_at(total, x) >= 0)), at <= total)
 
 
 def _schwarz(_: WideContext, middle: Term, left: Term, right: Term) -> Term:
@@ -327,8 +333,8 @@ def _swap(context: WideContext, mean: Term) -> Term:
 SCHEMES: dict[str, Callable[..., Term]] = {
     scheme.__name__[1:]: scheme
     for scheme in (
-        _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _null, _schwarz,
-        _dominated, _cut, _shift, _reverse, _product_order, _upper, _least, _attained, _chosen, _minimiser, _square,
-        _cauchy, _triangle, _norm_of_mean, _gradient, _flip, _swap,
+        _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _one_term, _null,
+        _schwarz, _dominated, _cut, _shift, _reverse, _product_order, _upper, _least, _attained, _chosen, _minimiser,
+        _square, _cauchy, _triangle, _norm_of_mean, _gradient, _flip, _swap,
     )
 }  # fmt: skip

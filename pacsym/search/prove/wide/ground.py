@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from pacsym.algebra.polynomial import atom
+from pacsym.algebra.signs import NEG
 from pacsym.algebra.wide.knowledge import membership, spare
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
@@ -83,10 +85,9 @@ class Gathering:
         except FAILURES:
             self._tried.add(named)
             return
-        self._said.add(key)
-        self.hard += [
-            need for need in premises if need.op in ("forall", "contains") and not self.context.normal.holds(need)
-        ]
+        open_ = [need for need in premises if not self.context.normal.holds(need)]
+        self._said.update(() if open_ else (key,))
+        self.hard += [need for need in open_ if need.op in ("forall", "contains")]
         self._add(named, says)
 
     def _key(self, relation: Term) -> Term:
@@ -98,16 +99,32 @@ class Gathering:
         self.prover.budget.spend(300 + 30 * len(self.context.facts))
         self._take_facts(turn)
         targets = targets if turn else [*self.atoms, *self.written[:1]]
-        for clause in self.context.normal.clauses:
+        doubtful = []
+        for clause in reversed(self.context.normal.clauses):  # the latest is the likeliest
             says = clause.conclusion
             if clause.variables and (is_ground(says) or says.op in ("contains", "not", "same")):
                 self.prover.budget.spend(100 + 10 * len(targets))
-                for values, _ in admitted(self.context, clause, targets):
-                    self.offer(instance_of(clause, values))
+                for values, needs in admitted(self.context, clause, targets):
+                    if needs:
+                        doubtful.append(instance_of(clause, values))
+                    else:
+                        self.offer(instance_of(clause, values))
+        for named in doubtful:
+            self.offer(named)
+
         for named, always in list(self._lemmas(turn)):
             self.offer(named, always=always)
         self._take_facts(turn)
         return len(self.items) > before
+
+    def nearest(self) -> list[Term]:
+        """The items that bring in no atom beyond those of the goal, and the facts on plain numbers."""
+        own = set(atoms_of(self.context, self.goal))
+        return [
+            item
+            for item, says in self.items.items()
+            if all(base.op == "var" or base in own for base in atoms_of(self.context, parts_of(says)[1]))
+        ]
 
     def _take_facts(self, turn: int) -> None:
         facts = [fact for fact in self.context.facts if fact not in self.items and self._is_telling(fact)]
@@ -134,6 +151,11 @@ class Gathering:
         for base in atoms:
             if base.op == "sup":
                 yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))
+        for base in atoms:
+            if base.op == "sum" and not is_scalar(base) and not self.context.normal.signs.of(atom(base)) & NEG:
+                values = self._members(base, base.body, atoms)
+                inside = (value for value in values if self.context.normal.holds(membership(value, base.domain)))
+                yield from ((lemma("one_term", base, value), True) for value in inside)
         choices = [part for base in atoms for part in closed_parts(base) if part.op in ("argmin", "argmax")]
         for choice in dict.fromkeys(choices):
             yield from ((lemma("chosen", choice, value), True) for value in self._members(choice, choice.body, atoms))
@@ -229,6 +251,9 @@ def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguesse
     for turn in range(MAX_ROUNDS if prover.patience > 2 else 2):
         if gathering.widen(turn) or not turn:
             level = prover.patience if leaf or unguessed or not context.scope else 2
+            near = [] if turn or len(gathering.items) < 12 else gathering.nearest()
+            if near and len(near) < len(gathering.items) - 3 and (proof := prover.scalar(context, goal, near, level)):
+                return proof
             if proof := prover.scalar(context, goal, list(gathering.items), level if turn < 2 else 2):
                 return proof
     hard = [need for need in dict.fromkeys(gathering.hard) if not any(part is goal for part in subterms(need))][:3]

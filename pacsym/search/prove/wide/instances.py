@@ -8,6 +8,7 @@ from itertools import islice, product
 from flint import fmpq
 
 from pacsym.algebra.wide.clauses import Clause
+from pacsym.algebra.wide.knowledge import membership
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.wide.atoms import atoms_of, members
@@ -102,7 +103,9 @@ def _choices(
     if name.sort is INT and not context.scope:
         return []
     if name.sort is INT:
-        return [each for each in found if each in dict(context.scope)][:2]
+        inside = domain.free <= context.names
+        named = [each for each in found if each in dict(context.scope)]
+        return [each for each in named if not inside or context.normal.holds(membership(each, domain))][:2]
     return found[:3]
 
 
