@@ -241,15 +241,32 @@ def _as_rectangle(normal: Informed, outer: Term, inner: Term) -> Term | None:
     return call("sum", x, outer.domain, body_at(inner, x) * call("indicator", membership(x, inner.domain)))
 
 
+def _places(term: Term) -> list[Term]:
+    """The indices that the body of a sum looks at."""
+    parts = [part for part in subterms(term.body) if term.variable in part.free]
+    places = [arg for part in parts if part.op in ("apply", "coordinate", "range") for arg in part.args]
+    return [arg for arg in places if term.variable in arg.free and type_of(arg) is INT and not _has_local(arg, term)]
+
+
+def _one_place(normal: Informed, term: Term) -> tuple[Poly, int] | None:
+    """(k, s), if the body looks at `s*index + k` alone, and that is a reversal or a shift by more than a number."""
+    index, places = term.variable, set(_places(term))
+    if len(places) != 1:
+        return None
+    poly = normal.inside(term.domain)(*places)
+    slope = poly.items.get(((index, 1),), 0)
+    rest = poly - atom(index).scaled(slope)
+    if abs(slope) != 1 or index in rest.term.free or type_of(rest.term) is not INT:
+        return None
+    return (rest, int(slope)) if slope < 0 or rest.rational is None else None
+
+
 def _offset(normal: Informed, term: Term) -> int:
     """The least k for which the body looks at `index + k`."""
     index, inner = term.variable, normal.inside(term.domain)
-    parts = [part for part in subterms(term.body) if index in part.free]
-    places = [arg for part in parts if part.op in ("apply", "coordinate", "range") for arg in part.args]
-    places = [arg for arg in places if index in arg.free and type_of(arg) is INT and not _has_local(arg, term)]
-    places = places or [part for part in parts if part in COMPOUNDS and not _has_local(part, term)]
+    compounds = (part for part in subterms(term.body) if index in part.free and part in COMPOUNDS)
     shifts = []
-    for place in places:
+    for place in _places(term) or [part for part in compounds if not _has_local(part, term)]:
         poly = inner(place)
         if poly.items.get(((index, 1),)) == 1 and (k := poly.items.get((), fmpq(0))).q == 1:
             shifts.append(int(k))
@@ -265,6 +282,12 @@ def _by_prefixes(normal: Informed, term: Term, varying: Monomial) -> Poly:
     index, (low, high) = term.variable, map(normal, term.domain.args)
     if not is_integral(low) or not is_integral(high):
         return normal.made(term)
+    if (place := _one_place(normal, term)) is not None:
+        rest, slope = place
+        ends = [(end.scaled(slope) + rest).term for end in (low, high)][::slope]
+        return normal(
+            call("sum", index, call("range", *ends), substitute(term.body, {index: slope * (index - rest.term)}))
+        )
     if k := _offset(normal, term):
         moved = call("range", (low + constant(k)).term, (high + constant(k)).term)
         return normal(call("sum", index, moved, substitute(term.body, {index: index - k})))

@@ -260,7 +260,7 @@ def _triangle(_: WideContext, norm: Term, u: Term, v: Term) -> Term:
 
 
 def _norm_of_mean(_: WideContext, norm: Term, average: Term) -> Term:
-    require(norm.value in NORMS and average.op in ("sum", "mean_over"), "not a norm of a sum or a mean")
+    require(norm.value in (*NORMS, "abs") and average.op in ("sum", "mean_over"), "not a norm of a sum or a mean")
     sizes = call(average.op, average.variable, average.domain, call(norm.value, average.body))
     return implies(_linear(sizes), call(norm.value, average) <= sizes)
 

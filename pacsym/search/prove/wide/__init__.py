@@ -9,12 +9,15 @@ for numbers, with the instances of facts and lemmas that bear on it.
     ground       a goal by arithmetic on those instances
     logic        connectives, quantifiers, cases and induction
     descent      the same operator on both sides, and monotone functions around a binder
-    averages     sums, means and integrals: all under one binder, or a fact under a binder
+    averages     sums, means and integrals: all under one binder
+    integrating  a fact under a binder
+    schwarz      Cauchy-Schwarz and the triangle inequality for binders
     extremes     suprema and minimisers
-    tails        symmetry of signs, and Chernoff's method
+    tails        symmetry of signs, the union bound, and the methods of Markov and Chernoff
     views        definitions, and the other normal forms
     lemmas       the library, earlier steps and other theorems
     quoting      a goal that is an instance of a theorem or a fact, as it is written
+    pruning      whether a subgoal fails in a small model
     tactics      the order in which all these are tried
     words        what a proof does, in a line
 """

@@ -1,37 +1,48 @@
-"""Sums, means and integrals: the whole goal under one binder, or a fact put under one."""
+"""Sums, means and integrals: the whole goal under one binder."""
 
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import combinations, islice
 
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, product
-from pacsym.algebra.signs import NEG, POS
+from pacsym.algebra.signs import POS
+from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.functionals import LINEAR
 from pacsym.algebra.wide.knowledge import membership, spare
-from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, in_number, is_comparison, sides
+from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, in_number, is_comparison, sides
 from pacsym.search.prove.wide.engine import FAILURES, Closer, WideProver
-from pacsym.search.prove.wide.ground import by_instances, gathered
+from pacsym.search.prove.wide.ground import gathered
 from pacsym.search.prove.wide.views import by_views
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.matching import aligned, anchors
-from pacsym.terms.term import BINDERS, FALSE, INT, ONE, ZERO, Term, body_at, call, substitute, subterms, var
+from pacsym.terms.term import (
+    INT,
+    ONE,
+    ZERO,
+    Term,
+    as_rational,
+    body_at,
+    call,
+    number,
+    substitute,
+    subterms,
+    var,
+)
 from pacsym.terms.types import is_number
 from pacsym.terms.typing import member_type, type_of
 
 Kind = tuple[str, Term]  # a linear binder and its domain, in normal form
-MAX_INTEGRATED = 8
 
 
-def _kind(context: WideContext, binder: Term) -> Kind:
+def kind_of(context: WideContext, binder: Term) -> Kind:
     domain = context.normal.term(binder.domain)
     while domain.op == "filter" and binder.op == "sum":
         domain = domain.domain
@@ -45,10 +56,10 @@ def kinds_in(context: WideContext, *terms: Term) -> list[Kind]:
     def visit(term: Term) -> None:
         if term.op in LINEAR:
             if term.domain.free <= context.names:
-                found.append(_kind(context, term))
+                found.append(kind_of(context, term))
             visit(term.body)
-        elif term.op in ("+", "-", "*", "neg", "/"):
-            for arg in term.args[:1] if term.op == "/" else term.args:
+        elif term.op in ("+", "-", "*", "neg", "/", "^"):
+            for arg in term.args[:1] if term.op in "/^" else term.args:
                 visit(arg)
 
     for term in terms:
@@ -59,7 +70,12 @@ def kinds_in(context: WideContext, *terms: Term) -> list[Kind]:
 def opened(context: WideContext, term: Term, kind: Kind, x: Term) -> tuple[Term | None, Term | None]:
     """(inside, rest): the term is the binder of `inside`, plus the rest. None stands for 0."""
     op, args = term.op, term.args
-    if op in LINEAR and term.domain.free <= context.names and is_number(type_of(term)) and _kind(context, term) == kind:
+    if (
+        op in LINEAR
+        and term.domain.free <= context.names
+        and is_number(type_of(term))
+        and kind_of(context, term) == kind
+    ):
         body, domain = body_at(term, x), term.domain
         while domain.op == "filter":
             body, domain = body * call("indicator", body_at(domain, x)), domain.domain
@@ -74,6 +90,8 @@ def opened(context: WideContext, term: Term, kind: Kind, x: Term) -> tuple[Term 
         pairs = [opened(context, arg, kind, x) for arg in args]
         inside, rest = (_combined(op, [pair[at] for pair in pairs]) for at in (0, 1))
         return inside, rest
+    elif op == "^" and (power := as_rational(args[1])) in (2, 3, 4):
+        return opened(context, args[0] ** number(power - 1) * args[0] if power > 2 else args[0] * args[0], kind, x)
     elif op in ("*", "/"):
         for at in (1, 0) if op == "*" else (0,):
             if (parts := opened(context, args[at], kind, x))[0] is not None:
@@ -130,6 +148,43 @@ def _outside_binders(term: Term, old: Term, new: Term) -> Term:
 _ARITHMETIC = ("+", "-", "*", "/", "neg", "^", "exp", "log", "sqrt")
 
 
+def _shares(
+    prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: Term, inside: Term
+) -> Iterator[tuple[Term, Term]]:
+    """Weights, each with its known total, which is positive."""
+    normal, (op, domain) = context.normal, kind
+    symbols = {part.args[0] for part in anchors(inside)}
+    yield from ((part, ONE) for part in subterms(inside) if part.op == "density" and part.args[1] is x)
+    facts = [fact for fact in context.facts if is_comparison(fact)]
+    if any(fact.op == "forall" and has_binder(fact.body) for fact in context.facts):
+        facts += gathered(prover, context, call("and", goal, call(op, x, domain, inside) >= 0)).items.values()
+    for relation in dict.fromkeys(parts_of(says)[1] for says in facts):
+        for total, value in (relation.args, relation.args[::-1]) if is_comparison(relation) else ():
+            weight, other = opened(context, total, kind, x)
+            if weight is None or other is not None or has_binder(value):
+                continue
+            if normal.signs.of(normal(value)) == POS and {part.args[0] for part in anchors(weight)} & symbols:
+                yield weight, value
+    for part in closed_parts(goal):  # a normalising constant
+        if part.op == "log" and (parts := opened(context, part.args[0], kind, x))[0] is not None and parts[1] is None:
+            yield parts[0], part.args[0]
+    if op == "sum" and normal.holds((count := call("sum", x, domain, ONE)) > 0):
+        yield ONE, count
+
+
+def _multipliers(inner: WideContext, body: Term, first: tuple[Term, Term], second: tuple[Term, Term]) -> list[Term]:
+    """Lagrange's multiplier for the difference of two shares, if the body is least where they are equal."""
+    x, weight, hole = inner.scope[-1][0], first[0], var("%w")
+    try:
+        slope = derivative(replaced(body, weight, hole), hole)
+        found = inner.normal(-first[1] * substitute(slope, {hole: first[1] * second[0] / second[1]})).term
+    except FAILURES:
+        found = x
+    if x not in found.free:
+        return [found] if inner.normal(found) else []
+    return [ONE / 2, -ONE / 2] if any(part.op in ("abs", "min", "max") for part in subterms(body)) else [ONE, -ONE]
+
+
 def _weights(
     prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: Term, inside: Term, rest: Term
 ) -> Iterator[Term]:
@@ -137,25 +192,17 @@ def _weights(
     normal, (op, domain) = context.normal, kind
     if BINDER_TABLE[op].unit or not normal(rest):
         yield rest
-        return
-    symbols = {part.args[0] for part in anchors(inside)}
-    facts = list(gathered(prover, context, call("and", goal, call(op, x, domain, inside) >= 0)).items.values())
-    facts += [fact for fact in context.facts if fact not in facts]
-    for part in subterms(inside):
-        if part.op == "density" and part.args[1] is x:
-            yield rest * part
-    for relation in (parts_of(says)[1] for says in facts):
-        for total, value in (relation.args, relation.args[::-1]) if is_comparison(relation) else ():
-            weight, other = opened(context, total, kind, x)
-            if weight is None or other is not None or has_binder(value):
-                continue
-            if normal.signs.of(normal(value)) == POS and {part.args[0] for part in anchors(weight)} & symbols:
-                yield rest * weight / value
-    if op == "sum":
+        if BINDER_TABLE[op].unit:
+            return
+    shares = list(dict.fromkeys(_shares(prover, context, goal, kind, x, inside)))[:4]
+    yield from (rest * weight / total for weight, total in shares if normal(rest))
+    for first, second in islice(combinations(shares, 2), 3):
+        spread = rest * first[0] / first[1]
+        for multiplier in _multipliers(context.naming(x, domain), inside + spread, first, second):
+            yield spread + multiplier * (first[0] / first[1] - second[0] / second[1])
+    if op == "sum" and normal(rest):
         count = call("sum", x, domain, ONE)
-        if normal.holds(count > 0):
-            yield rest / count
-        elif (share := _divided(normal(rest), normal(count))) is not None:
+        if not normal.holds(count > 0) and (share := _divided(normal(rest), normal(count))) is not None:
             yield share.term
         for guess in aligned(inside, [normal(rest).term], frozenset((x,)))[:2]:
             if normal.holds(membership(guess[x], domain)):
@@ -195,7 +242,7 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
             ways += [(each, ways[1][1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
         for inside, rest in ways:
             for spread in (
-                islice(_weights(prover, context, goal, kind, x, inside, ZERO if rest is None else rest), 4)
+                islice(_weights(prover, context, goal, kind, x, inside, ZERO if rest is None else rest), 9)
                 if inside is not None
                 else ()
             ):
@@ -211,170 +258,3 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
                 ):
                     return proof
     return None
-
-
-def by_integrating(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    """Put the facts about the body of a binder under that binder, each times what makes it a part of the body."""
-    if context.memo.get("integrated", 0) > 1:
-        return None
-    lemmas = list(islice(dict.fromkeys(_integrated(prover, context, goal)), MAX_INTEGRATED))
-    lemmas = [named for named in lemmas if ("integrated", named) not in context.memo]
-
-    def finish(richer: WideContext, goal: Term) -> Proof | None:
-        richer.memo["integrated"] = context.memo.get("integrated", 0) + 1
-        richer.memo.update({("integrated", named): True for named in lemmas})
-        return closing(prover)(richer, goal) or (by_integrating(prover, richer, goal, depth - 1) if depth > 2 else None)
-
-    return prover.granting(context, goal, lemmas, 1 if depth < 4 else 2, finish)
-
-
-def _integrated(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
-    about = gathered(prover, context, goal)
-    targets = [base for base in about.atoms if base.op in (*LINEAR, "sup")]
-    for clause in context.normal.clauses if goal is FALSE else ():
-        stated = [part for part in closed_parts(clause.conclusion) if part.op in BINDERS and part.free <= context.names]
-        targets += [base for part in stated if is_number(type_of(part)) for base in context.normal(part).bases]
-    nested = [
-        part for base in about.atoms for part in closed_parts(*base.args) if part.op == "sum" and base.op not in LINEAR
-    ]
-    for base in targets[:6]:
-        for kind in kinds_in(context, base)[:2]:
-            yield from _about_the_body(prover, context, base, kind)
-    symbols = {part.args[0] for base in (*about.atoms, *nested) for part in anchors(base) if part.op == "apply"}
-    for clause in context.normal.clauses:
-        if len(clause.prefix) != 1 or not clause.variables or not is_comparison(says := clause.conclusion):
-            continue
-        (x, domain), calls = clause.prefix[0], [part for part in anchors(says) if part.op == "apply"]
-        assert x is not None
-        small, op, large = sides(says)
-        moves = any(arg.op in ("+", "-") and x in arg.free for part in calls for arg in part.args[1:])
-        if domain.op == "range" and moves and symbols.intersection(part.args[0] for part in calls):
-            yield lemma("positive", call("sum", x, domain, large - small), text("=" if op == "=" else ">="))
-        for base in targets if goal is FALSE else ():
-            if base.op == "sum" and base.domain is domain:
-                yield lemma("positive", call("sum", x, domain, large - small), text(op.replace("<", ">")))
-            for own, bound in ((small, large), (large, small)):
-                if base.op == "sup" and base.domain is domain and x not in bound.free:
-                    yield lemma("least", call("sup" if own is small else "inf_over", x, domain, own), bound)
-
-
-def _about_the_body(prover: WideProver, context: WideContext, base: Term, kind: Kind) -> Iterator[Term]:
-    x = context.fresh(var("i" if member_type(kind[1]) is INT else "x", member_type(kind[1])))
-    body, inner = opened(context, base, kind, x)[0], context.naming(x, kind[1])
-    if body is None or len(poly := inner.normal(body)) != 1:
-        return
-    wanted = dict(poly.ordered[0][0])
-    outer = list(atoms_of(context, base >= 0))
-    gathering = gathered(
-        prover, inner, call("and", body >= 0, *(each >= 0 for each in outer if each.op != "indicator"))
-    )
-    for named, says in gathering.items.items():
-        premises, relation = parts_of(says)
-        if (
-            named in inner.facts
-            or x not in says.free
-            or not is_comparison(relation)
-            or not all(map(inner.normal.holds, premises))
-        ):
-            continue
-        gap, op = gap_of(inner, relation)
-        for monomial, _ in gap:
-            ratio = {factor: wanted.get(factor, 0) - power for factor, power in monomial if x in factor.free}
-            if ratio and all(power >= 0 for power in ratio.values()):
-                multiple = product([(factor, ratio.get(factor, power)) for factor, power in wanted.items()])
-                sign = inner.normal.signs.of(multiple)
-                if op == "=" or not sign & NEG or not sign & POS:
-                    weighed = (multiple if op == "=" or not sign & NEG else -multiple).term * gap.term
-                    yield lemma("positive", call(kind[0], x, kind[1], weighed), text("=" if op == "=" else ">="))
-                    break
-
-
-def by_schwarz(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    """The Cauchy-Schwarz inequality for binders, and the norm of a sum or a mean."""
-    if context.memo.get("schwarz"):
-        return None
-
-    def finish(richer: WideContext, goal: Term) -> Proof | None:
-        richer.memo["schwarz"] = True
-        return by_instances(prover, richer, goal, 1) or prover.prove(richer, goal, depth - 1)
-
-    return prover.granting(
-        context, goal, islice(dict.fromkeys(_schwarz_lemmas(context, goal)), 4), min(depth - 1, 3), finish
-    )
-
-
-def _schwarz_lemmas(context: WideContext, goal: Term) -> Iterator[Term]:
-    normal_form = gap_of(context, goal)[0].term
-    parts = list(closed_parts(goal, normal_form))
-    for part in parts:
-        if part.op in NORMS and (average := _as_average(context, part.args[0])) is not None:
-            yield lemma("norm_of_mean", text(part.op), average)
-    curved = any(part.op in ("sqrt", "^") and has_binder(part) for part in parts) or any(
-        part.op == "norm" for part in parts
-    )
-    curved |= any(part.op == "*" and all(map(has_binder, part.args)) for part in parts)
-    means = [part for part in parts if part.op in LINEAR and is_number(type_of(part))][:7]
-    rooted = [mean for mean in means if any(part.op in ("norm", "sqrt", "abs") for part in subterms(mean.body))]
-    seen = set()
-    for middle, left, right in permutations(means, 3) if curved else ():
-        if _kind(context, middle) == _kind(context, left) == _kind(context, right) and left.key < right.key:
-            x = context.fresh(middle.variable)
-            inner = context.naming(x, middle.domain).normal
-            b, a, c = (body_at(each, x) for each in (middle, left, right))
-            if _same_size(inner(b**2), inner(a * c), b, a, c) and (key := (inner(a), inner(c))) not in seen:
-                seen.add(key)
-                yield lemma("schwarz", *(call(middle.op, x, middle.domain, body) for body in (b, a, c)))
-    for mean in means if curved and not seen else rooted if not seen else ():
-        x = context.fresh(mean.variable)
-        body = body_at(mean, x)
-        if mean in rooted or any(part.op == "^" and part.args[0] is mean for part in parts) or body.op != "^":
-            yield lemma("schwarz", *(call(mean.op, x, mean.domain, each) for each in (body, body**2, ONE)))
-
-
-def _same_size(square: Poly, other: Poly, *bodies: Term) -> bool:
-    if len(square) == len(other) == 1:
-        return {(base.args[0] if base.op == "abs" else base, k) for base, k in square.ordered[0][0]} == {
-            (base.args[0] if base.op == "abs" else base, k) for base, k in other.ordered[0][0]
-        } or (bodies[0].op in ("dot", "abs") and all(body.op == "^" for body in bodies[1:]))
-    return square == other or (bodies[0].op in ("dot", "abs") and all(body.op == "^" for body in bodies[1:]))
-
-
-def _as_average(context: WideContext, vector: Term) -> Term | None:
-    """A vector as one sum or mean."""
-    if vector.op in ("sum", "mean_over"):
-        return vector
-    parts = context.normal.vector(vector)
-    means = [base for base in parts if base.op in ("sum", "mean_over")]
-    if not means or any(mean.domain is not means[0].domain for mean in means):
-        return None
-    x, first = context.fresh(means[0].variable), means[0]
-    share = ONE if first.op == "mean_over" else 1 / call("sum", x, first.domain, ONE)
-    terms = [
-        call("scale", c.term, body_at(base, x)) if base in means else call("scale", c.term * share, base)
-        for base, c in parts.items()
-    ]
-    body = terms[0]
-    for term in terms[1:]:
-        body = call("plus", body, term)
-    return call(first.op, x, first.domain, body)
-
-
-def with_sure_events(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    """A mean of something nonnegative that is 0, such as the chance of a null event, gives an almost-sure fact."""
-    lemmas = []
-    for fact in context.facts:
-        if (
-            fact.op in ("=", "<=", ">=")
-            and (mean := next((side for side in fact.args if side.op == "mean_over"), None)) is not None
-        ):
-            other = fact.args[fact.args[0] is mean]
-            if other is ZERO or (other is ONE and mean.body.op == "indicator"):
-                lemmas.append(lemma("null", mean if other is ZERO else mean.with_args((*mean.args[:2], 1 - mean.body))))
-    if not lemmas or context.memo.get("sure"):
-        return None
-
-    def finish(richer: WideContext, goal: Term) -> Proof | None:
-        richer.memo["sure"] = True
-        return prover.prove(richer, goal, depth - 1)
-
-    return prover.granting(context, goal, lemmas[:3], 1, finish)

@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from functools import reduce
 
+from flint import fmpq
+
 from pacsym.algebra.polynomial import Poly, atom, product
 from pacsym.algebra.signs import NEG, NIL, POS
 from pacsym.algebra.wide.draws import replaced
@@ -20,7 +22,7 @@ from pacsym.search.prove.wide.engine import WideProver
 from pacsym.search.prove.wide.ground import gathered
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
-from pacsym.terms.term import BINDERS, ONE, ZERO, Term, body_at, call, subterms
+from pacsym.terms.term import BINDERS, ONE, ZERO, Term, as_rational, body_at, call, subterms
 from pacsym.terms.types import is_number
 from pacsym.terms.typing import is_wide, type_of
 
@@ -187,9 +189,34 @@ def _under_the_binder(prover: WideProver, context: WideContext, goal: Term, dept
         step = lemma("positive", call(a.op, x, a.domain, body_at(b, x) - body_at(a, x)), text(op.replace("<", ">")))
     elif a.op == "prod":
         step = lemma("product_order", small, large)
+    elif BINDER_TABLE[a.op].extreme and op == "<=":
+        return _under_an_extreme(prover, context, goal, small, large, depth)
     else:
         return None
     return prover.applying(context, goal, step, depth, prover.finishing())
+
+
+def _under_an_extreme(
+    prover: WideProver, context: WideContext, goal: Term, small: Term, large: Term, depth: int
+) -> Proof | None:
+    """Each term of the one is below the same term of the other."""
+    bounded, bound = (small, large) if BINDER_TABLE[small.op].extreme > 0 else (large, small)
+
+    def at_a_member(inner: WideContext, goal: Term) -> Proof | None:
+        x = inner.scope[-1][0]
+        step = body_at(small, x) <= body_at(large, x)
+
+        def finish(last: WideContext, goal: Term) -> Proof | None:
+            return prover.scalar(last, goal, [step, lemma("upper", bound, x)], 1) or prover.prove(last, goal, 1)
+
+        return prover.by("have", inner, goal, (step,), depth, finish)
+
+    def premise(inner: WideContext, goal: Term) -> Proof | None:
+        if goal.op != "forall":
+            return prover.prove(inner, goal, 2)
+        return prover.by("any", inner, goal, (inner.fresh(small.variable),), at_a_member)
+
+    return prover.applying(context, goal, lemma("least", bounded, bound), premise, prover.finishing())
 
 
 def by_factors(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -198,19 +225,24 @@ def by_factors(prover: WideProver, context: WideContext, goal: Term, depth: int)
     for fold, other in ((a, b), (b, a)):
         if fold.op == "prod" and other.op != "prod":
             x = context.fresh(fold.variable)
-            count = call("sum", x, fold.domain, ONE)
-            if other.op == "^" and context.normal(other.args[1]) == context.normal(count):
-                factor = other.args[0]
-            elif other.op == "exp" and (
-                sums := [p for p in closed_parts(other) if p.op == "sum" and p.domain is fold.domain]
-            ):
-                factor = replaced(other, sums[0], body_at(sums[0], x))
-            else:
-                factor = call("exp", call("log", other) / count)
-            spread = call("prod", x, fold.domain, factor)
-            step = call(op, fold, spread) if fold is a else call(op, spread, fold)
-            return prover.through(context, goal, step, depth - 1)
+            for factor in _factors_of(context, fold, other, x):
+                spread = call("prod", x, fold.domain, factor)
+                step = call(op, fold, spread) if fold is a else call(op, spread, fold)
+                if proof := prover.through(context, goal, step, depth - 1):
+                    return proof
     return None
+
+
+def _factors_of(context: WideContext, fold: Term, other: Term, x: Term) -> Iterator[Term]:
+    count = call("sum", x, fold.domain, ONE)
+    sums = [part for part in closed_parts(other) if part.op == "sum" and part.domain is fold.domain]
+    if other.op == "^" and context.normal(other.args[1]) == context.normal(count):
+        yield other.args[0]
+    elif other.op == "exp" and sums:
+        yield replaced(other, sums[0], body_at(sums[0], x))
+    else:
+        yield call("exp", call("log", other) / count)
+        yield call("exp", body_at(fold, x) - 1)
 
 
 def by_isolating(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -227,7 +259,7 @@ def _isolated(context: WideContext, goal: Term) -> Iterator[Term]:
     if any(base.op == "exp" and has_binder(base) for base in gap.bases) and (logs := log_form(normal, gap)) is not None:
         yield compared(logs, op)
     a, relation, b = sides(goal)
-    if any(part.op in ("sqrt", "norm") and has_binder(part) for part in closed_parts(a, b)):
+    if any(is_root(part) or (part.op == "norm" and has_binder(part)) for part in closed_parts(a, b)):
         yield call(relation, _squared(a), _squared(b))
     for monomial, c in gap:
         wrapped = [
@@ -255,7 +287,12 @@ def _squared(term: Term) -> Term:
     """The square, with roots and norms resolved."""
     if term.op in ("*", "/"):
         return term.with_args(map(_squared, term.args))
-    return term.args[0] if term.op == "sqrt" else term**2
+    return term.args[0] if is_root(term) else term**2
+
+
+def is_root(term: Term) -> bool:
+    """Is it the square root of something with a binder?"""
+    return (term.op == "sqrt" or (term.op == "^" and as_rational(term.args[1]) == fmpq(1, 2))) and has_binder(term)
 
 
 def by_chaining(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

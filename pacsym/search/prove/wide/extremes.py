@@ -147,10 +147,20 @@ def with_a_member(
 
 
 def _direction(context: WideContext, base: Term) -> Term | None:
-    """The vector v, if the body is `dot(w, v)` in the bound vector w."""
+    """The vector v, if the body is `dot(w, v)`, or its size, in the bound vector w."""
     x = spare(base.variable.sort, base)
-    found = gradient(body_at(base, x), x) if is_vector(x.sort) else None
+    body = body_at(base, x)
+    found = gradient(body.args[0] if body.op == "abs" else body, x) if is_vector(x.sort) else None
     return None if found is None or x in found[0].free else found[0]
+
+
+def as_inner_product(context: WideContext, extreme: Term) -> Term | None:
+    """A supremum of something linear in a vector, or of its size, as that of one inner product."""
+    if (vector := _direction(context, extreme)) is None:
+        return None
+    x = spare(extreme.variable.sort, extreme)
+    product = call("dot", x, vector)
+    return call(extreme.op, x, extreme.domain, call("abs", product) if extreme.body.op == "abs" else product)
 
 
 def _edges(context: WideContext, domain: Term) -> list[Term]:
@@ -173,6 +183,7 @@ def _edges(context: WideContext, domain: Term) -> list[Term]:
 def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
     x = spare(base.variable.sort, base)
     body = body_at(base, x)
+    body = body.args[0] if body.op == "abs" and is_vector(x.sort) else body
     yield from members(context, x.sort, base.domain, [])[:2]
     if x.sort is REAL:
         try:

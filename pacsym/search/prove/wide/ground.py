@@ -24,7 +24,8 @@ from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body
 from pacsym.terms.types import is_number, is_vector
 from pacsym.terms.typing import type_of
 
-MAX_ITEMS, MAX_ROUNDS = 36, 3
+MAX_ITEMS, MAX_INSTANCES, MAX_ROUNDS = 36, 14, 3
+_STRANGERS = ("apply", "grad", "subgradient", "project", *BINDERS)
 
 
 def is_ground(fact: Term) -> bool:
@@ -78,9 +79,7 @@ class Gathering:
                 return
             self._tried.add(named)
             key = self.context.normal.term(conclusion) if conclusion.op not in RELATIONS else self._key(conclusion)
-            if key in self._said or (
-                conclusion.op in RELATIONS and self.context.normal.gap(conclusion).rational is not None and not premises
-            ):
+            if key in self._said or (conclusion.op in RELATIONS and self._is_idle(conclusion)):
                 return
         except FAILURES:
             self._tried.add(named)
@@ -90,32 +89,44 @@ class Gathering:
         self.hard += [need for need in open_ if need.op in ("forall", "contains")]
         self._add(named, says)
 
+    def _is_idle(self, relation: Term) -> bool:
+        return self.context.normal.gap(relation).rational is not None and self.context.normal.holds(relation)
+
     def _key(self, relation: Term) -> Term:
         return call(relation.op, self.context.normal.gap(relation).term, 0)
 
     def widen(self, turn: int) -> bool:
         """One more round. False if it brought nothing."""
-        before, targets = len(self.items), [*self.atoms, *self.written[:1]]
+        before = len(self.items)
         self.prover.budget.spend(300 + 30 * len(self.context.facts))
         self._take_facts(turn)
-        targets = targets if turn else [*self.atoms, *self.written[:1]]
-        doubtful = []
-        for clause in reversed(self.context.normal.clauses):  # the latest is the likeliest
-            says = clause.conclusion
-            if clause.variables and (is_ground(says) or says.op in ("contains", "not", "same")):
-                self.prover.budget.spend(100 + 10 * len(targets))
-                for values, needs in admitted(self.context, clause, targets):
-                    if needs:
-                        doubtful.append(instance_of(clause, values))
-                    else:
-                        self.offer(instance_of(clause, values))
-        for named in doubtful:
-            self.offer(named)
-
+        for named in self._instances():
+            if len(self.items) < before + MAX_INSTANCES:
+                self.offer(named)
         for named, always in list(self._lemmas(turn)):
             self.offer(named, always=always)
         self._take_facts(turn)
         return len(self.items) > before
+
+    def _instances(self) -> list[Term]:
+        """First those whose premises hold, that bring in the fewest new terms, and that the latest facts give."""
+        targets, ranked = [*self.atoms, *self.written[:1]], []
+        known = set(closed_parts(*self.atoms, *self.written))
+        symbols = frozenset().union(*(part.free for part in (*self.atoms, *self.written)))
+        for clause in reversed(self.context.normal.clauses):
+            says = clause.conclusion
+            if not clause.variables or not (is_ground(says) or says.op in ("contains", "not", "same")):
+                continue
+            functions = {name for name in says.free - clause.names if name.sort.value == "arrow"}
+            if functions and functions.isdisjoint(symbols):
+                continue
+            self.prover.budget.spend(100 + 10 * len(targets))
+            for values, needs in admitted(self.context, clause, targets):
+                parts = [part for part in closed_parts(clause.at(says, values)) if part.op in _STRANGERS]
+                new = sum(part not in known for part in parts)
+                if new < len(parts) or new < 2 or clause.fact.size < 60:
+                    ranked.append((2 * bool(needs) + new, instance_of(clause, values)))
+        return [named for _, named in sorted(ranked, key=lambda pair: pair[0])]
 
     def nearest(self) -> list[Term]:
         """The items that bring in no atom beyond those of the goal, and the facts on plain numbers."""
@@ -151,7 +162,8 @@ class Gathering:
         for base in atoms:
             if base.op == "sup":
                 yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))
-        for base in atoms:
+        totals = [side for fact in self.context.facts if fact.op in RELATIONS for side in fact.args if side.op == "sum"]
+        for base in dict.fromkeys((*atoms, *(self.context.normal.term(side) for side in totals if turn))):
             if base.op == "sum" and not is_scalar(base) and not self.context.normal.signs.of(atom(base)) & NEG:
                 values = self._members(base, base.body, atoms)
                 inside = (value for value in values if self.context.normal.holds(membership(value, base.domain)))

@@ -18,6 +18,7 @@ from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import type_of
 
 MAX_GUESSES = 12
+_CALLS = ("apply", "grad", "subgradient", "project")
 
 
 def instance_of(clause: Clause, values: Binding) -> Term:
@@ -68,7 +69,11 @@ def _guesses(context: WideContext, clause: Clause, targets: Sequence[Term]) -> I
         {name: value for name, value in each.items() if value.free <= context.names}
         for each in aligned(call("and", *named), stated, clause.names)
     ]  # fmt: skip
-    found = aligned(call("and", clause.conclusion, *(g for g in guards if g.op != "and")), targets, clause.names)
+    pattern = call("and", clause.conclusion, *(guard for guard in guards if guard.op != "and"))
+    calls = [part for part in anchors(pattern) if part.op in _CALLS and not part.free.isdisjoint(clause.names)]
+    # An inner product is expanded, so it says little about the points at which a function is taken.
+    by_points = bool(named) and bool(calls)
+    found = aligned(call("tuple", *calls) if by_points else pattern, targets, clause.names)
     partial = [hint | each for each in found for hint in hints if all(each.get(k, v) is v for k, v in hint.items())]
     partial = partial or [hint for hint in hints if len(clause.variables) - len(hint) <= 2]
     fullest = max(map(len, partial), default=0)
@@ -106,7 +111,7 @@ def _choices(
         inside = domain.free <= context.names
         named = [each for each in found if each in dict(context.scope)]
         return [each for each in named if not inside or context.normal.holds(membership(each, domain))][:2]
-    return found[:3]
+    return [each for each in found if each.op not in ("grad", "subgradient")][:4]
 
 
 def _rates_for(context: WideContext, at_one: Term, targets: Sequence[Term]) -> list[Term]:

@@ -15,6 +15,7 @@ from pacsym.kernel.wide.rules import statement
 from pacsym.kernel.wide.theorems import ALL_VECTORS, General, general
 from pacsym.search.prove.wide.atoms import closed_parts, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Tactic, WideProver
+from pacsym.search.prove.wide.extremes import as_inner_product
 from pacsym.terms import build
 from pacsym.terms.matching import Binding, abstracted, matched
 from pacsym.terms.statements import Theorem, is_wide_step
@@ -143,6 +144,12 @@ def _is_sound(context: WideContext, named: Term) -> bool:
     return True
 
 
+def by_duality(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The library knows the supremum of a linear function on a ball."""
+    over_vectors = any(part.op == "sup" and is_vector(part.variable.sort) for part in closed_parts(goal))
+    return by_theorems(prover, context, goal, depth) if over_vectors else None
+
+
 def by_theorems(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """A theorem of which a side has the shape of a part of the goal."""
     if context.memo.get("theorems", 0) > 1:
@@ -162,6 +169,8 @@ def by_theorems(prover: WideProver, context: WideContext, goal: Term, depth: int
 
 def _instances(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
     targets = [part for part in closed_parts(goal) if part.args and part.op != "converges"]
+    linear = (as_inner_product(context, part) for part in targets if part.op == "sup")
+    targets += [part for part in list(linear) if part is not None and part not in targets]
     ops = {part.op for part in subterms(goal)}
     hinted = [each for each in wide_theorems(prover) if each.name.partition(".")[0] in prover.problem.hints]
     for proved in dict.fromkeys((*hinted, *reversed(wide_theorems(prover)))):

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from pacsym.algebra.polynomial import atom
 from pacsym.algebra.wide.conditions import plainer
@@ -10,7 +11,7 @@ from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.rules import parts_of
+from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, is_comparison, members
 from pacsym.search.prove.wide.engine import Closer, WideProver
 from pacsym.search.prove.wide.ground import by_instances, gathered
@@ -52,7 +53,11 @@ def by_parts(prover: WideProver, context: WideContext, goal: Term, depth: int) -
             by_induction(prover, context, goal, depth) if depth > 1 else None
         )
     if op == "exists":
-        return _by_example(prover, context, goal, depth) or by_contradiction(prover, context, goal, depth)
+        return (
+            _by_example(prover, context, goal, depth)
+            or _at_an_extreme(prover, context, goal, depth)
+            or by_contradiction(prover, context, goal, depth)
+        )
     if (proof := by_instances(prover, context, goal, depth)) or goal is FALSE:
         return proof
     if op == "or":
@@ -113,6 +118,26 @@ def _by_example(prover: WideProver, context: WideContext, goal: Term, depth: int
     return None
 
 
+def _at_an_extreme(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The example is where a maximum or a minimum of the facts is attained."""
+    for part in closed_parts(*reversed(context.facts)) if depth > 1 else ():
+        if part.op in ("max_over", "min_over") and part.domain is goal.domain and part.body.free & goal.body.free:
+            named, x = lemma("attained", part), context.fresh(part.variable)
+            exists = parts_of(statement(context, named))[1]
+
+            def there(inner: WideContext, goal: Term, x: Term = x) -> Proof | None:
+                return prover.by("exhibit", inner, goal, (x,), depth - 1)
+
+            return prover.applying(context, goal, named, 1, partial(_witnessing, prover, exists, x, there))
+    return None
+
+
+def _witnessing(
+    prover: WideProver, exists: Term, name: Term, then: Closer, context: WideContext, goal: Term
+) -> Proof | None:
+    return prover.by("witness", context, goal, (exists, name), 0, then)
+
+
 def by_contradiction(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     def absurd(inner: WideContext, goal: Term) -> Proof | None:
         return prover.by("have", inner, goal, (FALSE,), depth, lambda last, goal: prover.scalar(last, goal, [FALSE], 1))
@@ -169,6 +194,9 @@ def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Te
             yield part.args[0] >= 0
         if part.op in ("max", "min") and has_binder(part):
             yield part.args[0] <= part.args[1]
+    for base in atoms:  # a count of events is 0 unless one of them happens
+        if base.op == "sum" and base.body.op == "indicator" and events:
+            yield call("exists", base.variable, base.domain, base.body.args[0])
     # A term that takes two values, inside a function.
     hidden = {inner for part in parts if part.op in ("exp", "log", "^", "apply") for inner in closed_parts(*part.args)}
     if any(base in hidden for base in atoms):
@@ -249,7 +277,7 @@ def _inductions(context: WideContext, goal: Term, ranges: list[Term]) -> Iterato
                     yield name, start.term
                     yield name, (start + normal(ONE)).term
         low = normal.signs.bounds.get(name, (None, None))[0]
-        if ranges and low is not None:
+        if (ranges or any(name in domain.free for domain in sums)) and low is not None:
             yield name, normal(ZERO + low).term
 
 

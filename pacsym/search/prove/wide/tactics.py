@@ -10,7 +10,18 @@ from pacsym.algebra.wide.knowledge import Exhausted
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
-from pacsym.search.prove.wide import averages, descent, extremes, lemmas, logic, quoting, tails, views
+from pacsym.search.prove.wide import (
+    averages,
+    descent,
+    extremes,
+    integrating,
+    lemmas,
+    logic,
+    quoting,
+    schwarz,
+    tails,
+    views,
+)
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
@@ -19,6 +30,7 @@ from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call
 
 _WITH_BINDERS: tuple[Method, ...] = (
+    lemmas.by_duality,
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,
@@ -27,16 +39,17 @@ _WITH_BINDERS: tuple[Method, ...] = (
     descent.by_factors,
     descent.by_isolating,
     extremes.by_choosing,
-    averages.by_schwarz,
-    averages.by_integrating,
+    schwarz.by_schwarz,
+    integrating.by_integrating,
     tails.by_union,
+    tails.by_markov,
     tails.by_chernoff,
     logic.by_cases,
     descent.by_chaining,
     extremes.by_any_member,
-    averages.with_sure_events,
+    integrating.with_sure_events,
 )
-_WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, averages.by_integrating, descent.by_chaining)
+_WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, integrating.by_integrating, descent.by_chaining)
 
 
 class WideSearch:
@@ -112,7 +125,7 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
     if goal.op == "!=":
         yield _by_order, depth
     if goal is FALSE:
-        yield averages.by_integrating, depth
+        yield integrating.by_integrating, depth
     if is_comparison(goal):
         binds = has_binder(goal) or any(map(has_binder, atoms_of(context, goal)))
         yield from ((method, depth) for method in (_WITH_BINDERS if binds else _WITHOUT))

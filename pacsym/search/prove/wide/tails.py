@@ -1,4 +1,4 @@
-"""The symmetry of random signs, and Chernoff's method."""
+"""The symmetry of random signs, the union bound, and the methods of Markov and Chernoff."""
 
 from __future__ import annotations
 
@@ -128,18 +128,42 @@ def _in_turn(prover: WideProver, context: WideContext, goal: Term, steps: list[T
     return prover.by("have", context, goal, (call("and", *steps),), max(depth - 1, 3), prover.finishing(*steps))
 
 
+def by_markov(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A tail is at most a mean, or a mean square, over the level at which it starts."""
+    chances = [chain for chain in _nests(goal) if chain[-1].body.op == "indicator"]
+    if goal.op == "=" or len(chances) != 1 or (event := chances[0][-1].body.args[0]).op not in ORDERS:
+        return None
+    (chain,), (small, _, large), (gap, op) = chances, sides(event), gap_of(context, goal)
+    level, value = (small, large) if small.free <= context.names else (large, small)
+    if not level.free <= context.names:
+        return None
+    tail = chain[0] if level is small else 1 - chain[0]
+    for power in (2, 1) if value.op == "abs" else (1, 2):
+        bound = _averaged(chain, value if power == 1 else value**2) / level**power
+        rest = gap - context.normal(bound - tail)
+        if not set(context.normal(chain[0]).bases) & set(rest.bases):
+            steps = [level > 0, call(op, rest.term, 0), tail <= bound]
+            if proof := _in_turn(prover, context, goal, steps, depth):
+                return proof
+    return None
+
+
 def by_union(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """The chance that one of finitely many events happens is at most the sum of their chances."""
     small, op, large = sides(goal)
-    for chain in _nests(small) if op != "=" else ():
-        event = chain[-1].body.args[0] if chain[-1].body.op == "indicator" else None
-        if event is None or (some := _as_exists(context, event)) is None or not some.domain.free <= context.names:
-            continue
-        x = context.fresh(some.variable)
-        total = call("sum", x, some.domain, _averaged(chain, call("indicator", body_at(some, x))))
-        if context.normal(total) != context.normal(large):
-            step = call(op, replaced(small, chain[0], total), large)
-            return _in_turn(prover, context, goal, [step, chain[0] <= total], depth)
+    for side in (small, large) if op != "=" else ():
+        for chain in (chain for chain in _nests(side) if chain[-1].body.op == "indicator"):
+            event = chain[-1].body.args[0]
+            some = _as_exists(context, event if side is small else negate(event))
+            if some is None or not some.domain.free <= context.names:
+                continue
+            x = context.fresh(some.variable)
+            total = call("sum", x, some.domain, _averaged(chain, call("indicator", body_at(some, x))))
+            bound = total if side is small else 1 - total
+            step = call(op, *(replaced(each, chain[0], bound) if each is side else each for each in (small, large)))
+            if context.normal.gap(step):
+                union = chain[0] <= bound if side is small else bound <= chain[0]
+                return _in_turn(prover, context, goal, [step, union], depth)
     return None
 
 

@@ -1,0 +1,131 @@
+"""Facts about the body of a sum, a mean or an integral, put under it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from pacsym.algebra.polynomial import product
+from pacsym.algebra.signs import NEG, POS
+from pacsym.algebra.wide.functionals import LINEAR
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of
+from pacsym.search.prove.prover import text
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, is_comparison, sides
+from pacsym.search.prove.wide.averages import Kind, closing, kinds_in, opened
+from pacsym.search.prove.wide.engine import WideProver
+from pacsym.search.prove.wide.ground import gathered
+from pacsym.terms.matching import anchors
+from pacsym.terms.term import (
+    BINDERS,
+    FALSE,
+    INT,
+    ONE,
+    ZERO,
+    Term,
+    call,
+    var,
+)
+from pacsym.terms.types import is_number
+from pacsym.terms.typing import member_type, type_of
+
+MAX_INTEGRATED = 8
+
+
+def by_integrating(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Put the facts about the body of a binder under that binder, each times what makes it a part of the body."""
+    if context.memo.get("integrated", 0) > 1:
+        return None
+    lemmas = list(islice(dict.fromkeys(_integrated(prover, context, goal)), MAX_INTEGRATED))
+    lemmas = [named for named in lemmas if ("integrated", named) not in context.memo]
+
+    def finish(richer: WideContext, goal: Term) -> Proof | None:
+        richer.memo["integrated"] = context.memo.get("integrated", 0) + 1
+        richer.memo.update({("integrated", named): True for named in lemmas})
+        return closing(prover)(richer, goal) or (by_integrating(prover, richer, goal, depth - 1) if depth > 2 else None)
+
+    return prover.granting(context, goal, lemmas, 1 if depth < 4 else 2, finish)
+
+
+def _integrated(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
+    about = gathered(prover, context, goal)
+    targets = [base for base in about.atoms if base.op in (*LINEAR, "sup")]
+    for clause in context.normal.clauses if goal is FALSE else ():
+        stated = [part for part in closed_parts(clause.conclusion) if part.op in BINDERS and part.free <= context.names]
+        targets += [base for part in stated if is_number(type_of(part)) for base in context.normal(part).bases]
+    nested = [
+        part for base in about.atoms for part in closed_parts(*base.args) if part.op == "sum" and base.op not in LINEAR
+    ]
+    for base in targets[:6]:
+        for kind in kinds_in(context, base)[:2]:
+            yield from _about_the_body(prover, context, base, kind)
+    symbols = {part.args[0] for base in (*about.atoms, *nested) for part in anchors(base) if part.op == "apply"}
+    for clause in context.normal.clauses:
+        if len(clause.prefix) != 1 or not clause.variables or not is_comparison(says := clause.conclusion):
+            continue
+        (x, domain), calls = clause.prefix[0], [part for part in anchors(says) if part.op == "apply"]
+        assert x is not None
+        small, op, large = sides(says)
+        moves = any(arg.op in ("+", "-") and x in arg.free for part in calls for arg in part.args[1:])
+        if domain.op == "range" and moves and symbols.intersection(part.args[0] for part in calls):
+            yield lemma("positive", call("sum", x, domain, large - small), text("=" if op == "=" else ">="))
+        for base in targets if goal is FALSE else ():
+            if base.op == "sum" and base.domain is domain:
+                yield lemma("positive", call("sum", x, domain, large - small), text(op.replace("<", ">")))
+            for own, bound in ((small, large), (large, small)):
+                if base.op == "sup" and base.domain is domain and x not in bound.free:
+                    yield lemma("least", call("sup" if own is small else "inf_over", x, domain, own), bound)
+
+
+def _about_the_body(prover: WideProver, context: WideContext, base: Term, kind: Kind) -> Iterator[Term]:
+    x = context.fresh(var("i" if member_type(kind[1]) is INT else "x", member_type(kind[1])))
+    body, inner = opened(context, base, kind, x)[0], context.naming(x, kind[1])
+    if body is None or len(poly := inner.normal(body)) != 1:
+        return
+    wanted = dict(poly.ordered[0][0])
+    outer = list(atoms_of(context, base >= 0))
+    gathering = gathered(
+        prover, inner, call("and", body >= 0, *(each >= 0 for each in outer if each.op != "indicator"))
+    )
+    for named, says in gathering.items.items():
+        premises, relation = parts_of(says)
+        if (
+            named in inner.facts
+            or x not in says.free
+            or not is_comparison(relation)
+            or not all(map(inner.normal.holds, premises))
+        ):
+            continue
+        gap, op = gap_of(inner, relation)
+        for monomial, _ in gap:
+            ratio = {factor: wanted.get(factor, 0) - power for factor, power in monomial if x in factor.free}
+            if ratio and all(power >= 0 for power in ratio.values()):
+                multiple = product([(factor, ratio.get(factor, power)) for factor, power in wanted.items()])
+                sign = inner.normal.signs.of(multiple)
+                if op == "=" or not sign & NEG or not sign & POS:
+                    weighed = (multiple if op == "=" or not sign & NEG else -multiple).term * gap.term
+                    yield lemma("positive", call(kind[0], x, kind[1], weighed), text("=" if op == "=" else ">="))
+                    break
+
+
+def with_sure_events(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A mean of something nonnegative that is 0, such as the chance of a null event, gives an almost-sure fact."""
+    lemmas = []
+    for fact in context.facts:
+        if (
+            fact.op in ("=", "<=", ">=")
+            and (mean := next((side for side in fact.args if side.op == "mean_over"), None)) is not None
+        ):
+            other = fact.args[fact.args[0] is mean]
+            if other is ZERO or (other is ONE and mean.body.op == "indicator"):
+                lemmas.append(lemma("null", mean if other is ZERO else mean.with_args((*mean.args[:2], 1 - mean.body))))
+    if not lemmas or context.memo.get("sure"):
+        return None
+
+    def finish(richer: WideContext, goal: Term) -> Proof | None:
+        richer.memo["sure"] = True
+        return prover.prove(richer, goal, depth - 1)
+
+    return prover.granting(context, goal, lemmas[:3], 1, finish)
