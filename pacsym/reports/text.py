@@ -8,10 +8,12 @@ from typing import Any
 from pacsym.checking.results import SKIPS, VERDICTS, Report, Solution, Solved, StepResult, describe
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
+from pacsym.terms.term import RELATIONS
 
 _COLOURS = {"passed": 32, "failed": 31, "open": 33, "skipped": 2}
 _SINGULAR = {"not claims": "not a claim"}
 _WIDTH = 600  # of one statement
+_SHORT_SIDE = 12  # a longer one would not look like what its author wrote
 
 
 def printable(text: str) -> str:
@@ -85,7 +87,13 @@ def grounds(result: StepResult) -> Iterator[str]:
 def in_notation(result: StepResult, title: str, header: Any, rows: Any) -> tuple[str, Any, Any]:
     """A table of a counter-model, with the names as the author writes them."""
     notation = result.step.notation
-    if not result.doubt or not notation:
+    if not result.doubt:
+        return title, header, rows
+    if (claim := result.step.claim) is not None and claim.op in RELATIONS:
+        sides = zip(map(show, claim.args), ("the left side", "the right side"), strict=True)
+        long = {text: words for text, words in sides if len(text) > _SHORT_SIDE}
+        rows = [[long.get(row[0], row[0]), *row[1:]] for row in rows]
+    if not notation:
         return title, header, rows
     names = re.compile(rf"(?<![\w'])({'|'.join(map(re.escape, sorted(notation, key=len, reverse=True)))})(?![\w'])")
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from pacsym.readers.latex.macros import PROBLEM
-from pacsym.readers.latex.symbols import commands
+from pacsym.readers.latex.symbols import commands, symbol
 from pacsym.readers.latex.tokens import PARAGRAPH, Token, is_command
 
 _DISPLAY = re.compile(
@@ -17,6 +17,8 @@ _ENVIRONMENT = re.compile(r"\\(begin|end)\{(.+?)\*?\}")
 _LEVELS = {"\\chapter": 1, "\\section": 2, "\\subsection": 3, "\\subsubsection": 4, "\\paragraph": 9, "\\frametitle": 9}
 _REFERENCES = commands("ref eqref cref Cref autoref prettyref vref")
 _UNSPOKEN = commands("cite citep citet index uses lean footnote caption includegraphics vspace hspace color marginpar")
+_ESCAPED = {f"\\{sign}": sign for sign in "%&#_"} | {"\\ss": "ß", "\\o": "ø", "\\l": "ł", "\\i": "i", "\\ldots": "…"}
+_UNSEEN = frozenset({"{", "}", *(f"\\{mark}" for mark in "\"'`^~=.-/@Hcuv")})  # accents among them, which part no word
 BREAK = "§"  # stands in prose where a new section, item or theorem begins
 
 
@@ -122,7 +124,7 @@ def _marks(tokens: list[Token], texts: list[str], at: int) -> tuple[list[Mark], 
     start, end = _argument(texts, at)
     inside = texts[start + 1 : end - 1]
     if text in _LEVELS:
-        title = " ".join("".join(map(_as_prose, inside)).replace("$", "").split())
+        title = " ".join("".join(map(_in_title, inside)).replace("$", "").split())
         return [Mark("section", title, token, _LEVELS[text])], end
     if text not in _UNSPOKEN:
         kind = "label" if text == "\\label" else "ref"
@@ -148,7 +150,14 @@ def _argument(texts: list[str], at: int) -> tuple[int, int]:
 
 
 def _as_prose(text: str) -> str:
-    return " " if is_command(text) or text == "~" else "" if text in "{}" else text
+    if text in _ESCAPED or text in _UNSEEN:
+        return _ESCAPED.get(text, "")
+    return " " if is_command(text) or text == "~" else text
+
+
+def _in_title(text: str) -> str:
+    """A title keeps its mathematics, as far as that is single characters."""
+    return symbol(text) if is_command(text) and len(symbol(text)) == 1 else _as_prose(text)
 
 
 def _opened(texts: list[str], at: int) -> tuple[tuple[str, ...], str]:

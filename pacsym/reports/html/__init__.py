@@ -40,7 +40,7 @@ def render(report: Report) -> str:
     notes = Notes(report.documents, report.steps)
     numbers = {id(result): number for number, result in enumerate(report.steps, 1)}
     urgent = [result for result in report.steps if tone_of(result) in _URGENT]
-    drawn = [result for result in report.steps if result.point and not result.model][:MAX_PLOTS]
+    drawn = [result for result in report.steps if result.point][:MAX_PLOTS]
     plots = {
         id(result): plot.through(result.step.claim, result.step.assumptions, result.point or {})
         for result in drawn

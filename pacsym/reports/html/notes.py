@@ -170,7 +170,9 @@ class Notes:
         self._paragraph.pieces.append(piece)
 
     def _prose(self, text: str) -> None:
-        for at, part in enumerate(re.split(r"\n\s*\n", text)):
+        # Of a table in Markdown, each row stands on its own line. A float's placement is no text.
+        text = re.sub(r"^\s*\[[htbpH!]+\]" if self._is_tex else r"(?m)^[ \t]*\|[-|: ]+\|[ \t]*\n", "", text)
+        for at, part in enumerate(re.split(r"\n\s*\n" if self._is_tex else r"\n\s*\n|\n(?=[ \t]*\|)", text)):
             if at and self._paragraph.pieces:
                 self._break()
             if self._is_tex:
@@ -187,7 +189,8 @@ class Notes:
     def _mark(self, mark: Mark, theorems: Mapping[str, str]) -> None:
         title = theorems.get(mark.name) or (mark.name.capitalize() if _STATEMENT.fullmatch(mark.name.lower()) else "")
         if mark.kind == "section" and mark.level < 9:
-            self._start(Section(mark.name, mark.level, mark.token.file))
+            name = re.sub(r"\\[A-Za-z]+", lambda command: symbol(command[0]), mark.name)
+            self._start(Section(name, mark.level, mark.token.file))
         elif mark.kind == "section":
             self._break()
             self._add(Piece("title", mark.name))
