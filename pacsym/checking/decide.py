@@ -9,10 +9,10 @@ from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
 from pacsym.search.prove.analysis.words import denial_reason
 from pacsym.search.prove.plainly import proof_of
-from pacsym.search.prove.wide.words import wide_reason
 from pacsym.search.reasons import proof_reason, values_reason
 from pacsym.search.refute.repairs import Repairs
 from pacsym.search.strategy import Finding, Strategy
+from pacsym.search.wide_reasons import wide_reason
 from pacsym.search.wide_strategy import WideStrategy, from_wider_theorems
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem, is_wide_step, narrowed

@@ -442,9 +442,9 @@ class Reader:
         if is_rule(base, "root") and not is_rule(base.children[1], "group"):
             raise InputError("a power after √ can be read in two ways: write sqrt(x^2) or sqrt(x)^2")
         if isinstance(exponent, Token) and exponent.type == "SUPERSCRIPT":
-            raised = Reader(Source(lowered(exponent), self.source.place(_offset(exponent))), self.scope)
-            raised.bound, raised.depth = self.bound, self.depth
-            return self.read(base, NUMBER) ** raised.read(raised.only_tree(), NUMBER)
+            inner = Reader(Source(lowered(exponent), self.source.place(_offset(exponent))), self.scope)
+            inner.bound, inner.depth = self.bound, self.depth
+            return self.read(base, NUMBER) ** inner.read(inner.only_tree(), NUMBER)
         raised = self.read(base, (*NUMBER, *_LAW) if self.wants_law else NUMBER)
         if kind_of(raised) == "number":
             return raised ** self.read(exponent, NUMBER)

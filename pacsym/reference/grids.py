@@ -87,8 +87,8 @@ def grid(texts: Sequence[str], limit: int, seconds: float) -> list[dict[str, Ter
                     raise
     points: list[dict[str, Term]] = [{}]
     while needs:
-        name = next((name for name, others in needs.items() if needs.keys().isdisjoint(others)), None)
-        if name is None:
+        name = next((name for name, others in needs.items() if needs.keys().isdisjoint(others)), "")
+        if not name:
             raise InputError(f"--vary: the values of {' and '.join(needs)} are given by one another")
         others = needs.pop(name)
         keys = [tuple((other, point[other]) for other in others) for point in points]

@@ -48,6 +48,11 @@ def as_record(computed: Computed) -> dict[str, Any]:
         }
         for caption, result in computed.steps or ()
     ]
-    extras = {"witness": value.witness_text, "method": value.method, "notes": list(value.notes), "steps": steps}
+    extras: dict[str, Any] = {
+        "witness": value.witness_text,
+        "method": value.method,
+        "notes": list(value.notes),
+        "steps": steps,
+    }
     extras["sampled"] = not value.settled
     return record | {"cites": list(value.cites)} | {key: extra for key, extra in extras.items() if extra}

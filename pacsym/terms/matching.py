@@ -36,9 +36,9 @@ def aligned(pattern: Term, targets: Iterable[Term], names: frozenset[Term]) -> l
     singles = [binding for binding in found.values() if binding]
     for _ in range(min(len(names), 4) - 1):
         for binding in list(found.values()):
-            for other in singles if binding and len(binding) < len(names) and len(found) < 4 * MAX_BINDINGS else ():
-                if all(binding.get(name, value) is value for name, value in other.items()):
-                    found.setdefault(frozenset((binding | other).items()), binding | other)
+            for more in singles if binding and len(binding) < len(names) and len(found) < 4 * MAX_BINDINGS else ():
+                if all(binding.get(name, value) is value for name, value in more.items()):
+                    found.setdefault(frozenset((binding | more).items()), binding | more)
     return sorted(filter(None, found.values()), key=len, reverse=True)[:MAX_BINDINGS]
 
 

@@ -68,8 +68,8 @@ def _layout(term: Term) -> tuple[str, int]:
         taken = [args[0]]
         while (term := term.args[1]).value == "arrow":
             taken.append(term.args[0])
-        left = show(taken[0], SUM) if len(taken) == 1 else f"({', '.join(map(show, taken))})"
-        return f"{left} -> {show(term)}", RELATION
+        domain = show(taken[0], SUM) if len(taken) == 1 else f"({', '.join(map(show, taken))})"
+        return f"{domain} -> {show(term)}", RELATION
     if op == "all" or (op == "sort" and term.value == "element"):
         return _layout(args[0])
     if op == "not":

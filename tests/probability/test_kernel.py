@@ -13,7 +13,7 @@ from pacsym.search.budget import Budget
 from pacsym.search.prove.probability.counter_models import Hunt
 from pacsym.search.prove.probability.theorems import on_offer
 from pacsym.terms.printing import show
-from pacsym.terms.statements import Problem
+from pacsym.terms.statements import Problem, narrowed
 from pacsym.terms.term import FALSE, INT, REAL, Term, conjuncts, substitute, var
 from pacsym.terms.vocabulary.probability import HYPOTHESIS, all_variables, implied, is_random
 from tests.probability.reading import EVERYTHING, problem, term
@@ -118,7 +118,7 @@ def test_a_scheme_says_nothing_of_a_sample_that_cannot_exist():
     assert statement(CONTEXT, lemma("probability.definition", Term("draws", (empty,)))).op == "=>"
 
 
-@pytest.mark.parametrize("theorem", on_offer(ABOUT), ids=lambda theorem: theorem.name)
+@pytest.mark.parametrize("theorem", on_offer(narrowed(ABOUT)), ids=lambda theorem: theorem.name)
 def test_a_library_theorem_holds_in_finite_models(theorem):
     cited = library_blocks()[theorem.name.split(".")[0]].kind == "axiom"
     # In a finite model a declared random variable is independent of S, so McDiarmid's needs a function of S put in.

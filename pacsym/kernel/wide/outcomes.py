@@ -163,7 +163,7 @@ class Outcomes:
 
     def absolutely(self, mean: Term) -> Term:
         """A mean over several sources is taken one by one, and exists only if that of the size does."""
-        levels, body = [], mean
+        levels, body = list[Term](), mean
         while body.op == "mean_over" and body.variable in self.laws:
             levels, body = [body, *levels], body.body
         if len(levels) < 2:

@@ -62,8 +62,8 @@ def require_unit(evaluator: Evaluator, term: Term, name: str, argument: Term) ->
 def require_total(evaluator: Evaluator, term: Term, what: str, whole: Term) -> None:
     if order(evaluator, whole, ONE):
         exact = as_rational(whole)
-        long_decimal = exact is not None and exact.q > 1000 and 10 ** exact.q.bit_length() % exact.q == 0
-        shown = show(literal(exact)) if long_decimal and exact > 0 else brief(whole)
+        long_decimal = exact is not None and exact > 0 and exact.q > 1000 and 10 ** exact.q.bit_length() % exact.q == 0
+        shown = show(literal(exact)) if long_decimal else brief(whole)
         advice = "" if exact == 0 else "; normalize=True divides them by their sum"
         raise Undefined(term, f"{what} sum to {shown}, and must sum to 1{advice}")
 

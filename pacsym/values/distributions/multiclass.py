@@ -118,7 +118,8 @@ class Multiclass(Named):
         if not doubts:
             return error
         inexact = Evaluator(exact_bits=ctx.prec // 2, ties=False)
-        return inexact.value(error, {}) - sum(abs(arb(inexact.value(doubt, {}))) for doubt in doubts).union(0)
+        in_doubt = sum((abs(arb(inexact.value(doubt, {}))) for doubt in doubts), arb(0))
+        return inexact.value(error, {}) - in_doubt.union(0)
 
     def decisions(self, evaluator: Evaluator) -> tuple[list[int], list[Zero]]:
         """The Bayes labels from the left, and the boundaries between. A stretch without mass joins the one before."""

@@ -44,7 +44,7 @@ def linear_form(context: WideContext, goal: Term, terms: list[Term]) -> dict[Ter
     """The weight of each term in the left side less the right, and under ONE the rest."""
     if goal.op not in RELATIONS or goal.op == "!=":
         raise Stuck
-    gap, names = goal.args[0] - goal.args[1], {}
+    gap, names = goal.args[0] - goal.args[1], dict[Term, Term]()
     for term in sorted(terms, key=lambda term: -term.size):
         names[term] = new_name(context, var("w"), gap, *names.values())
         gap = replace(gap, term, names[term])

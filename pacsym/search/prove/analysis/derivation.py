@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, cast
 
 from pacsym.algebra.asymptotics.orders import NoExpansion, SignNeeded
 from pacsym.algebra.normal import Normaliser
@@ -84,7 +84,8 @@ class Derivation:
 
     def apply(self, rule: str, *data: Term, by: Closer | None = None) -> None:
         """A rule of analysis, whose last subgoal is the goal with more facts."""
-        *sides, (after, _) = self.with_signs(lambda: apply(f"analysis.{rule}", self.context, TRUE, *data))
+        goals = self.with_signs(lambda: apply(f"analysis.{rule}", self.context, TRUE, *data))
+        *sides, (after, _) = cast(list[tuple[WideContext, Term]], goals)
         if any(self.session.refutes(context, goal) for context, goal in sides):
             raise Stuck
         parts = []

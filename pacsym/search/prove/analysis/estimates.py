@@ -139,7 +139,7 @@ def _of_an_integral(work: Derivation, binder: Term, order: str) -> Iterator[Esti
                 ends = work.says("enclosure", between(binder, start, stop), count)
             except STUCK:
                 continue
-            bound, shows = ends.args[2 if order == "<=" else 1].args[1], []
+            bound, shows = ends.args[2 if order == "<=" else 1].args[1], list[Callable[[], object]]()
             if start is not low:
                 shows.append(partial(work.use, "cut", binder, start))
             if stop is not high:

@@ -81,7 +81,9 @@ class Session:
         if laws := power_laws(context, goal):
             if prover.probe.refutes(context, goal):
                 return None
-            if proof := settle_signs(prover, context, goal, lambda *inner: by_arithmetic(prover, *inner, 1, laws)):
+            if proof := settle_signs(
+                prover, context, goal, lambda inner, it: by_arithmetic(prover, inner, it, 1, laws)
+            ):
                 return proof
         return next(filter(None, (prover.prove(context, goal, each) for each in range(2, level + 1))), None)
 

@@ -110,6 +110,7 @@ class Analysis:
             return None
         versions = list(self._versions(self.start, MAX_CASES))
         for facts, claim in sorted(versions, key=lambda version: version[1] is not None):
+            points: Iterator[tuple[str, Values]]
             if claim is None:
                 points = (("undefined", values) for values in self._points(facts, 2))
             else:

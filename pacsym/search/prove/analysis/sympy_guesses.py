@@ -101,7 +101,7 @@ class Question:
                 if not x.has(self.x) and (name != "basel" or x == 1):
                     x = sympy.powdenest(sympy.sqrt(x), force=True) if name in ("cosh", "sinh") else x
                     x = x.replace(sympy.Abs, lambda y: y)
-                    yield from ((name, found, shift) for found in self._answers(lambda x=x: [x]))
+                    yield from ((name, found, shift) for found in self._answers([x].copy))
 
     def simplified(self) -> list[Term]:
         return self._answers(lambda: [self.sympy.cancel(self.sympy.powsimp(self.f, force=True))])

@@ -114,8 +114,8 @@ def _combined(op: str, parts: list[Term | None]) -> Term | None:
 def _linearised(context: WideContext, gap: Poly, kind: Kind, x: Term) -> tuple[Term, Term] | None:
     """The tangent of the gap, as a function of its averages: for a convex step, it is all that Jensen needs."""
     term, inside, rest = gap.term, ZERO, gap.term
-    means = [base for base in dict.fromkeys(in_number(context, term)) if base.op in LINEAR]
-    means = [(base, parts[0]) for base in means if (parts := opened(context, base, kind, x))[0] is not None]
+    bases = [base for base in dict.fromkeys(in_number(context, term)) if base.op in LINEAR]
+    means = [(base, parts[0]) for base in bases if (parts := opened(context, base, kind, x))[0] is not None]
     names = {base: var(f"%m{k}") for k, (base, _) in enumerate(means)}
     for base, name in names.items():
         term = _outside_binders(term, base, name)

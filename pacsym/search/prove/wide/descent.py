@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import reduce
 
 from flint import fmpq
@@ -151,12 +151,12 @@ def by_descent(prover: WideProver, context: WideContext, goal: Term, depth: int)
 
 
 def _all(prover: WideProver, context: WideContext, goal: Term, steps: list[Term], depth: int) -> Proof | None:
-    def rest(left: list[Term]) -> object:
+    def rest(left: list[Term]) -> int | Callable[[WideContext, Term], Proof | None]:
         if not left:
             return prover.finishing(*steps)
         return lambda inner, goal: prover.by("have", inner, goal, left[:1], depth, rest(left[1:]))
 
-    return prover.run(rest(steps), context, goal) if all(step.size < goal.size for step in steps) else None  # type: ignore[arg-type]
+    return prover.run(rest(steps), context, goal) if all(step.size < goal.size for step in steps) else None
 
 
 def _by_arguments(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -170,9 +170,10 @@ def _edges(context: WideContext, domain: Term) -> list[Term]:
     x = context.fresh(domain.variable)
     normal, found = context.naming(x, domain.domain).normal, []
     for part in conjuncts(body_at(domain, x)):
-        gap = normal.gap(part) if part.op in RELATIONS else None
-        moving = [base for base in gap.bases if x in base.free] if gap else []
-        for power in (1, 2) if gap and len(moving) == 1 else ():
+        if part.op not in RELATIONS or not (gap := normal.gap(part)):
+            continue
+        moving = [base for base in gap.bases if x in base.free]
+        for power in (1, 2) if len(moving) == 1 else ():
             c, rest = gap.items.get(((moving[0], power),)), Poly({m: c for m, c in gap if m != ((moving[0], power),)})
             if c is not None and x not in rest.term.free:
                 edge = rest.scaled(-1 / c).term

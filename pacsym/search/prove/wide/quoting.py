@@ -138,7 +138,8 @@ def by_comparison(prover: WideProver, context: WideContext, goal: Term, depth: i
 
 def _bounds(clause: Clause, body: Term, *, above: bool) -> Iterator[Term]:
     if clause.variables and is_comparison(clause.conclusion):
-        own, _, other = sides(clause.conclusion)[:: 1 if above else -1]
+        first, _, last = sides(clause.conclusion)
+        own, other = (first, last) if above else (last, first)
         for pattern in (own, own.args[0]) if own.op == "abs" else (own,):
             for values in _matches(pattern, body, clause.names, {}):
                 if other.free & clause.names <= values.keys():

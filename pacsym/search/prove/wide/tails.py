@@ -27,7 +27,7 @@ def _is_signs(law: Term) -> bool:
 def _nests(term: Term) -> Iterator[list[Term]]:
     """The chains of means, one directly inside the other."""
     for part in closed_parts(term):
-        chain = []
+        chain: list[Term] = []
         while part.op == "mean_over":
             chain, part = [*chain, part], part.body
         if chain:

@@ -119,9 +119,10 @@ class Compiler:
         together = type_of(term.args[0]) is types.FUNCTION and len(args) > 1
 
         def entry(world: World) -> Any:
-            keys = [arg(world) for arg in args]
+            keys: list[Any] = [arg(world) for arg in args]
             part = head(world)
-            for key in [tuple(keys)] if together else keys:
+            keys = [tuple(keys)] if together else keys
+            for key in keys:
                 if type(part) is TablePart:
                     part = part.at(key)
                     part = part.now() if type(part) is RandomPart else part

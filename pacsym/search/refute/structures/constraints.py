@@ -92,8 +92,8 @@ class Atom:
         for locate, other in self.places:
             part = locate(world)
             if isinstance(part, Cell | Row) and all(cell.owner is self and not cell.whole for cell in part.parts()):
-                for cell, value in zip(part.parts(), coordinates(other(world)), strict=False):
-                    world.assign(cell, Traced.given(world.scalars, value, exact(value)), self)
+                for entry, value in zip(part.parts(), coordinates(other(world)), strict=False):
+                    world.assign(entry, Traced.given(world.scalars, value, exact(value)), self)
                 return
         cell = next((cell for cell in reversed(cells) if cell.owner is self and not cell.whole), None)
         if cell is None or world.scalars.relate("=", *map(exact, self.sides(world))):
@@ -159,7 +159,8 @@ class Membership:
         if not self.fault(world):
             return 0.0
         members, x = self.members(world), self.member(world)
-        holder, part = (place and place(world) for place in self.places)
+        found: list[Any] = [place and place(world) for place in self.places]
+        holder, part = found
         free = hasattr(part, "put") and all(cell.owner is None for cell in part.parts())
         if free and isinstance(members, BoxPart):
             columns = zip(*members.ends(), coordinates(x), strict=True)
@@ -282,12 +283,13 @@ def _built(compiler: Compiler, term: Term, wanted: bool, scope: Scope, firm: boo
     if (meaning := _in_other_words(compiler, term, wanted, scope)) is not None:
         return _built(compiler, meaning, wanted, scope, firm)
     if op in RELATIONS:
-        return _relation(compiler, op if wanted else NEGATED[op], *args, scope, firm)
+        return _relation(compiler, op if wanted else NEGATED[op], args[0], args[1], scope, firm)
     if op == "same":
-        return _equality(compiler, *args, wanted, scope)
+        return _equality(compiler, args[0], args[1], wanted, scope)
     if op == "contains" and wanted:
         places = compiler.place(args[0], scope), compiler.place(args[1], scope)
-        return Membership(compiler.code(term, scope), *compiler.codes(term, scope), places)
+        members, member = compiler.codes(term, scope)
+        return Membership(compiler.code(term, scope), members, member, places)
     return _other(compiler, term, wanted, scope)
 
 

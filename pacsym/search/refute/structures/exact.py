@@ -104,7 +104,8 @@ class Exporter:
         if types.is_law(of):
             chances: dict[Value, float] = {}
             for x, p in value:
-                chances[point] = chances.get(point := self.value(x, of.args[0]), 0) + p
+                point = self.value(x, of.args[0])
+                chances[point] = chances.get(point, 0) + p
             return Law(tuple((point, exact(p)) for point, p in chances.items()))
         if isinstance(value, BoxPart):
             ends = [end[0] if of.args[0] is REAL else end for end in value.ends()]
@@ -117,9 +118,8 @@ class Exporter:
         if isinstance(value, ShapePart):
             shape = value.shape()
             kinks = tuple((exact(at), exact(weight)) for at, weight in shape.kinks if weight)
-            return Shape(
-                exact(shape.constant), *(tuple(map(exact, row)) for row in (shape.slopes, shape.squares)), kinks
-            )
+            slopes, squares = tuple(map(exact, shape.slopes)), tuple(map(exact, shape.squares))
+            return Shape(exact(shape.constant), slopes, squares, kinks)
         if isinstance(value, Tabulated):
             pairs = [(self.value(x, of.args[0]), self.value(y, of.args[1])) for x, y in value]
             return Table(tuple(pair for pair in pairs if pair[1] != pairs[-1][1]), pairs[-1][1])

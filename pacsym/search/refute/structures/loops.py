@@ -199,7 +199,7 @@ def over_outcomes(compiler: Compiler, scope: Scope, *terms: Term) -> Loop:
 
 
 def _looped(compiler: Compiler, term: Term, scope: Scope) -> tuple[Callable[[World], Iterator[Any]], Code]:
-    loop = over_members(compiler, *term.args[:2], scope, term.body)
+    loop = over_members(compiler, term.variable, term.domain, scope, term.body)
     return loop.run, compiler.code(term.body, loop.scope)
 
 

@@ -116,7 +116,7 @@ def _guesses(world: World, op: str, sides: Sides, gap: float, cell: Cell) -> Ite
 def _near(world: World, op: str, cell: Cell, root: float, *, rising: bool) -> Iterator[float]:
     upward = rising == (op[0] == ">") if op != "!=" else world.random() < 0.5
     if cell.whole:
-        edge = round(root) if op == "=" else ceil(root - 1e-9) if upward else floor(root + 1e-9)
+        edge: float = round(root) if op == "=" else ceil(root - 1e-9) if upward else floor(root + 1e-9)
         yield from (edge, edge + (1 if upward else -1))
         return
     root = simplest(root)

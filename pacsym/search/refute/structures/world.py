@@ -356,7 +356,7 @@ class RandomPart:
 
     def now(self) -> Any:
         now = self.world.now
-        whole = key_of(now) if len(now) > 1 else now
+        whole: Any = key_of(now) if len(now) > 1 else now
         key = now[0] if self.factors is None else sum([now[0][at] for at in self.factors]) % self.count()
         key = (key, whole[1:]) if self.follows_draws else key
         if (part := self.entries.get(key)) is None:
@@ -413,7 +413,7 @@ class ShapePart:
         while len(self.slopes) < min(count, MAX_DIMENSION):
             self.slopes.append(Cell(self.world, False, 0.0, 0.0) if self.ramp else Cell(self.world, False))
             self.squares.append(Cell(self.world, False, self.low, self.high))
-        kinks, place = [], 0.0
+        kinks, place = list[tuple[Any, Any]](), 0.0
         for step, weight in self.kinks[: self.count.get()]:
             place = place + step.get()
             kinks.append((place, -kinks[0][1] if self.ramp and kinks else weight.get()))
@@ -559,7 +559,8 @@ class World(dict[Any, Any]):
     def undo(self, mark: Mark) -> None:
         """The cells go back to their values. Parts that were made since then stay."""
         while len(self.log) > mark.log:
-            cell, cell.value, cell.owner = self.log.pop()
+            cell, value, owner = self.log.pop()
+            cell.value, cell.owner = value, owner
         self.pending = mark.pending | (self.unlisted if len(self.cells) > mark.cells else 0)
         self.kept.clear()
 
