@@ -1,11 +1,12 @@
 """What to tell the reader of a step that is not proved."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 
 from flint import ctx
 
-from pacsym.kernel import Certificate, Rejected, judge
+from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import Budget
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.prove.probability.members import hypotheses
@@ -59,12 +60,19 @@ def _failing(evaluator: ModelEvaluator, condition: Term, outcome: Point) -> str:
 
 
 def _rests_on(problem: Problem) -> str | None:
-    """What the step would be proved by: the theorems that it cites, or else nothing. None if it is not proved."""
+    """What the step would be proved by: the theorems that it applies, or else nothing. None if it is not proved."""
     with suppress(Rejected):
         if (proof := proof_of(problem.claim, problem, Budget(WORK))) is not None:
-            cites = judge(problem, Certificate("proved", proof)).cites
-            return " and ".join(name.capitalize() for name in sorted(cites))
+            names = judge(problem, Certificate("proved", proof)).cites or set(_applied(proof))
+            return " and ".join(name.capitalize() for name in sorted(names))
     return None
+
+
+def _applied(proof: Proof) -> Iterator[str]:
+    if proof.rule == "probability.theorem":
+        yield proof.data[0].value.partition(".")[0]
+    for part in proof.parts:
+        yield from _applied(part)
 
 
 def _unbounded(problem: Problem) -> str:

@@ -24,7 +24,7 @@ from pacsym.search.prove.probability.numeric import scheme
 from pacsym.search.prove.probability.parameters import by_cantelli, by_truncation, through_jensen
 from pacsym.search.prove.probability.shapes import MEASURES, atoms, is_algebraic, limits, literals, rewritten
 from pacsym.search.prove.probability.tails import bound_powers
-from pacsym.search.prove.probability.theorems import apply_theorem, as_stated, instances
+from pacsym.search.prove.probability.theorems import apply_theorem, as_stated, depth_of, instances
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import ONE, ZERO, Term, call, negate, substitute, subterms
 from pacsym.terms.vocabulary import kind
@@ -176,7 +176,7 @@ def _by_theorems(argument: Argument, *, early: bool) -> Iterator[Proof | None]:
     hints, targets = argument.prover.problem.hints, atoms(argument.goal)
 
     def is_early(theorem: Theorem) -> bool:
-        return theorem.name.split(".")[0] in hints or (bool(theorem.cites) and not atoms(theorem.claim, among=("P",)))
+        return theorem.name.split(".")[0] in hints or (depth_of(theorem) > 0 and not atoms(theorem.claim, among=("P",)))
 
     if not early:
         written_out = Moments(argument.branch())

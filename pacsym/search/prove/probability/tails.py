@@ -26,7 +26,7 @@ from pacsym.search.prove.probability.shapes import (
     threshold,
     tidy,
 )  # fmt: skip
-from pacsym.search.prove.probability.theorems import apply_theorem, as_stated, completed, matches, on_offer
+from pacsym.search.prove.probability.theorems import apply_theorem, as_stated, completed, depth_of, matches, on_offer
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import exp
 from pacsym.terms.statements import Theorem
@@ -57,13 +57,13 @@ class Tail(NamedTuple):
 
 
 def families(argument: Argument) -> Iterator[list[Theorem]]:
-    """The ways to bound a tail: with no theorem, then with each cited block of the form P(T >= t) <= bound."""
+    """The ways to bound a tail: with no theorem, then with each deep block of the form P(T >= t) <= bound."""
     blocks: dict[frozenset[str], list[Theorem]] = {}
     for theorem in on_offer(argument.prover.problem):
         chance = theorem.claim.args[0] if theorem.claim.op == "<=" else ZERO
         event = chance.args[0] if chance.op == "P" and len(chance.args) == 1 else ZERO
-        if theorem.cites and event.op == ">=" and is_numeric_variable(event.args[1]):
-            blocks.setdefault(theorem.cites, []).append(theorem)
+        if depth_of(theorem) and event.op == ">=" and is_numeric_variable(event.args[1]):
+            blocks.setdefault(theorem.cites or frozenset(theorem.name.split(".")[:1]), []).append(theorem)
     hinted = [block for block in blocks.values() if block[0].name.split(".")[0] in argument.prover.problem.hints]
     yield from hinted
     yield []

@@ -29,11 +29,18 @@ Binding = dict[Term, Term]
 
 
 def on_offer(problem: Problem) -> list[Theorem]:
-    """Those named after `by` come first, then those that cite the least."""
+    """Those named after `by` come first, then the shallowest."""
     offered = [
         theorem for theorem in problem.theorems if not all(map(is_numeric_variable, all_variables(theorem.claim)))
     ]
-    return sorted(offered, key=lambda theorem: (theorem.name.split(".")[0] not in problem.hints, len(theorem.cites)))
+    return sorted(offered, key=lambda theorem: (theorem.name.split(".")[0] not in problem.hints, depth_of(theorem)))
+
+
+def depth_of(theorem: Theorem) -> int:
+    """0 for what the search can derive itself: a theorem that cites nothing, and gives no exponential bound."""
+    bound = theorem.claim.args[1] if theorem.claim.op == "<=" else None
+    is_exponential = bound is not None and bound.op == "exp" and bool(atoms(theorem.claim.args[0], among=("P", "E")))
+    return max(len(theorem.cites), is_exponential)
 
 
 def matches(pattern: Term, term: Term, binding: Binding, bound: frozenset[Term] = frozenset()) -> Iterator[Binding]:
