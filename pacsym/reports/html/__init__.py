@@ -84,7 +84,7 @@ def _listed(results: list[StepResult]) -> list[Section]:
 
 
 def _shares(results: list[StepResult]) -> list[_Share]:
-    tally = Counter((tone_of(result), result.outcome) for result in results)
+    tally = Counter((tone_of(result), text.label(result) if result.erratum else result.outcome) for result in results)
     order = sorted(tally, key=lambda key: list(_MARKS).index(key[0]))
     return [_Share(tone, tally[tone, words], words) for tone, words in order]
 
@@ -103,7 +103,7 @@ def _around_fix(result: StepResult, line: str) -> tuple[str, str]:
     assert result.fix
     start = result.fix.column - 1
     before, after = line[:start].lstrip(), line[start + len(result.fix.old) :].rstrip()
-    return "…" * (len(before) > 100) + before[-100:], after[:100] + "…" * (len(after) > 100)
+    return "…" * (len(before) > 50) + before[-50:], after[:50] + "…" * (len(after) > 50)
 
 
 def _sources(report: Report) -> list[tuple[str, str]]:

@@ -51,6 +51,7 @@ class _Atom:
     limits: bool = False
     sub: str = ""
     sup: str = ""
+    nests: int = 0  # 1 for a bracket that opens, and -1 for one that closes
 
     def __str__(self) -> str:
         low, high = ("under", "over") if self.limits else ("sub", "sup")
@@ -68,8 +69,10 @@ def typeset(tokens: list[Token], tones: Mapping[int, str], display: bool) -> Mar
     except Mismatch:
         return Markup("<code>{}</code>").format(written(tokens[:MAX_TOKENS]).replace(PROBLEM, ""))
     pieces: list[list[str]] = [[]]
+    depth = 0
     for atom in atoms:
-        if atom.kind == "sign" or (atom.kind == "break" and len(pieces[-1]) > 12):
+        depth = max(depth + atom.nests, 0)
+        if atom.kind == "sign" or (atom.kind == "break" and len(pieces[-1]) > (30 if depth else 8)):
             pieces.append(["<mi></mi>"])
         pieces[-1].append(str(atom))
     opening = '<math displaystyle="true">' if display else "<math>"
@@ -195,7 +198,8 @@ def _atom(token: Token, stream: Stream, style: _Style, before: str) -> _Atom | N
         return _Atom(_letter(shown, style.font))
     if shown in _FENCES or shown in _ORDINARY:
         tag = "mi" if shown in "∞∂∅⊤⊥ℓ" else "mo stretchy='false' lspace='0' rspace='0'"
-        return _Atom(f"<{tag}>{escape(shown)}</{tag[:2]}>", "opens" if shown in "([{⟨⌊⌈/" else "")
+        nests = (shown in "([{⟨⌊⌈") - (shown in ")]}⟩⌋⌉")
+        return _Atom(f"<{tag}>{escape(shown)}</{tag[:2]}>", "opens" if nests > 0 or shown == "/" else "", nests=nests)
     if shown in _LARGE:
         return _Atom(f"<mo movablelimits='true'>{shown}</mo>", "word", limits=True)
     if shown == ":" and stream.peek() == "=":
