@@ -114,8 +114,10 @@ class WideNormaliser(Informed):
     def _rewrite(self, term: Term) -> Poly:
         self.count()
         op, args = term.op, term.args
-        if op == "^" and args[0].op == "norm" and (power := as_rational(args[1])) and power > 0 and (power / 2).q == 1:
-            return self(call("dot", args[0].args[0], args[0].args[0]) ** (power / 2))
+        power = as_rational(args[1]) if op == "^" and args[0].op in ("norm", "abs") else None
+        if power and power > 0 and (power / 2).q == 1:
+            (inside,) = args[0].args
+            return self(call("dot", inside, inside) ** (power / 2) if args[0].op == "norm" else inside ** args[1])
         if op == "num" or op in FUNCTIONS:
             return super()._rewrite(term)
         if op in functionals.LINEAR:

@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
-from pacsym.algebra.polynomial import atom
-from pacsym.algebra.signs import NEG
 from pacsym.algebra.wide.knowledge import membership, spare
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
@@ -122,6 +120,12 @@ class Gathering:
                 continue
             self.prover.budget.spend(100 + 10 * len(targets))
             for values, needs in admitted(self.context, clause, targets):
+                if any(
+                    value.sort.value == "arrow" and value not in symbols
+                    for value in values.values()
+                    if value.op == "var"
+                ):
+                    continue
                 parts = [part for part in closed_parts(clause.at(says, values)) if part.op in _STRANGERS]
                 new = sum(part not in known for part in parts)
                 if new < len(parts) or new < 2 or clause.fact.size < 60:
@@ -162,17 +166,26 @@ class Gathering:
         for base in atoms:
             if base.op == "sup":
                 yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))
-        totals = [side for fact in self.context.facts if fact.op in RELATIONS for side in fact.args if side.op == "sum"]
-        for base in dict.fromkeys((*atoms, *(self.context.normal.term(side) for side in totals if turn))):
-            if base.op == "sum" and not is_scalar(base) and not self.context.normal.signs.of(atom(base)) & NEG:
-                values = self._members(base, base.body, atoms)
-                inside = (value for value in values if self.context.normal.holds(membership(value, base.domain)))
-                yield from ((lemma("one_term", base, value), True) for value in inside)
+        yield from ((named, True) for named in self._of_sums(atoms, parts, turn))
         choices = [part for base in atoms for part in closed_parts(base) if part.op in ("argmin", "argmax")]
         for choice in dict.fromkeys(choices):
             yield from ((lemma("chosen", choice, value), True) for value in self._members(choice, choice.body, atoms))
         yield from ((named, True) for named in self._of_vectors(atoms, parts, turn))
         yield from ((named, True) for named in self._congruences(atoms, turn))
+
+    def _of_sums(self, atoms: list[Term], parts: list[Term], turn: int) -> Iterator[Term]:
+        """A sum of terms that are not negative is above 0, and above each of them."""
+        normal, facts = self.context.normal, self.context.facts if turn else ()
+        totals = [side for fact in facts if fact.op in RELATIONS for side in fact.args]
+        for total in dict.fromkeys(part for part in (*atoms, *parts, *totals) if part.op == "sum"):
+            if is_scalar(total) or not is_number(type_of(total)) or not total.free <= self.context.names:
+                continue
+            inner, _, body = normal.entered(total, normal.term(total.domain))
+            if inner.holds(body >= 0):
+                yield from [lemma("positive", total, text(">="))] if len(normal(total)) > 1 else ()
+                for value in self._members(total, total.body, atoms):
+                    if normal.holds(membership(value, total.domain)):
+                        yield lemma("one_term", total, value)
 
     def _members(self, binder: Term, body: Term, atoms: list[Term]) -> list[Term]:
         x = spare(binder.variable.sort, binder)

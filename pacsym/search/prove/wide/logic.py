@@ -187,6 +187,9 @@ def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Te
     atoms = atoms_of(context, goal)
     events = [base.args[0] for base in atoms if base.op == "indicator"]
     yield from (event for event in events if has_binder(event) or event.op == "same")
+    for base in closed_parts(goal):  # a count of events is 0 unless one of them happens
+        if base.op == "sum" and base.body.op == "indicator" and events:
+            yield call("exists", base.variable, base.domain, base.body.args[0])
     normal_form = gap_of(context, goal)[0].term if is_comparison(goal) else goal
     parts = list(closed_parts(normal_form))
     for part in parts:
@@ -194,9 +197,6 @@ def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Te
             yield part.args[0] >= 0
         if part.op in ("max", "min") and has_binder(part):
             yield part.args[0] <= part.args[1]
-    for base in atoms:  # a count of events is 0 unless one of them happens
-        if base.op == "sum" and base.body.op == "indicator" and events:
-            yield call("exists", base.variable, base.domain, base.body.args[0])
     # A term that takes two values, inside a function.
     hidden = {inner for part in parts if part.op in ("exp", "log", "^", "apply") for inner in closed_parts(*part.args)}
     if any(base in hidden for base in atoms):

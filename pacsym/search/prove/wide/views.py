@@ -31,7 +31,8 @@ def _merit(clause: Clause, side: Term, other: Term) -> int:
         return 0
     if side.op not in ("var", "apply"):
         simpler = other.size < side.size and not any(part is side for part in subterms(other))
-        return 1 if simpler and (side.op in BINDERS or other.op == "num") else 0
+        named = side.op in ("grad", "subgradient", "project") and not any(part is side for part in subterms(other))
+        return 1 if (simpler and (side.op in BINDERS or other.op == "num")) or (named and other.op != "var") else 0
     if _head(side) not in other.free:
         return 2 if side.op == "var" or other.op != "apply" or side.size <= other.size else 1
     latest = any(arg.op == "+" and type_of(arg) is INT for arg in side.args[1:])
