@@ -22,6 +22,7 @@ from pacsym.terms.term import (
     all_of,
     any_of,
     call,
+    conjuncts,
     equal,
     implies,
     is_numeric_variable,
@@ -58,7 +59,8 @@ class Abstraction:
         if op in ("and", "or"):
             return (all_of if op == "and" else any_of)(*map(self.condition, args))
         if op == "=>":
-            return implies(*map(self.condition, args))
+            open_ = (part for part in conjuncts(args[0]) if not self.normal.holds(part))
+            return implies(all_of(*map(self.condition, open_)), self.condition(args[1]))
         if op == "<=>":
             return condition.with_args(map(self.condition, args))
         if op == "not":

@@ -24,6 +24,7 @@ Method: TypeAlias = "Callable[[WideProver, WideContext, Term, int], Proof | None
 FAILURES = (*SCALAR_FAILURES, IllTyped, RecursionError)
 PLAIN = Proof("plain")
 REWRITE_WORK = 60  # of one step of the normal form
+SCALAR_WORK = 3_000_000  # a goal about numbers gets its share of this, even in a step with less
 _POLYNOMIAL = ("+", "-", "*", "neg", "/", "abs", "min", "max", "sqrt")
 
 
@@ -147,7 +148,7 @@ class WideProver:
         proof = self._numbers.prove(numbers, claim, 1)
         if proof is None and not all(map(_is_polynomial, (claim, *numbers.facts))):
             for each in range(2, level + 1):
-                with self.budget.at_most(self.budget.whole * (0.01, 0.04, 0.15)[each - 2]):
+                with self.budget.at_most(max(self.budget.whole, SCALAR_WORK) * (0.01, 0.04, 0.15)[each - 2]):
                     proof = proof or self._numbers.prove(numbers, claim, each)
         elif proof is None and level > 2 and len(numbers.names) < 10:
             with self.budget.at_most(self.budget.whole * 0.02):

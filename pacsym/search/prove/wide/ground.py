@@ -28,6 +28,8 @@ _STRANGERS = ("apply", "grad", "subgradient", "project", *BINDERS)
 
 def is_ground(fact: Term) -> bool:
     """Is it more to arithmetic than one opaque condition?"""
+    if fact.op == "=>" and fact.args[1].op == "converges":
+        return False
     if fact.op in CONNECTIVES:
         return any(map(is_ground, fact.args)) or (
             fact.op != "not" and not any(a.op == "forall" for a in fact.args[-1:])

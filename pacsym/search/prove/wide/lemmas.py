@@ -11,7 +11,7 @@ from pacsym.algebra.wide.draws import places
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import earlier, lemma
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.rules import statement
+from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.kernel.wide.theorems import ALL_VECTORS, General, general
 from pacsym.search.prove.wide.atoms import closed_parts, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Tactic, WideProver
@@ -126,14 +126,18 @@ def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic,
     """The goal, with the standing lemmas and perhaps the earlier steps as facts."""
 
     def with_lemmas(inner: WideContext, goal: Term) -> Proof | None:
-        more = [
-            named for named in (*guarded, *standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)
-        ]
+        # The premises of these steps may yet come to hold.
+        waiting = [named for named in steps if _is_sound(inner, named) and not _is_known(inner, named)]
+        standing = [named for named in (*standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)]
+        more = [*waiting, *standing]
         return prover.by("use", inner, goal, more, then) if more else prover.run(then, inner, goal)
 
     steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []
-    guarded = [named for named in steps if prover.problem.earlier[named.value].claim.op == "=>"]  # its premise may wait
     return prover.granting(context, goal, [*steps, *gradients(context)], 1, with_lemmas, regardless=True)
+
+
+def _is_known(context: WideContext, named: Term) -> bool:
+    return set(conjuncts(parts_of(statement(context, named))[1])) <= set(context.facts)
 
 
 def _is_sound(context: WideContext, named: Term) -> bool:

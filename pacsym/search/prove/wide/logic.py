@@ -171,13 +171,14 @@ def _from_the_negation(prover: WideProver, fact: Term) -> Closer:
 
 def by_cases(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """On the first condition whose two cases each have a simpler normal form."""
+    left = depth - 1 if has_binder(goal) else max(depth - 1, 2)  # without binders, there are few cases
     for condition in _splits(prover, context, goal):
         if condition not in context.facts and not any(map(context.normal.holds, (condition, call("not", condition)))):
 
             def within(inner: WideContext, goal: Term, condition: Term = condition) -> Proof | None:
                 if condition.op == "=" and condition in inner.facts:
-                    return with_equation(prover, inner, goal, condition, depth - 1)
-                return prover.prove(inner, goal, depth - 1)
+                    return with_equation(prover, inner, goal, condition, left)
+                return prover.prove(inner, goal, left)
 
             return prover.by("cases", context, goal, (condition,), within)
     return None
@@ -218,8 +219,10 @@ def by_induction(prover: WideProver, context: WideContext, goal: Term, depth: in
         return None
     symbols = {part.args[0] for part in anchors(goal) if part.op == "apply"}
     ranges = [domain for heads, domain in _recurrences(context) if heads & symbols]
+    if depth < prover.top - 1:
+        return None
     if goal.op == "forall":
-        if goal.domain.op != "range" or not ranges:
+        if goal.domain.op != "range" or not any(_run_together(goal.domain, domain) for domain in ranges):
             return None
         return prover.applying(context, goal, lemma("induction", goal), _stepping(prover, depth), 0)
     for name, low in list(dict.fromkeys(_inductions(context, goal, ranges)))[:3]:
@@ -234,6 +237,26 @@ def by_induction(prover: WideProver, context: WideContext, goal: Term, depth: in
             if proof := prover.applying(context, goal, lemma("induction", claim), _stepping(prover, depth), finish):
                 return proof
     return None
+
+
+def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Induction comes early where a sum, a product or a power of the goal grows with a recurrence."""
+    if depth < prover.top:
+        return None
+    heads = {part.args[0] for part in closed_parts(goal) if part.op == "apply"}
+    ends = [domain.args[1].free for own, domain in _recurrences(context) if own & heads and domain.op == "range"]
+    grows = [
+        part.domain if part.op != "^" else part.args[1]
+        for part in closed_parts(goal)
+        if part.op in ("sum", "prod", "^")
+    ]
+    return (
+        by_induction(prover, context, goal, depth) if any(end & part.free for end in ends for part in grows) else None
+    )
+
+
+def _run_together(own: Term, recurrence: Term) -> bool:
+    return recurrence.op != "range" or not own.free.isdisjoint(recurrence.free) or not recurrence.free
 
 
 def _stepping(prover: WideProver, depth: int) -> Closer:

@@ -30,7 +30,7 @@ from pacsym.terms.typing import type_of
 
 def by_schwarz(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """The Cauchy-Schwarz inequality for binders, and the norm of a sum or a mean."""
-    if context.memo.get("schwarz"):
+    if context.memo.get("schwarz") or goal.op == "=":
         return None
 
     def finish(richer: WideContext, goal: Term) -> Proof | None:

@@ -49,6 +49,7 @@ _WITH_BINDERS: tuple[Method, ...] = (
     extremes.by_any_member,
     integrating.with_sure_events,
 )
+_HUNCHES = (views.by_own_definition, logic.by_unrolling)  # they come early, and get less of the work
 _WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, integrating.by_integrating, descent.by_chaining)
 
 
@@ -93,7 +94,7 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
             if _is_false(prover, context, goal):
                 return None
             continue
-        with prover.budget.at_most(prover.budget.available * 0.6), suppress(*FAILURES):
+        with prover.budget.at_most(prover.budget.available * (0.3 if method in _HUNCHES else 0.6)), suppress(*FAILURES):
             if proof := method(prover, context, goal, level):
                 return proof
     return None
@@ -127,6 +128,8 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
     if goal is FALSE:
         yield integrating.by_integrating, depth
     if is_comparison(goal):
+        yield views.by_own_definition, depth
+        yield logic.by_unrolling, depth
         binds = has_binder(goal) or any(map(has_binder, atoms_of(context, goal)))
         yield from ((method, depth) for method in (_WITH_BINDERS if binds else _WITHOUT))
         yield lemmas.by_theorems, depth

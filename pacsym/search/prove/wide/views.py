@@ -8,11 +8,11 @@ from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import atoms_of
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, has_binder
 from pacsym.search.prove.wide.engine import Tactic, WideProver
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import anchors
-from pacsym.terms.term import BINDERS, INT, Term, number, subterms
+from pacsym.terms.term import BINDERS, INT, RELATIONS, Term, number, subterms
 from pacsym.terms.typing import type_of
 
 Equation = tuple[Clause, int]  # with the position of the side to replace
@@ -105,7 +105,51 @@ def with_equation(prover: WideProver, context: WideContext, goal: Term, equation
 
 
 def by_definitions(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    return rewriting(prover, context, goal, equations(context, goal, numbers=True), depth)
+    """First those of the goal's own symbols that no other of them is defined by, and then all."""
+    every = equations(context, goal, numbers=True)
+    active = [clause for clause, _, _ in context.setting.rules]
+    outer = _outermost(goal, [each for each in every if each[0] not in active])
+    if (
+        depth
+        and not active
+        and 0 < len(outer) < len(every)
+        and (proof := rewriting(prover, context, goal, outer, depth))
+    ):
+        return proof
+    return rewriting(prover, context, goal, every, depth)
+
+
+def by_own_definition(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A symbol that stands on one side alone, and outside all binders, is there to be written out."""
+    if context.setting.rules or goal.op not in RELATIONS:
+        return None
+    bare = {_head(part) for part in closed_parts(goal) if part.op in ("apply", "var")}
+    chosen = []
+    for clause, side in _outermost(goal, equations(context, goal, numbers=True)):
+        head, right = _head(clause.conclusion.args[side]), clause.conclusion.args[1 - side]
+        if (
+            head in bare
+            and head not in right.free
+            and has_binder(right)
+            and sum(head in each.free for each in goal.args) == 1
+        ):
+            chosen.append((clause, side))
+    return rewriting(prover, context, goal, chosen, depth)
+
+
+def _outermost(goal: Term, found: list[Equation]) -> list[Equation]:
+    stepped = {part.args[0] for part in anchors(goal) if any(arg.op in ("+", "-") for arg in part.args[1:])}
+    sides = {
+        (clause, side): (_head(clause.conclusion.args[side]), clause.conclusion.args[1 - side])
+        for clause, side in found
+    }
+    own = {
+        equation: (head, right)
+        for equation, (head, right) in sides.items()
+        if head in goal.free and (head not in right.free or head in stepped)
+    }
+    inner = {name for head, right in own.values() for name in right.free - {head}}
+    return [equation for equation, (head, _) in own.items() if head not in inner or head in stepped]
 
 
 def useful_views(context: WideContext, goal: Term) -> Iterator[str]:
