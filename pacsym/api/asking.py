@@ -11,6 +11,7 @@ from itertools import combinations
 from typing import Any
 
 from pacsym.api.arrays import as_points, elementwise, is_array
+from pacsym.api.features import Features, in_one_order, with_features
 from pacsym.api.frames import aligned, by_label
 from pacsym.readers.formula import read_terms
 from pacsym.readers.kinds import CONDITION, NUMBER, checked_call
@@ -103,16 +104,17 @@ def _slot(op: str, key: int | str) -> Parameter | None:
     return next((slot for slot in slots if slot.name == key or slot.name.startswith("**")), None)
 
 
-def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> dict[int | str, Any]:
+def _arguments(op: str, args: tuple[Any, ...], keywords: Mapping[str, Any]) -> tuple[dict[int | str, Any], Features]:
     given: dict[int | str, Any] = {**dict(enumerate(args)), **keywords}  # type: ignore[dict-item]
+    lists = {key: slot for key in given if (slot := _slot(op, key)) is not None and "list" in slot.kinds}
+    for key, slot in lists.items():
+        # A strategy's list stands for an object too, which is meant wherever the call takes one.
+        is_plain = isinstance(given[key], list) and not {"class", "distribution"} & set(slot.kinds)
+        given[key] = list(given[key]) if is_plain or isinstance(given[key], Iterator) else given[key]
+    given, features = in_one_order(op, given)
     if op in ("MultiNormal", "quadric"):
         given = dict(zip(given, aligned(list(given.values())), strict=True))
-    for key, value in given.items():
-        if (slot := _slot(op, key)) is not None and "list" in slot.kinds:
-            # A strategy's list stands for an object too, which is meant wherever the call takes one.
-            is_plain = isinstance(value, list) and not {"class", "distribution"} & set(slot.kinds)
-            given[key] = list(value) if is_plain or isinstance(value, Iterator) else by_label(slot.name, value)
-    return given
+    return given | {key: by_label(slot.name, given[key]) for key, slot in lists.items()}, features
 
 
 def question(
@@ -131,7 +133,7 @@ def answer_to(
     assume: Any = (),
 ) -> Any:
     """`question`, for keywords that the caller names freely."""
-    given = _arguments(name, args, keywords)
+    given, _ = _arguments(name, args, keywords)
     names = Names(list(given.values()), assume)
     arrays = {}
     for key, value in given.items():
@@ -194,9 +196,9 @@ def _taken_as_numbers(expression: Any, values: Mapping[str, Any], names: Names) 
 
 def built(name: str, /, *args: Any, **keywords: Any) -> Any:
     """The object that a call stands for. It has a `term`, so it can be passed on."""
-    given = _arguments(name, args, keywords)
+    given, features = _arguments(name, args, keywords)
     names = Names(list(given.values()))
     term = names.call(name, given)
     if term.free and names.symbols and kind(term) in ("law", "distribution", "hypothesis"):
         return Open(term, names.symbols)
-    return evaluate(term).object
+    return with_features(evaluate(term).object, features)

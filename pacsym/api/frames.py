@@ -1,6 +1,7 @@
 """DataFrames, whose columns are known by their labels."""
 
 from collections import Counter
+from collections.abc import Iterable
 from typing import Any
 
 from pacsym.terms.errors import InputError
@@ -38,9 +39,13 @@ def by_label(name: str, value: Any) -> Any:
     return list(zip(xs, *reversed(fields), strict=True))
 
 
+def named_axes(values: Iterable[Any]) -> list[list[Any]]:
+    return [list(axis) for value in values for axis in getattr(value, "axes", ()) if _is_named(axis)]
+
+
 def aligned(values: list[Any]) -> list[Any]:
     """Vectors and square matrices of pandas, with each axis in the order of the first that is not merely numbered."""
-    named = [list(axis) for value in values for axis in getattr(value, "axes", ()) if _is_named(axis)]
+    named = named_axes(values)
     if odd := [labels for labels in named if Counter(labels) != Counter(set(named[0]))]:
         raise InputError(f"the labels {odd[0][:8]} must be distinct, and the same as {named[0][:8]}")
 

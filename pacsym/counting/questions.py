@@ -10,7 +10,7 @@ from pacsym.counting.classes import Count, HypothesisClass, Labelings
 from pacsym.counting.dimension import largest_shattered
 from pacsym.counting.given import Combined, Listed
 from pacsym.counting.points import Points, everything, mask_of
-from pacsym.counting.work import Misuse, TooLarge, Work, is_late, remembered, report, seconds_left
+from pacsym.counting.work import Misuse, TooLarge, Work, is_late, remembered, report, seconds_left, time_limit
 from pacsym.terms.printing import show
 from pacsym.terms.term import INT, number, var
 from pacsym.terms.vocabulary import SIGNATURES
@@ -113,6 +113,21 @@ def vc_within(of: HypothesisClass, points: Points, timeout: float | None = None)
         )
     method = f"by a search of {len(masks):,} labelings{'' if found.exact else ', which ran out of time'}"
     return Count(found.lower, found.upper, method, witness=witness)
+
+
+def vc_so_far(of: HypothesisClass, points: Points, seconds: float) -> Count:
+    """Under a time limit. A quarter of it goes to ever longer starts of the points, for a set that is shattered."""
+    distinct, length, best = tuple(dict.fromkeys(points)), 4, Count(0, 0, "")
+    with suppress(TooLarge), time_limit(seconds / 4):
+        while 4 * length <= len(distinct) and not is_late():
+            best, length = max(best, vc_within(of, distinct[:length]), key=lambda count: count.lower), 2 * length
+    try:
+        found = vc_within(of, distinct)
+    except TooLarge as error:
+        limit = _own_limit(of)
+        found = limit if limit and limit.upper < len(distinct) else Count(0, len(distinct), "")
+        found = replace(found, lower=0, method=str(error), witness=None)
+    return found if found.lower >= best.lower else replace(found, lower=best.lower, witness=best.witness)
 
 
 @remembered(256)

@@ -10,10 +10,12 @@ from typing import Any
 
 from hypothesis import strategies as st
 
+from pacsym.api.arrays import is_array
 from pacsym.api.numbers import evaluate
 from pacsym.reference.value import Value
 from pacsym.terms.errors import InputError
 from pacsym.terms.printing import show
+from pacsym.terms.shortening import brief
 from pacsym.testing.comparison import Comparison, Tolerance, as_decimal, compare, is_rounding, require_margin
 from pacsym.testing.parameters import arguments
 from pacsym.testing.questions import DIGITS, SAFE_SIDES, Question, questions
@@ -83,6 +85,9 @@ def assert_matches(
     _require_side(safe)
     if isinstance(value, Value) and not isinstance(reference, Value | str):
         raise InputError(f"value={value!r} is pacsym's: pass your own number first, and the reference second")
+    if is_array(reference):
+        _assert_each(value, reference, rel=rel, abs=abs, safe=safe)
+        return
     # An integer result would be read as the bare integer, and lose its question.
     tolerance = Tolerance(rel, abs)
     certified = evaluate(reference.term if isinstance(reference, Value) else reference, DIGITS)
@@ -90,8 +95,22 @@ def assert_matches(
         raise InputError(f"reference={show(certified.term)[:80]} must be a number")
     comparison = compare(value, certified, safe or SAFE_SIDES.get(certified.term.op), tolerance)
     if comparison.fault:
-        headline = _headline(f"the value for {show(certified.term)[:400]}", comparison)
+        headline = _headline(f"the value for {brief(certified.term, 400)}", comparison)
         raise AssertionError(_message(headline, [*_explained(comparison), *certified.notes]))
+
+
+def _assert_each(values: Any, references: Any, **options: Any) -> None:
+    import numpy as np
+
+    __tracebackhide__ = True
+    values, references = np.asarray(values, object), np.asarray(references, object)
+    if values.shape != references.shape:
+        raise AssertionError(f"wrong: the value has the shape {values.shape}, and the reference {references.shape}")
+    for index in np.ndindex(references.shape):
+        try:
+            assert_matches(values[index], references[index], **options)
+        except AssertionError as error:
+            raise AssertionError(f"{error}\n    at index   {', '.join(map(str, index))}") from None
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from pacsym.counting.given import ELSEWHERE, Combined, Listed, from_matrix, from
 from pacsym.counting.points import Point, Points, Rational, as_rational, from_flint, point_at, spell
 from pacsym.counting.work import Misuse, TooLarge, Work, amount, remembered, seconds_left
 from pacsym.terms.shortening import brief
-from pacsym.terms.term import FALSE, Term
+from pacsym.terms.term import FALSE, Term, subterms
 from pacsym.terms.vocabulary import SIGNATURES, arguments, kind
 from pacsym.terms.vocabulary.classes import ALIASES, NAMED, given, least_value, not_polynomial
 from pacsym.values.evaluator import Evaluator, Finding, OutOfReach, Undecided, Undefined
@@ -229,7 +229,11 @@ def _growth(evaluator: Evaluator, call: Term) -> Finding:
 
 def _vc(evaluator: Evaluator, call: Term) -> Finding:
     if "points" in (args := given(call)):
-        return _finding(call, questions.vc_within(*_class_and_points(evaluator, call)))
+        of, points = _class_and_points(evaluator, call)
+        left = seconds_left()
+        return _finding(
+            call, questions.vc_within(of, points) if left is None else questions.vc_so_far(of, points, left)
+        )
     return _finding(call, questions.vc(evaluator.value(args["C"], {})))
 
 
@@ -371,7 +375,8 @@ def _placed(meaning: Meaning) -> Meaning:
             raise Undefined(call, str(error)) from None
         except TooLarge as error:
             if seconds_left() is not None and call.op in _AT_LEAST:
-                raise Unsettled(call, Partial(_AT_LEAST[call.op], None, str(error))) from None
+                of_signs = "rademacher" in call.op and all(part.op != "real_valued" for part in subterms(call))
+                raise Unsettled(call, Partial(_AT_LEAST[call.op], 1 if of_signs else None, str(error))) from None
             raise OutOfReach(f"{_brief(call)} is out of reach: {error}") from None
 
     return placed

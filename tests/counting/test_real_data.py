@@ -179,6 +179,13 @@ def test_a_rademacher_complexity_out_of_reach_has_massarts_bound():
     assert float(found.upper) == pytest.approx((2 * np.log(200) / 100) ** 0.5, rel=1e-5)
 
 
+def test_a_vc_dimension_on_too_many_points_has_a_witness_and_a_limit():
+    points = np.random.default_rng(0).normal(size=(300, 3))
+    found = ps.vc(ps.boxes(3), points, timeout=1)
+    assert 2 <= found.lower <= found.upper == 6
+    assert len(found.witness.points) == found.lower and ps.shatters(ps.boxes(3), found.witness.points)
+
+
 def test_a_search_that_is_cut_short_keeps_its_witness(monkeypatch):
     monkeypatch.setattr("pacsym.counting.questions._LEAST_SECONDS", 0)
     found = ps.vc(np.random.default_rng(0).integers(0, 2, (500, 40)), timeout=AT_ONCE)

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
+from sklearn.linear_model import LogisticRegression
 
 import pacsym as ps
 from pacsym.testing import finite_distributions
@@ -170,3 +171,18 @@ def test_a_hypothesis_can_be_called():
 def test_a_witness_takes_floats_and_arrays():
     *_, everything = ps.labelings(ps.rectangles, [(0.3, 0.3), (0.7, 0.7)]).witness
     assert everything.hypothesis(np.array([0.3, 0.7]))
+
+
+def test_coordinates_keep_their_labels_from_one_call_to_the_next():
+    covariance = pd.DataFrame([[4, 0], [0, 1]], ["a", "b"], ["a", "b"])
+    pos = ps.MultiNormal(pd.Series({"a": 0, "b": 3}), covariance)
+    neg = ps.MultiNormal(pd.Series({"b": 1, "a": 0}), covariance)
+    D = ps.mixture(pos, neg, 0.5)
+    assert ps.bayes_error(D) == ps.bayes_error(ps.multiclass([(0.5, neg), (0.5, pos)])) == "Phi(-1)"
+    points = pd.DataFrame({"b": [5, 0], "a": [0, 5]})
+    h = ps.bayes_classifier(ps.noisy(D, 0.1))
+    assert h(points).tolist() == ps.predict(h, points).tolist() == [1, -1]
+    assert h(points.iloc[0]) == 1 and ps.posterior(D, pd.Series({"b": 2, "a": 9})) == 0.5
+    assert ps.empirical_risk(h, points.assign(label=[1, -1])) == 0
+    with pytest.raises(ps.InputError, match=r"coordinates \['b', 'a'\], and another \['a', 'b'\]"):
+        ps.risk(LogisticRegression().fit(points, [1, -1]), D)

@@ -203,3 +203,12 @@ PAC = {"m": 3, "eps": 0.1, "delta": 0.1}
 def test_bad_use_is_named(call, message):
     with pytest.raises(ValueError, match=message):
         call()
+
+
+def test_arrays_match_entry_by_entry():
+    n = np.array([10, 20])
+    assert_matches(1 - 0.05 ** (1 / n), ps.binomial_upper(0, n, 0.05))
+    with pytest.raises(AssertionError, match=r"(?s)^unsafe.*n=20.*at index   1$"):
+        assert_matches([1 - 0.05**0.1, 0.1], ps.binomial_upper(0, n, 0.05, digits=20))
+    with pytest.raises(AssertionError, match="shape"):
+        assert_matches(0.25, ps.binomial_upper(0, n, 0.05))

@@ -12,8 +12,10 @@ from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 Labels = Callable[[Evaluator, list[tuple[fmpq, ...]]], list[int]]
 
 
-def called(labels: Labels, dimension: int | None, x: Any) -> Any:
+def called(labels: Labels, dimension: int | None, features: tuple[Any, ...], x: Any) -> Any:
     """+1 or -1 for one point, and an array of these for a list or an array of points."""
+    if features and hasattr(x, "axes") and set(features) <= set(x.axes[-1]):
+        x = x[list(features)]
     x = x.__array__()[()] if hasattr(x, "__array__") and not hasattr(x, "as_fraction") else x
     many = _is_row(x) and (not len(x) or _is_row(x[0]) or (dimension in (1, None) and not isinstance(x, tuple)))
     try:

@@ -121,7 +121,7 @@ class Hypothesis(Named):
 
     def __call__(self, x: Any) -> Any:
         """+1 or -1 for one point, and an array of these for a list or an array of points."""
-        return called(self.predictions, self.dimension, x)
+        return called(self.predictions, self.dimension, self.features, x)
 
     def __repr__(self) -> str:
         """A boundary that has no closed form is shown by certified digits."""

@@ -1,9 +1,9 @@
 """The laws on the line: densities and distribution functions as formulas, for closed and symbolic parameters alike."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from math import factorial
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 from flint import arb, ctx, fmpq, fmpq_poly
 
@@ -353,6 +353,7 @@ class Named:
     """A value that is no number, known by the closed term that stands for it."""
 
     term: Term
+    features: tuple[Any, ...] = field(default=(), kw_only=True, compare=False)  # its coordinates' names in pandas
 
     def __repr__(self) -> str:
         return show(self.term)
