@@ -136,8 +136,15 @@ class Reader:
                 raise InputError(f"the numbers of this formula have more than {10 * MAX_DIGITS:,} digits, the limit")
             return term
         if token.type == "TEXT":
-            return Term("text", (), self.source.text[_offset(token) + 1 : _offset(token) + len(token) - 1])
+            # What was not understood in notes is a variable whose name is in quotes.
+            quoted = self._written(token)
+            if quoted in self.scope.variables or (self.scope.implicit and want in (NUMBER, LINEAR, COMPARABLE)):
+                return self._name(quoted, want)
+            return Term("text", (), quoted[1:-1])
         return self._name("inf" if token.type == "INFINITY" else standard_name(token.value), want)
+
+    def _written(self, token: Token) -> str:
+        return self.source.text[_offset(token) : _offset(token) + len(token)]
 
     def _variable(self, name: str) -> Term | None:
         return self.bound.get(name, self.scope.variables.get(name))
@@ -199,7 +206,7 @@ class Reader:
         return value
 
     def _call(self, token: Token, *items: Any) -> Term:
-        name = standard_name(token.value)
+        name = self._written(token) if token.type == "TEXT" else standard_name(token.value)
         variable = self._variable(name)
         definition = self.scope.definitions.get(name) if variable is None else None
         if variable is not None and kind_of(variable) in ("function", "map"):

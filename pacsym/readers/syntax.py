@@ -42,7 +42,7 @@ _GRAMMAR = rf"""
     ?signed: (PLUS | MINUS) signed -> signed | power
     ?power: atom _POWER signed | atom SUPERSCRIPT | atom
     ?indexable: NAME | index
-        | NAME "(" [_items] ")" -> call
+        | (NAME | TEXT) "(" [_items] ")" -> call
         | NAME "(" formula ("for" clause)+ ")" -> fold
         | NAME "(" formula "given" _items ")" -> conditional
         | index "(" _items ")" -> index

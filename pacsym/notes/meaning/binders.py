@@ -1,38 +1,50 @@
-"""Typed parts to terms: sums, extremes, quantifiers, integrals, and the laws that means are taken over."""
+"""Typed parts to terms: sums, extremes, quantifiers, integrals and derivatives."""
 
 from __future__ import annotations
 
+from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import reduce
 
 from pacsym.notes.meaning.conditions import Conditions, is_infinite
-from pacsym.notes.meaning.dependence import is_declared_random, is_suspect
+from pacsym.notes.meaning.matrices import is_vector
 from pacsym.notes.meaning.symbols import AVERAGES, Symbol
-from pacsym.notes.meaning.values import is_number
+from pacsym.notes.meaning.unification import Type
+from pacsym.readers.latex.expressions.calculus import POINT
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
-from pacsym.readers.latex.nodes import spelt
 from pacsym.terms import build, types
-from pacsym.terms.term import INT, ONE, REAL, TRUE, Term, all_of, call, fresh, var
+from pacsym.terms.term import BINDERS, INT, ONE, REAL, TRUE, Term, all_of, call, fresh, subterms, var
 from pacsym.terms.types import IllTyped
-from pacsym.terms.typing import is_finite, is_wide, member_type, type_of, whole
-from pacsym.terms.vocabulary.probability import is_random, sources
+from pacsym.terms.typing import is_finite, member_type, type_of, whole
 
 _OPERATORS = {
     "E": "mean_over", "P": "chance_over", "Var": "variance_over", "lim": "limit", "inf": "inf_over", "set": "filter",
     "union": "exists", "intersection": "forall",
 }  # fmt: skip
+_EXTREMES = {"sup": "sup", "max": "sup", "inf": "inf_over", "min": "inf_over"}
 _INFINITY = Term("inf")
 
 
-def drawn_as(name: Name) -> Name:
-    """A primed copy, and a single draw, have the law of the plain letter."""
-    return name._replace(marks=tuple(mark for mark in name.unindexed.marks if mark not in ("'", "draw")))
+def _jointly(nested: Term, operator: str) -> Term:
+    """In one extreme over i < j, some i may leave no j."""
+    inner = nested.body
+    if inner.op not in BINDERS or nested.variable not in inner.domain.free:
+        return nested
+    return build.extremum(operator, [(nested.variable, nested.domain), (inner.variable, inner.domain)], inner.body)
 
 
-class Builder(Conditions):
+class Binders(Conditions):
+    @abstractmethod
+    def _law_of_clause(self, binder: Expr) -> Term:
+        """The law that a mean is taken over."""
+
+    @abstractmethod
+    def _over_declared(self, expr: Expr) -> Term | None:
+        """A mean with a subscript, where comments declare what is random."""
+
     def fact(self, expr: Expr) -> Term:
         """A definition holds whatever the variables are that its name hides, if what defines it depends on them."""
         equation = expr
@@ -120,6 +132,8 @@ class Builder(Conditions):
             return call("between", *(s if is_infinite(e) else self.number(e) for s, e in zip(signs, ends, strict=True)))
         if head.text == "at":
             return call("at", self.number(ends[0]))
+        if head.text == "unstated" and self._is_unindexed(binder):
+            return self._some_values(symbol, INT)
         if head.text == "law":
             return self._law_of_clause(binder)
         if head.text == "in" and ends[0].kind == "numbers" and ends[0].text[0] == "N" and operator == "sum":
@@ -128,15 +142,9 @@ class Builder(Conditions):
             return self.term(ends[0])
         of = INT if head in self.integers.clauses else self.sort(variable)
         if head.text == "unstated" and of is INT:
-            return call("range", ONE, self.length(symbol, binder))
+            return call("range", self.number(ends[0]) if ends else ONE, self.length(symbol, binder))
         if head.text == "unstated" and of.value != "element":
-            written = f"the values of {symbol.name.letter}"
-            return var(
-                self.variables.fresh_name(
-                    ("values", symbol.name.letter, of), f"{spelling(symbol.name.unprimed)}_values", written
-                ),
-                types.finite_set_of(of),
-            )
+            return self._some_values(symbol, of)
         if operator == "integral" and of is REAL:
             return call("between", -_INFINITY, _INFINITY)
         if head.text == "in" and ends[0].kind == "binder" and ends[0].args[0].text in ("range", "in"):
@@ -144,6 +152,21 @@ class Builder(Conditions):
         point = self._variable_for(binder, of)
         inside = self.member(point, ends[0]) if ends else TRUE
         return whole(of) if inside is TRUE else build.binder("filter", point, whole(of), inside)
+
+    def _is_unindexed(self, binder: Expr) -> bool:
+        """Nothing shows where the k of a sum of binom(n, k) starts, as it picks no member of a sequence."""
+        symbol = self.table.variables(binder)[0]
+        uses = self.dependence.within.get(binder, [])
+        indices = (part for use in uses for index in self.table.arguments[use.expr] for part in parts(index))
+        picks = any(self.table.of.get(part) is symbol for part in indices)
+        picks = picks or any(part.kind in ("opaque", "coordinate") for part in parts(binder))
+        head = binder.args[0]
+        return head in self.integers.clauses and not (picks or head.args[2:] or self.counts.length(symbol))
+
+    def _some_values(self, symbol: Symbol, of: Term) -> Term:
+        wanted, written = f"{spelling(symbol.name.unprimed)}_values", f"the values of {symbol.name.letter}"
+        name = self.variables.fresh_name(("values", symbol.name.letter, of), wanted, written)
+        return var(name, types.finite_set_of(of))
 
     def length(self, symbol: Symbol, binder: Expr | None = None) -> Term:
         """How far an index runs, or how long a sequence is, where that is not written."""
@@ -171,6 +194,8 @@ class Builder(Conditions):
             where, inside = self.term(binder.args[0].args[1]), body()
         if operator == "filter":
             return build.binder("filter", variable, domain, all_of(where, inside))
+        if binder.args[0].args[0].name in (OUTCOME, POINT) and self._is_of_chosen(inside, variable):
+            raise IllTyped("what is averaged is itself chosen")
         if where is not TRUE:
             if domain.op == "onward":
                 inside = build.multiply(call("indicator", where), inside)
@@ -184,6 +209,12 @@ class Builder(Conditions):
                 f"{operator}_over" if declared or is_finite(domain) else "sup" if operator == "max" else "inf_over"
             )
         return build.binder("series" if domain.op == "onward" else operator, variable, domain, inside)
+
+    def _is_of_chosen(self, body: Term, point: Term) -> bool:
+        """Does nothing vary in a mean but what an operator around it runs over, and so may be a function?"""
+        uses = (part for part in subterms(body) if part.op == "apply" and point in part.free)
+        unseen = all(part.args[0].op == "var" and part.args[0].name.startswith('"density') for part in uses)
+        return unseen and any(value in body.free and value.sort is not INT for value in self.bound.values())
 
     def satisfies(self, value: Term, builder: Expr) -> Term:
         head = builder.args[0]
@@ -220,7 +251,29 @@ class Builder(Conditions):
             return build.multiply(size, self.term(body))
         if head.text == "in" and head.args[2].kind == "listed" and expr.text in ("sum", "prod", "max", "min"):
             return self._over_list(expr)
-        return self.quantified(_OPERATORS.get(expr.text, expr.text), expr, lambda: self.term(body))
+        if expr.text in ("derivative", "integral") and is_vector(var("x", self.sort(head.args[0]))):
+            return self._gradient_in(expr) if expr.text == "derivative" else self._over_space(expr)
+        found = self.quantified(_OPERATORS.get(expr.text, expr.text), expr, lambda: self.term(body))
+        if expr.text in _EXTREMES and body.text == expr.text and not body.nodes:
+            return _jointly(found, _EXTREMES[expr.text])
+        return found
+
+    def _gradient_in(self, expr: Expr) -> Term:
+        head, body = expr.args
+        variable = self._variable_for(expr, self.sort(head.args[0]))
+        with self._binding(expr, variable):
+            value = self.number(body)
+        at_itself = value.op == "apply" and value.args[-1] is variable
+        if at_itself and all(variable not in arg.free for arg in value.args[:-1]):
+            return build.named("grad", build.applied(*value.args[:-1]), self.term(head.args[2]))
+        return build.named("grad", build.function(variable, value), self.term(head.args[2]))
+
+    def _over_space(self, expr: Expr) -> Term:
+        """An integral over vectors is one over some set of points, each of which has a vector."""
+        symbol = self.table.variables(expr)[0]
+        point = self._variable_for(expr, self.variables.sort_of(Type("point")))
+        with self._binding(expr, self._part(point, 0, 1, symbol)):
+            return build.binder("integral", point, whole(point.sort), self.number(expr.args[1]))
 
     def _over_list(self, expr: Expr) -> Term:
         """Over a few numbers that are written out, and so differ."""
@@ -244,169 +297,3 @@ class Builder(Conditions):
         whole_sequence = member.op == "apply" and member.args[1:] == (variable,)
         sequence = member.args[0] if whole_sequence else build.function(variable, member)
         return self.unknown("members", [sequence, *map(self.number, expr.args[0].args[2:])], self.sort(expr))
-
-    def _mean(self, expr: Expr) -> Term:
-        uses = self.dependence.within.get(expr, [])
-        own = [use for use in uses if use.binder is not None and expr not in use.above[: use.above.index(use.binder)]]
-        chosen = [use.symbol for use in own if use.binder and use.binder.text in ("sup", "inf", "max", "min", "forall")]
-        body = self.term(expr.args[0])
-        if any(symbol.is_bare and is_suspect(symbol) for symbol in chosen) or (chosen and not is_random(body)):
-            raise IllTyped("what is averaged is itself chosen")
-        given = self.arguments(expr.args[1:])
-        return build.given(expr.text, body, *given) if given else build.checked(call(expr.text, body))
-
-    def _over_declared(self, expr: Expr) -> Term | None:
-        """A subscript that names the one declared source of what is averaged says nothing new."""
-        head, body = expr.args
-        symbol = self.table.variables(expr)[0]
-        uses = self.dependence.within.get(expr, [])
-        declared = [use.symbol for use in uses if use.binder is None and is_declared_random(use.symbol)]
-        old = isinstance(symbol.declared, Term) and is_declared_random(symbol) and not is_wide(symbol.declared)
-        if not old:
-            ruled = [self.table.comments.rules[int(part.text)] for part in parts(body) if part.kind == "ruled"]
-            if declared or any(is_random(name) for rule in ruled for name in rule.meaning.free - set(rule.holes)):
-                raise IllTyped("the subscript may leave something declared as random out")
-            return None
-        laws = {
-            part.args[2].shape()
-            for part in self.table.parts
-            if part.kind == "clause" and part.text == "law" and part.args[2].kind != "law_of"
-            if self.table.of.get(part.args[0]) is symbol
-        }
-        inside = self.term(body)
-        known = {*self.table.comments.context.scope.variables.values(), *self.bound.values()}
-        if len(laws) > 1 or head.args[0].kind != "name" or sources(inside) != {symbol.declared} or inside.free - known:
-            raise IllTyped("the subscript may average over less than all that is random")
-        return build.checked(call(expr.text, inside))
-
-    def _law_of_clause(self, binder: Expr) -> Term:
-        variable, _, law = binder.args[0].args
-        if law.kind != "law_of":
-            found = self.term(law)
-            if not types.is_law(type_of(found)):
-                raise IllTyped(f"{spelt(law.nodes)} is no law")
-            return found
-        symbols = self.table.variables(binder)
-        if isinstance(declared := symbols[0].declared, Term) and declared.op == "var" and declared.sort.value == "draw":
-            return declared.sort.args[0]
-        count = self.number(law.args[1]) if law.args[1:] else None
-        if variable.kind == "name" and (known := self._known_law(symbols[0], count, averaged=True)) is not None:
-            return known
-        return self._named_law([symbol.name for symbol in symbols], types.law(self.sort(variable)))
-
-    def _named_law(self, names: list[Name], of: Term) -> Term:
-        key = tuple(drawn_as(name) for name in names)
-        wanted = "law_" + "".join(spelling(name) or "z" for name in key)
-        return var(
-            self.variables.fresh_name(("law", key, of), wanted, f"the law of {', '.join(n.letter for n in key)}"), of
-        )
-
-    def _stated_law(self, symbol: Symbol) -> Expr | None:
-        """The fact `z ∼ D`, if there is just one."""
-        found = {}
-        for formula in self.table.formulas[1:]:
-            for part in formula.args if formula.text == "and" else (formula,):
-                item = part.args[0] if part.kind == "drawn" else None
-                item = item.args[1] if item is not None and item.kind == "stretch" else item
-                if item is None or item.kind != "name" or item.name.unprimed != drawn_as(symbol.name):
-                    continue
-                in_law = {inner.name for inner in parts(part.args[1]) if inner.kind == "name"}
-                if len(item.args) <= 1 and not any(index.name in in_law for index in item.args):
-                    found[part.args[1].shape()] = part
-        return next(iter(found.values())) if len(found) == 1 else None
-
-    def _known_law(self, symbol: Symbol, count: Term | None, averaged: bool) -> Term | None:
-        """What the facts, the hints or the habit of writing σ for signs say that a name is drawn from."""
-        of = self.variables.sort_of(symbol.type)
-        is_sequence = types.is_arrow(of) and of.args[0] is INT
-        member = of.args[1] if is_sequence else of
-        hints = {self.dependence.hint(each) for each in self.table.named(symbol.name) if each.owner is symbol}
-        stated = self._stated_law(symbol)
-        law = None
-        if stated is not None:
-            law = self.term(stated.args[1])
-            if types.is_law(type_of(law)) and member_type(law) is of and stated.args[0].kind == "name":
-                return law if not stated.args[0].args or not is_sequence else None
-            if types.is_law(type_of(law)) and not is_sequence and law.op == "draws_of":
-                law = law.args[0]
-            elif types.is_law(type_of(law)) and not is_sequence:
-                return law if member_type(law) is of else None
-            elif not types.is_law(type_of(law)) or not (stated.text == "iid" or hints & {"iid", "independent"}):
-                law = law if law.op == "signs" else None
-        elif member is REAL and ("rademacher" in hints or (averaged and symbol.name.among("σ"))):
-            law = Term("signs")
-            if "rademacher" not in hints:
-                self.variables.take("the σ are independent random signs", None, self.variable(symbol))
-        elif is_sequence and "iid" in hints:
-            law = self._named_law([symbol.name], types.law(member))
-        if is_sequence and law is None and "independent" in hints:
-            index = self.point(INT)
-            each = build.applied(self._named_law([symbol.name], types.arrow(INT, types.law(member))), index)
-            return build.binder(
-                "joint", index, call("range", ONE, self.length(symbol) if count is None else count), each
-            )
-        if law is None or member_type(law) is not member:
-            return None
-        return build.arithmetic("^", law, self.length(symbol) if count is None else count) if is_sequence else law
-
-    def law_drawn(self, symbol: Symbol) -> Term | None:
-        """Draws are independent of each other, so besides signs and copies only one name can be one."""
-        if not self.dependence.plain_means or symbol.called is not None or symbol.name == OUTCOME:
-            return None
-        law = self._known_law(symbol, None, averaged=False)
-        if law is None or any(map(is_random, law.free)):
-            return None
-        if any(part.op == "signs" for part in (law, *law.args)):
-            return law
-        others = [
-            s for s, term in self.free.items() if term.sort.value == "draw" and "signs" not in repr(term.sort.args)
-        ]
-        return (
-            law
-            if all(other.name.unprimed == symbol.name.unprimed and other.labels == symbol.labels for other in others)
-            else None
-        )
-
-    def member_of_sample(self, symbol: Symbol, args: list[Term]) -> Term | None:
-        samples = [v for v in symbol.hidden if v.name.among("S") and v.name.marks == symbol.name.marks]
-        if len(samples) != 1 or len(args) != 1 or not symbol.name.among("xyzXYZ") or symbol.name.style or symbol.called:
-            return None
-        sample = self.variable(samples[0])
-        of = type_of(sample)
-        if not types.is_arrow(of) or of.args[0] is not INT or not is_number(args[0]):
-            return None
-        drawn = build.applied(sample, args[0])
-        self.variables.take(f"the {symbol.name.letter} are the draws of {samples[0].name.letter}", None, drawn)
-        if self.variables.sort_of(symbol.value) is of.args[1]:
-            return drawn
-        return self._part(drawn, int(symbol.name.among("yY")), 2, symbol)
-
-    def _law(self, expr: Expr) -> Term:
-        args = [self.number(arg) for arg in expr.args]
-        if expr.text == "Normal":
-            deviation = args[1] if args[1] is ONE else call("sqrt", args[1])  # notes give the variance
-            return build.checked(call("Normal", args[0], deviation))
-        return build.named(expr.text, *args)
-
-    def _drawn(self, expr: Expr) -> Term:
-        if not any(
-            expr is formula or (formula.text == "and" and expr in formula.args) for formula in self.table.formulas[1:]
-        ):
-            raise IllTyped("∼ is not checked")
-        return TRUE
-
-    def _divergence(self, expr: Expr) -> Term:
-        first, second = self.arguments(expr.args)
-        if is_number(first):
-            return build.checked(call("kl", first, second))
-        if types.is_arrow(of := type_of(first)) and of.args[0].value == "element":
-            point = self.point(of.args[0])
-            p, q = build.applied(first, point), build.applied(second, point)
-            return build.binder(
-                "sum" if is_finite(whole(point.sort)) else "integral", point, whole(point.sort), p * call("log", p / q)
-            )
-        if not types.is_law(type_of(first)) or member_type(first).value != "element":
-            return call("abs", self.unknown("KL", [first, second], REAL))
-        point = self.point(member_type(first))
-        ratio = self.density(first, point) / self.density(second, point)
-        return build.binder("mean_over", point, first, call("log", ratio))

@@ -5,7 +5,8 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable
 
-from pacsym.notes.meaning.values import Values, is_number
+from pacsym.notes.meaning.matrices import is_number
+from pacsym.notes.meaning.values import Values
 from pacsym.readers.latex.expressions.tree import Expr
 from pacsym.readers.latex.nodes import spelt
 from pacsym.readers.latex.symbols import RELATIONS

@@ -1,6 +1,6 @@
 """What the notation of a step takes for granted."""
 
-from pacsym.notes.meaning.binders import Builder
+from pacsym.notes.meaning.laws import Builder
 from pacsym.terms import build, types
 from pacsym.terms.term import INT, ONE, REAL, Term, all_of, call, subterms, var
 from pacsym.terms.typing import is_finite, member_type, type_of, whole

@@ -5,7 +5,8 @@ The weakest reading is that all of them do. A name is spared only where the text
 
 from pacsym.notes.meaning.inference import Clue
 from pacsym.notes.meaning.symbols import AVERAGES, Symbol, Table, Use
-from pacsym.readers.latex.expressions.tree import Expr, parts
+from pacsym.readers.latex.expressions.means import OUTCOME
+from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.terms.term import Term
 from pacsym.terms.vocabulary.probability import is_random
 
@@ -132,7 +133,15 @@ class Dependence:
             symbol.random |= self.rank(symbol, symbol in outside) == OPEN and not (
                 symbol.bound and not self._is_free(symbol)
             )
+        labels = {label for symbol in outside for label in symbol.labels}
+        outside |= {symbol for symbol in table.symbols.values() if symbol.is_bare and symbol.name.letter in labels}
+        conditions = [each for mean in self.plain_means if mean.kind == "mean" for each in mean.args[1:]]
+        for given in conditions:
+            value = given.args[1] if given.kind == "stretch" else given
+            if value.kind == "name" and table.of[value].declared is None:
+                table.of[value].random = True  # or else the condition would say nothing
         groups = [self.averaged(mean) for mean in self.plain_means]
+        groups += [self._free([use for use in table.uses if use.expr in set(parts(given))]) for given in conditions]
         for group in sorted(groups, key=len):
             self._promote(group, outside)
         relations = [
@@ -186,7 +195,8 @@ class Dependence:
             return
         ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in group}
         parameters = [symbol for symbol in group if ranks[symbol] == PARAMETER]
-        varied = [symbol for symbol in parameters if not symbol.name.among(_COUNTS) and symbol not in self.limits]
+        counts = [symbol for symbol in parameters if symbol.name.among(_COUNTS) and symbol.is_bare]
+        varied = [symbol for symbol in parameters if symbol not in counts and symbol not in self.limits]
         inside = [symbol for symbol in varied if symbol not in outside and "star" not in symbol.name.marks]
         likely = [symbol for symbol in group if ranks[symbol] > PARAMETER]
         chosen = inside + [symbol for symbol in likely if symbol.labels or ranks[symbol] == OPEN]
@@ -198,7 +208,7 @@ class Dependence:
         uses = self.within.get(binder, [])
         for use in uses:
             if use.binder is binder and self._stands_apart(use):
-                parent = next(v for v in variables if v.name == use.symbol.name)
+                parent = next(v for v in variables if use.symbol.is_of(v))
                 written = any(other.symbol is parent for other in uses)
                 if not written or use.symbol.called is not None or use.symbol.value.known != parent.value.known:
                     _depends(use.symbol, [parent])
@@ -213,6 +223,10 @@ class Dependence:
             return
         outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
         chosen, rest = [], []
+        if variables[0].name == OUTCOME:
+            # In E_j E_k[X] the inner mean may be a conditional one, and so its law may vary.
+            inner = [part.args[2] for part in parts(binder.args[1]) if part.kind == "clause" and part.text == "law"]
+            chosen += [table.of[law] for law in inner if law.kind == "name" and law.name == Name("P") and law.args]
         for use in uses:
             symbol = use.symbol
             if use.binder is not None and not self._stands_apart(use):
@@ -227,7 +241,8 @@ class Dependence:
                 continue
             if any(table.of.get(part) in variables for arg in args for part in parts(arg)) and not is_suspect(symbol):
                 continue
-            data = symbol.name.among("XYZ") or (symbol.name.among("xyz") and symbol.labels)
+            weights = all(variable.name.among("wθβ") for variable in variables)
+            data = symbol.name.among("XYZ") or (symbol.name.among("xyz") and (symbol.labels or weights))
             if seen and data and binder.text in ("derivative", "integral") and not _FROM_DATA & set(symbol.name.style):
                 rest.append(symbol)
                 continue

@@ -3,17 +3,20 @@
 from functools import lru_cache
 
 from pacsym.notes.meaning.comments import Comments
+from pacsym.notes.meaning.constraints import RaisedIndex
 from pacsym.notes.meaning.dependence import PARAMETER, Dependence
-from pacsym.notes.meaning.inference import Clue, Inference, RaisedIndex
+from pacsym.notes.meaning.inference import Clue, Inference
 from pacsym.notes.meaning.said import Hint
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.latex.expressions.grammar import Grammar
+from pacsym.readers.latex.expressions.lexicon import Lexicon
 from pacsym.readers.latex.expressions.names import is_named, name_of, plain
-from pacsym.readers.latex.expressions.reader import Lexicon, has_comparison
+from pacsym.readers.latex.expressions.reader import has_comparison
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, make
 from pacsym.readers.latex.nodes import Nodes, Unreadable, split, unwrapped, walk
 
 MAX_NODES = 400  # of a formula that is only evidence
+_MATRIX_ORDERS = "≺≻≼≽⪯⪰"
 
 
 def hinted(hints: tuple[Hint, ...]) -> list[Clue]:
@@ -35,6 +38,9 @@ def shown_by(nodes: Nodes) -> tuple[Clue, ...]:
     """The types that a formula forces on its names, and the names that are alone in one of its means."""
     if not 1 < len(walk(nodes)) <= MAX_NODES:
         return ()
+    if len(sides := split(unwrapped(nodes), *_MATRIX_ORDERS)) > 1:
+        heads = [plain(side[0]) for side in sides if len(side) == 1]
+        return tuple(Clue(name_of(head)[0], bool(head.sub), "matrix") for head in heads if head.text.isupper())
     grammar = Grammar(Lexicon(), nodes)
     try:
         tree = grammar.statement() if has_comparison(nodes) else make("tuple", "", grammar.expression(nodes))

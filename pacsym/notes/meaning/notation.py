@@ -8,7 +8,17 @@ from pacsym.readers.latex.symbols import ACCENT_MARKS, in_font
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, subterms
 
-_MARKS = {"'": "'", "star": "*", "dagger": "†", "circ": "°", "inv": "⁻¹", "outcome": "", "point": "", "draw": ""}
+_MARKS = {
+    "'": "'",
+    "star": "*",
+    "dagger": "†",
+    "circ": "°",
+    "inv": "⁻¹",
+    "outcome": "",
+    "point": "",
+    "draw": "",
+    "past": "",
+}
 _SIGNS = {" <=> ": " ⇔ ", " <= ": " ≤ ", " >= ": " ≥ ", " != ": " ≠ ", " => ": " ⇒ "}
 _WORD = re.compile(r'"[^"]*"|size\(\w+\)|[^\W\d]\w*\'*|\*')
 

@@ -1,18 +1,19 @@
 """What can be said of a formula from its nodes alone, without reading it."""
 
 from dataclasses import replace
+from itertools import pairwise
 
 from pacsym.notes.meaning.notation import printed
-from pacsym.readers.latex.expressions.calls import FUNCTIONS
+from pacsym.readers.latex.expressions.functions import PREFIXED
 from pacsym.readers.latex.expressions.names import INDEX_LETTERS, is_named, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import COMPARISONS, EXTREMES, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Name
-from pacsym.readers.latex.nodes import Node, Nodes, split, unwrapped, walk
+from pacsym.readers.latex.nodes import Node, Nodes, sequences, split, unwrapped, walk
 from pacsym.readers.latex.parsing import parse
 from pacsym.readers.latex.symbols import DEFINES
 from pacsym.readers.latex.tokens import tokenize
 
-_OPERATORS = frozenset((*FUNCTIONS, *EXTREMES, "Pr", "Var", "E", "e", "π", "1"))
+_OPERATORS = frozenset((*PREFIXED, *EXTREMES, "Pr", "Var", "E", "e", "π", "1"))
 
 
 def _is_operator(node: Node) -> bool:
@@ -21,7 +22,12 @@ def _is_operator(node: Node) -> bool:
 
 def names(nodes: Nodes) -> frozenset[str]:
     """The symbols in a formula, as they print but without their indices."""
-    return frozenset(printed(name_of(node)[0]) for node in walk(nodes) if is_named(node) and not _is_operator(node))
+    found = {name_of(node)[0] for node in walk(nodes) if is_named(node) and not _is_operator(node)}
+    if any("'" in name.marks for name in found):
+        # f'(x) may be a derivative of f.
+        calls = (head for run in sequences(nodes) for head, group in pairwise(run) if group.opener == "(")
+        found |= {name_of(head)[0].unprimed for head in calls if head.kind == "letter" and not _is_operator(head)}
+    return frozenset(map(printed, found))
 
 
 def _left_side(nodes: Nodes) -> Nodes:

@@ -5,23 +5,26 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.notes.meaning.binders import Builder
+from pacsym.notes.meaning.constraints import RaisedIndex
 from pacsym.notes.meaning.conventions import settle_dimension, take_conventions
 from pacsym.notes.meaning.dependence import Dependence
 from pacsym.notes.meaning.evidence import hinted, shown_by
 from pacsym.notes.meaning.indices import Integers
-from pacsym.notes.meaning.inference import Inference, RaisedIndex
+from pacsym.notes.meaning.inference import Inference
+from pacsym.notes.meaning.laws import Builder
 from pacsym.notes.meaning.rewriting import spelt_out
 from pacsym.notes.meaning.said import Meaning, Said, Setting
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.kinds import within_limits
 from pacsym.readers.latex.expressions.grammar import statement
-from pacsym.readers.latex.expressions.reader import Head, Lexicon, uses
+from pacsym.readers.latex.expressions.lexicon import Head, Lexicon, own_letters, raised_names, uses
+from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name
 from pacsym.readers.latex.nodes import Unreadable, walk
 from pacsym.terms import types
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, subterms, variables
+from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import in_sorts, kind_of, type_of
 
 MAX_READINGS = 4
@@ -44,14 +47,21 @@ class _Step:
         self.evidence = list(dict.fromkeys(clue for nodes in setting.around for clue in shown_by(nodes)))
         applied: dict[Head, bool] = {}
         for nodes in (*reversed(setting.around), *(fact.nodes for fact in reversed(facts))):
-            applied |= uses(nodes)
+            # An f that is added to another is still a function.
+            functions = {head for head in uses(nodes) if applied.get(head) and head[0].among("fgφϕψℓ")}
+            applied |= uses(nodes) | dict.fromkeys(functions, True)
         for clue in reversed(self.hints):
             if clue.kind in ("function", "real", "integer") and not clue.called:
                 applied[clue.name, clue.indexed] = clue.kind == "function"
         scope = setting.comments.context.scope
         declared = {name: kind_of(variable) for name, variable in scope.variables.items()}
         declared |= {name: "function" if d.parameters else kind_of(d.body) for name, d in scope.definitions.items()}
-        self.lexicon = Lexicon(applied, declared, tuple(rule.pattern for rule in setting.comments.rules))
+        nearby = (*setting.around, *(fact.nodes for fact in facts))
+        raised = raised_names(claim.nodes).union(*map(raised_names, nearby))
+        own = own_letters(claim.nodes, False).union(*(own_letters(nodes, True) for nodes in nearby))
+        own |= {clue.name.letter for clue in self.hints if clue.name in map(Name, "eπ") and not clue.indexed}
+        raised = frozenset(name for name in raised if declared.get(spelling(name) or "") != "number")
+        self.lexicon = Lexicon(applied, declared, tuple(rule.pattern for rule in setting.comments.rules), raised, own)
         fonts = any(not types.is_number(type_of(variable)) for variable in scope.variables.values())
         self.plain_letters = frozenset(
             node.text
@@ -96,18 +106,23 @@ class _Step:
         return tree if all(forks) else None
 
     def _typed(self, claim: Expr, facts: list[Expr | None]) -> Meaning:
-        formulas = spelt_out([claim, *filter(None, facts)])
+        formulas, habits = spelt_out([claim, *filter(None, facts)])
         table = Table(formulas, self.setting.comments, self.plain_letters)
         inference = Inference(table)
         inference.finish(self.hints, self.evidence)
         integers = Integers(table, inference, self.hints, self.setting.conventions)
         builder = Builder(table, inference, integers, Dependence(table, [*self.hints, *self.evidence]))
         settle_dimension(builder)
-        term = within_limits(builder.term(formulas[0]))
+        try:
+            term = within_limits(builder.term(formulas[0]))
+        except IllTyped as error:
+            raise Unreadable("it compares things of two kinds" if error.term is not None else error.message) from None
         opaque = tuple(dict.fromkeys(filter(None, builder.opaque)))
         trees = iter(formulas[1:])
         built = tuple(None if fact is None else _built(builder, next(trees)) for fact in facts)
         take_conventions(builder, term)
+        for habit in habits:
+            builder.variables.take(habit, None, term)
         conventions = tuple(builder.variables.conventions.values())
         terms = [term, *(each for each in (*built, *(c.condition for c in conventions)) if each is not None)]
         written = builder.variables.written

@@ -3,12 +3,104 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from pacsym.notes.meaning.notation import printed
+from pacsym.readers.latex.expressions.calculus import differentiated
 from pacsym.readers.latex.expressions.tree import Expr, Name, bound, bound_names, clause, copied, make, named, parts
 
+_SMOOTH = ("number", "constant", "name", "add", "product", "power", "negative", "divide", "function", "mean")
+_DIFFERENTIATED = "fghφϕψΨΦΛLMFσ"
+_FUNCTIONS = "fghφϕψ"
+_AVERAGES = ("E", "P", "Var", "integral")
 _POINTWISE = ("add", "product", "power", "negative", "divide", "bars", "function", "lattice", "indicator", "relation")
 
 
-def spelt_out(formulas: list[Expr]) -> list[Expr]:
+def spelt_out(formulas: list[Expr]) -> tuple[list[Expr], list[str]]:
+    """The claim and its facts, and in words each habit that this relies on."""
+    habits: list[str] = []
+    formulas = [formulas[0], *map(_naming_members, formulas[1:])]
+    formulas = _with_derivatives(_at_points(_over_whole_spaces(formulas)), habits)
+    return [_with_domains(formulas[0], habits), *formulas[1:]], list(dict.fromkeys(habits))
+
+
+def _rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
+    return change(expr.with_args(_rewritten(arg, change) for arg in expr.args))
+
+
+def _naming_members(fact: Expr) -> Expr:
+    """`z = (z_1, ..., z_n)` only says what the members of z are called."""
+    if (fact.kind, fact.text) != ("relation", "=") or not fact.args[0].is_plain_name:
+        return fact
+    whole, right = fact.args
+    right = right.args[0] if right.kind == "listed" and len(right.args) == 1 else right
+    if right.kind != "stretch" or right.args[1].kind != "name" or right.args[1].name != whole.name:
+        return fact
+    return make("granted", "", right)
+
+
+def _over_whole_spaces(formulas: list[Expr]) -> list[Expr]:
+    """The X under an integral is the whole space, unless another such letter is under one in the same variable."""
+    spaces: dict[Name, set[object]] = {}
+    for part in (part for formula in formulas for part in parts(formula)):
+        if _is_in_space(part):
+            point, space = part.args[0].args
+            spaces.setdefault(point.name, set()).add(space.shape())
+
+    def change(expr: Expr) -> Expr:
+        within = expr.kind == "product" and len(expr.args) == 2 and _is_in_space(expr.args[0])
+        return expr.args[1] if within and len(spaces[expr.args[0].args[0].args[0].name]) == 1 else expr
+
+    return [_rewritten(formula, change) for formula in formulas] if spaces else formulas
+
+
+def _is_in_space(expr: Expr) -> bool:
+    if (expr.kind, expr.text) != ("indicator", "aside"):
+        return False
+    space = expr.args[0].args[1]
+    lettered = space.is_plain_name and space.name.among("XYZΩΘ") and not space.name.marks
+    return lettered or (space.kind, space.text) == ("numbers", "R")
+
+
+def _with_derivatives(formulas: list[Expr], habits: list[str]) -> list[Expr]:
+    """f'(t) is a derivative where a fact gives f a formula, and nothing shows f' to be another function."""
+    everything = [part for formula in formulas for part in parts(formula)]
+    heads = {part.args[0] for part in everything if _is_simple_call(part)}
+    if not any("'" in head.name.marks for head in heads):
+        return formulas
+    apart = {part.name for part in everything if part.kind == "name" and part not in heads}
+    points: dict[Name, Name] = {}
+    for fact in map(_unquantified, formulas[1:]):
+        if (fact.kind, fact.text) == ("relation", "=") and _is_simple_call(left := fact.args[0]):
+            function, point = left.args
+            smooth = all(part.kind in _SMOOTH for part in parts(fact.args[1]))
+            if "'" in function.name.marks and any(part.name == function.name.unprimed for part in parts(fact.args[1])):
+                apart.add(function.name)
+            elif smooth and point.is_plain_name and (function.name.letter, point.name.letter) != ("h", "x"):
+                points.setdefault(function.name, point.name)
+
+    def change(expr: Expr) -> Expr:
+        name = expr.args[0].name if _is_simple_call(expr) else Name("")
+        if "'" not in name.marks or name in apart or name.unprimed not in points or not name.among(_DIFFERENTIATED):
+            return expr
+        habits.append(f"{printed(name)} is a derivative of {printed(name.unprimed)}")
+        along, order = named(points[name.unprimed]), name.marks.count("'")
+        found = make("call", "", named(name.unprimed), copied(along))
+        for done in range(1, order + 1):
+            found = differentiated(along, found, expr.args[1] if done == order else None)
+        return found.at(expr.nodes)
+
+    return [_rewritten(formula, change) for formula in formulas]
+
+
+def _is_simple_call(expr: Expr) -> bool:
+    return expr.kind == "call" and len(expr.args) == 2 and expr.args[0].is_plain_name
+
+
+def _unquantified(fact: Expr) -> Expr:
+    return _unquantified(fact.args[1]) if (fact.kind, fact.text) == ("binder", "forall") else fact
+
+
+def _at_points(formulas: list[Expr]) -> list[Expr]:
+    """Under an integral or a mean, a function may be written without its argument."""
     everything = [part for formula in formulas for part in parts(formula)]
     calls = [part for part in everything if part.kind == "call" and len(part.args) == 2 and part.args[0].kind == "name"]
     chosen = {name.name for part in everything if part.kind == "clause" for name in bound_names(part)}
@@ -18,25 +110,37 @@ def spelt_out(formulas: list[Expr]) -> list[Expr]:
         if call.args[0].is_plain_name and call.args[0].name in chosen and call.args[1].kind == "name"
     }
     functions = {call.args[0].shape() for call in calls}
+    ranging = {name for name in chosen if name.among(_FUNCTIONS)}
 
-    def visit(expr: Expr) -> Expr:
-        expr = replace(expr, args=tuple(map(visit, expr.args)))
+    def change(expr: Expr) -> Expr:
         if expr.kind == "mean" and len(expr.args) == 1:
             return _at_a_draw(expr, points)
-        if expr.kind == "binder" and expr.text == "integral":
-            head, body = expr.args
-            return replace(expr, args=(head, _at(body, lambda name: name.shape() in functions, head.args[0])))
-        return expr
+        if expr.kind != "binder" or expr.text not in _AVERAGES:
+            return expr
+        head, body = expr.args
+        own = {name.name for name in bound_names(head)}
+        if expr.text == "integral":
+            body = _at(body, lambda name: name.shape() in functions, head.args[0])
+        if own.isdisjoint(part.name for part in parts(expr.args[1])):
+            # In sup_f E_P[f], it is f that the mean is of.
+            events = {name for name in chosen if name.among("ABE") and expr.text == "P"}
+            inner = {name.name for part in parts(body) if part.kind == "clause" for name in bound_names(part)}
+            outer = (ranging | events) - inner - drawn
+            body = _at(body, lambda name: name.is_plain_name and name.name in outer, head.args[0])
+        return expr.with_args((head, body))
 
-    if points or any(part.text == "integral" for part in everything):
-        formulas = list(map(visit, formulas))
-    return [_with_domains(formulas[0]), *formulas[1:]]
+    means = [part for part in everything if part.kind == "binder" and part.text in _AVERAGES]
+    drawn = {name.name for mean in means for name in bound_names(mean.args[0])}
+    wanted = points or means
+    return [_rewritten(formula, change) for formula in formulas] if wanted else formulas
 
 
 def _at(expr: Expr, is_function: Callable[[Expr], bool], point: Expr) -> Expr:
     """With each function that stands alone applied to the point."""
     if expr.kind == "name" and is_function(expr):
         return make("call", "", expr, copied(point))
+    if (expr.kind == "binder" and expr.args[0].text in ("range", "onward", "unstated")) or expr.text == "lim":
+        return expr.with_args((expr.args[0], _at(expr.args[1], is_function, point)))
     if expr.kind in _POINTWISE and expr.text != "∈":
         args = tuple(_at(arg, is_function, point) for arg in expr.args)
         return expr if args == expr.args else replace(expr, args=args, nodes=())
@@ -58,25 +162,30 @@ def _at_a_draw(mean: Expr, points: dict[Name, Name]) -> Expr:
     )
 
 
-def _with_domains(claim: Expr) -> Expr:
-    """A letter runs over one set throughout a step, though the set may be written only once."""
+def _with_domains(claim: Expr, habits: list[str]) -> Expr:
+    """A letter runs over one set throughout a step, though the set may be written only once.
+
+    Not so where that would make two of its binders the same: such a step is about the set.
+    """
+    binders = [part for part in parts(claim) if part.kind == "binder" and part.args[0].args[0].kind == "name"]
     domains: dict[Name, dict[object, Expr]] = {}
-    for part in parts(claim):
-        if part.kind == "clause" and part.text == "in" and part.args[0].kind == "name":
-            domains.setdefault(part.args[0].name.unprimed, {})[part.args[2].shape()] = part.args[2]
+    for head in (binder.args[0] for binder in binders if binder.args[0].text == "in"):
+        domains.setdefault(head.args[0].name.unprimed, {})[head.args[2].shape()] = head.args[2]
+    if not domains:
+        return claim
     bound_somewhere = {name.name for part in parts(claim) if part.kind == "clause" for name in bound_names(part)}
+    confined = {binder.args[1].shape() for binder in binders if binder.args[0].text == "in"}
 
-    def visit(expr: Expr, inside: str) -> Expr:
-        if expr.kind == "clause" and expr.text in ("all", "unstated") and inside not in ("integral", "lim", "set"):
-            variable, where = expr.args
-            sets = list(domains.get(variable.name.unprimed, {}).values())
-            if (
-                len(sets) == 1
-                and where.text == "true"
-                and sets[0].is_plain_name
-                and sets[0].name not in bound_somewhere
-            ):
-                return clause("in", variable, copied(sets[0]))
-        return replace(expr, args=tuple(visit(arg, expr.text) for arg in expr.args))
+    def visit(expr: Expr) -> Expr:
+        args = list(map(visit, expr.args))
+        if expr.kind != "binder" or expr.text in ("integral", "lim", "set") or expr.args[1].shape() in confined:
+            return expr.with_args(args)
+        variable, where, *ends = args[0].args
+        sets = list(domains.get(variable.name.unprimed, {}).values())
+        open_ended = args[0].text in ("all", "unstated") and where.text == "true" and not ends
+        if open_ended and len(sets) == 1 and sets[0].is_plain_name and sets[0].name not in bound_somewhere:
+            habits.append(f"{printed(variable.name)} runs over {printed(sets[0].name)} throughout")
+            args[0] = clause("in", variable, copied(sets[0]))
+        return expr.with_args(args)
 
-    return visit(claim, "") if domains else claim
+    return visit(claim)

@@ -50,6 +50,10 @@ class Symbol:
     def is_indexed(self) -> bool:
         return None in self.labels
 
+    def is_of(self, variable: Symbol) -> bool:
+        """Is it this variable, or written as a part or a value of it?"""
+        return self.name == variable.name or self.parent is variable
+
     @property
     def owner(self) -> Symbol:
         """The symbol that gets a variable."""
@@ -103,6 +107,9 @@ class Table:
                 symbol.labels
             )
             symbol.parent = next((self.symbols[each] for each in less if each in self.symbols), None)
+            if symbol.parent is None and symbol.labels and symbol.called is None:
+                bold = (other for other in self.symbols.values() if other.is_bare and other.name.unbold == symbol.name)
+                symbol.parent = next(bold, None)
         self.uses = [use._replace(binder=self._binder(use)) for use in self.uses]
 
     def bare(self, name: Name) -> Symbol | None:
@@ -227,7 +234,7 @@ class Table:
 
     def _binder(self, use: Use) -> Expr | None:
         binders = (each for each in reversed(use.above) if each.kind in ("binder", "stretch"))
-        return next((each for each in binders if any(v.name == use.symbol.name for v in self.variables(each))), None)
+        return next((each for each in binders if any(map(use.symbol.is_of, self.variables(each)))), None)
 
     def mentioned(self, opaque: Expr) -> list[Symbol]:
         """The symbols whose letter stands in a part that is not understood."""

@@ -9,14 +9,15 @@ from pacsym.terms.term import INT, Term
 class Type:
     """`kind` is "" while it is unknown, else number, condition, vector, matrix, list, arrow, set, law or declared.
 
-    `sort` is what a comment declared. `whole` is true of a function of integers and of a set of them.
+    `sort` is what a comment declared. `whole` is true of a function of integers and of a set of them. An unknown type
+    that is `wide` may become anything but a number.
     """
 
-    __slots__ = ("args", "finite", "kind", "parent", "sort", "whole")
+    __slots__ = ("args", "finite", "kind", "parent", "sort", "whole", "wide")
 
     def __init__(self, kind: str = "", *args: Type, sort: Term | None = None, whole: bool = False) -> None:
         self.kind, self.args, self.sort, self.whole = kind, args, sort, whole
-        self.finite = False
+        self.finite = self.wide = False
         self.parent: Type | None = None
 
     @property
@@ -48,7 +49,8 @@ def could_unify(a: Type, b: Type) -> bool:
     if a is b:
         return True
     if not a.kind or not b.kind:
-        return not (_holds(a, b) or _holds(b, a))
+        narrowed = "number" in (a.kind, b.kind) and (a.wide or b.wide)
+        return not (narrowed or _holds(a, b) or _holds(b, a))
     if a.kind != b.kind or (a.sort is not None and b.sort is not None and a.sort is not b.sort):
         return False
     return all(could_unify(x, y) for x, y in zip(a.args, b.args, strict=True))
@@ -65,6 +67,7 @@ def unify(a: Type, b: Type) -> bool:
     other.parent = kept
     kept.sort = other.sort if kept.sort is None else kept.sort
     kept.whole, kept.finite = kept.whole or other.whole, kept.finite or other.finite
+    kept.wide |= other.wide
     for x, y in zip(kept.args, other.args, strict=False):
         unify(x, y)
     return True

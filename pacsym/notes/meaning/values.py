@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from abc import ABC, abstractmethod
 from functools import reduce
 
@@ -9,13 +10,15 @@ from pacsym.notes.meaning.comments import size_variable
 from pacsym.notes.meaning.dependence import Dependence
 from pacsym.notes.meaning.indices import Counts, Integers
 from pacsym.notes.meaning.inference import Inference
+from pacsym.notes.meaning.matrices import Matrices, is_number, is_vector
 from pacsym.notes.meaning.symbols import Symbol, Table
+from pacsym.notes.meaning.unification import Type
 from pacsym.notes.meaning.variables import Variables, blanked, with_random, with_whole_values
 from pacsym.readers.formula import read_term
 from pacsym.readers.kinds import checked_call, decimal
-from pacsym.readers.latex.expressions.names import letters
+from pacsym.readers.latex.expressions.names import is_named, letters
 from pacsym.readers.latex.expressions.tree import Expr, parts
-from pacsym.readers.latex.nodes import Unreadable, spelt
+from pacsym.readers.latex.nodes import Unreadable, spelt, walk
 from pacsym.readers.scope import Definition
 from pacsym.terms import build, types
 from pacsym.terms.errors import InputError
@@ -39,15 +42,14 @@ from pacsym.terms.term import (
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_finite, type_of
 
-_NOT_INNER = ("1", "∞", "*", "p", "q", "op", "0")  # the labels of norms that come from no inner product
+# The labels of norms that come from an inner product: of a sample, of a matrix, or of a Hilbert space.
+_INNER = re.compile(r"[nmN]|[ℋ𝒦]|L[_^]2(\(.*\))?|[A-KM-Z𝐀-𝐙ΣΛ]\W?(_\w|_\{.*\})?(\^\{-1\})?")
 
 
-def is_vector(term: Term) -> bool:
-    return types.is_vector(type_of(term))
-
-
-def is_number(term: Term) -> bool:
-    return types.is_number(type_of(term))
+def _is_identity(symbol: Symbol) -> bool:
+    name = symbol.name
+    plain = not name.marks and set(name.style) <= {"bold", "upright"} and set(symbol.labels) <= set("dnmpk")
+    return name.among("I") and plain and symbol.called is None
 
 
 class Values(ABC):
@@ -64,7 +66,9 @@ class Values(ABC):
         lengths = [part for part in table.parts if part.kind in ("norm", "inner", "row", "gradient")]
         labels = {part.text for part in lengths}
         varies = any(set(letters(arg.nodes)) & table.varying for p in lengths for arg in p.args if arg.text == "label")
-        self.euclidean = {"", "2"} | (labels - set(_NOT_INNER) if len(labels) == 1 and not varies else set())
+        self.euclidean = {"", "2"} | {label for label in labels if _INNER.fullmatch(label) and len(labels) == 1}
+        self.euclidean = {"", "2"} if varies else self.euclidean
+        self.matrices = Matrices(self.unknown)
 
     @abstractmethod
     def law_drawn(self, symbol: Symbol) -> Term | None:
@@ -107,6 +111,8 @@ class Values(ABC):
         varying = [s for s in mentioned if s in self.bound or (s.is_bare and s.name in self.table.varying)]
         args = [self.variable(symbol) for symbol in varying]
         args += [self.variable(v) for symbol in mentioned for v in symbol.owner.hidden] + self.averaged
+        if any(node.kind == "text" and not is_named(node) for node in walk(expr.nodes)):
+            args += [value for value in self.bound.values() if value.free]  # words may speak of any of them
         written = {name.letter for name in letters(expr.nodes)}
         random = bool(self.dependence.plain_means) and (
             any(map(self.dependence.is_random, mentioned))
@@ -153,7 +159,10 @@ class Values(ABC):
     def _symbol(self, expr: Expr) -> Term:
         symbol, exprs = self.table.of[expr], self.table.arguments[expr]
         args = self.arguments(exprs[: symbol.labels.count(None)] if expr.kind == "callee" else exprs)
-        return self.at(symbol, args)
+        found = self.at(symbol, args)
+        if self._is_matrix(expr) and _is_identity(symbol):
+            self.matrices.identities.add(found)
+        return found
 
     def at(self, symbol: Symbol, args: list[Term]) -> Term:
         declared, parent = symbol.declared, symbol.parent
@@ -172,7 +181,7 @@ class Values(ABC):
             return build.applied(self.variable(symbol), *args)
         if symbol.link == "action":
             self.opaque.append(symbol.name.letter)
-            return self.unknown("matrix product", [self.at(parent, args[:-1]), args[-1]], type_of(args[-1]))
+            return self.matrices.times(self.at(parent, args[:-1]), args[-1])
         if symbol.link == "density":
             return self.density(self.at(parent, args[:-1]), args[-1])
         return self.at(parent, args) if symbol.link == "same" else build.applied(self.at(parent, args[:-1]), args[-1])
@@ -221,25 +230,32 @@ class Values(ABC):
 
     def _of_matrices(self, expr: Expr, args: list[Term]) -> Term:
         self.opaque.append(spelt(expr.nodes) or "a matrix")
-        return self.unknown(f"matrix {expr.text.strip(' ·') or expr.kind}", args, self.sort(expr))
+        operation = {"add": expr.text, "row": "product"}.get(expr.kind, expr.kind)
+        return self.matrices.made(operation, args, self.sort(expr))
 
     def _negative(self, expr: Expr) -> Term:
         inner = self.term(expr.args[0])
         return self._of_matrices(expr, [inner]) if self._is_matrix(expr) else build.negative(inner)
 
     def _transpose(self, expr: Expr) -> Term:
-        return self._of_matrices(expr, self.arguments(expr.args))
+        self.opaque.append(spelt(expr.nodes) or "a matrix")
+        return self._transposed(self.term(expr.args[0]))
+
+    def _transposed(self, term: Term) -> Term:
+        of = self.variables.sort_of(Type("matrix"))
+        if is_number(term):
+            raise IllTyped("the T may be a power")
+        return self.matrices.transposed(term, of)
 
     def _product(self, expr: Expr) -> Term:
         factors = self.arguments(expr.args)
         if any(map(self._is_matrix, expr.args)):
             numbers = [factor for factor in factors if is_number(factor)]
-            *matrices, last = (factor for factor in factors if not is_number(factor))
-            if not is_vector(last) or any(map(is_vector, matrices)):
+            others = [factor for factor in factors if not is_number(factor)]
+            if not is_vector(others[-1]):
                 return self._of_matrices(expr, factors)
-            for matrix in reversed(matrices):
-                last = self._of_matrices(expr, [matrix, last])
-            return reduce(build.multiply, (*numbers, last))
+            self.opaque.append(spelt(expr.nodes) or "a matrix")
+            return reduce(build.multiply, (*numbers, self.matrices.product(others)))
         total = factors[0]
         for _joint, factor in zip(expr.text, factors[1:], strict=True):
             dotted = is_vector(total) and is_vector(factor) and "·" in expr.text
@@ -248,9 +264,12 @@ class Values(ABC):
 
     def _row(self, expr: Expr) -> Term:
         row, column = self.arguments(expr.args)
-        if self._is_matrix(expr.args[0]):
-            return self._of_matrices(expr, [row, column])
-        return build.named("dot", row, column)
+        if not self._is_matrix(expr.args[0]):
+            return self.matrices.dot(row, column)
+        if not is_vector(column):
+            return self._of_matrices(expr, [self._transposed(row), column])
+        self.opaque.append(spelt(expr.nodes) or "a matrix")
+        return self.matrices.times(self._transposed(row), column)
 
     def _power(self, expr: Expr) -> Term:
         base = self.term(expr.args[0])
@@ -270,11 +289,25 @@ class Values(ABC):
 
     def _function(self, expr: Expr) -> Term:
         args = [self.number(arg) for arg in expr.args]
+        if expr.text == "Phi":
+            self.variables.take("Φ is the standard normal distribution function", None, *args)
         if expr.text not in ("above", "below"):
-            return checked_call(expr.text, *args)
+            try:
+                return checked_call(expr.text, *args)
+            except InputError as error:
+                raise IllTyped(error.message) from None
         if expr.text == "above":
             return (args[0] if type_of(args[0]) is INT else call("floor", args[0])) + 1
         return (args[0] if type_of(args[0]) is INT else call("ceil", args[0])) - 1
+
+    def _positive(self, expr: Expr) -> Term:
+        return build.checked(call("max", self.number(expr.args[0]), ZERO))
+
+    def _operator(self, expr: Expr) -> Term:
+        return build.named(expr.text, *self.arguments(expr.args))
+
+    def _granted(self, _: Expr) -> Term:
+        return TRUE
 
     def _lattice(self, expr: Expr) -> Term:
         args = self.arguments(expr.args)
@@ -333,7 +366,7 @@ class Values(ABC):
 
     def _norm(self, expr: Expr) -> Term:
         inner, *label = self.arguments(expr.args)
-        if is_number(inner) and expr.text in ("", "1", "2", "∞"):
+        if is_number(inner) and not expr.text:  # with a label, it is that of a function or of a random value
             return call("abs", inner)
         if is_vector(inner) and expr.text in ("1", "∞"):
             return build.named("norm", inner, ONE if expr.text == "1" else Term("inf"))
@@ -353,7 +386,7 @@ class Values(ABC):
             self.opaque.append(spelt(expr.nodes))
             return self.unknown(f"⟨·,·⟩_{expr.text}", [*label, a, b], REAL)
         self._take_euclidean(expr, a)
-        return build.named("dot", a, b)
+        return self.matrices.dot(a, b) if expr.text in ("", "2") else build.named("dot", a, b)
 
     def _gradient(self, expr: Expr) -> Term:
         return build.named("grad", *self.arguments(expr.args))

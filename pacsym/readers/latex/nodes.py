@@ -124,7 +124,8 @@ def _spelt(node: Node) -> str:
     elif node.kind in ("binom", "sqrt", "accent"):
         text = f" {text or node.kind}({', '.join(spelt(part) for part in parts if part)})"
     elif node.kind in ("text", "word", "foreign"):
-        text = f" {text.strip()}" + " " * node.bare
+        accents = "".join(symbols.ACCENT_MARKS.get(style, "") for style in node.style)
+        text = f" {text.strip()}{accents}" + " " * node.bare
     elif text in symbols.RELATIONS or text in symbols.OTHER_RELATIONS or text in "+∪∩":
         return f" {text} "
     for mark, script in (("_", node.sub), ("^", node.sup)):

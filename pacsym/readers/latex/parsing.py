@@ -15,6 +15,8 @@ from pacsym.readers.spelling import SUBSCRIPTS, SUPERSCRIPTS, lowered
 
 _LAYOUTS = re.compile("align|split|gather|equation|eqnarray|IEEE|multline|flalign|xalign|dmath|display|emph|array|sub")
 _POSITIONS = [["]", letter, "["] for letter in "tbc"]
+_GRIDS = ("\\begin{array}", "\\begin{matrix}")
+_WEAKER = ("d", "D", "𝒟", "L", "ℒ", "law", "dist", "distr", "st", "cx", "lex", "+")  # in law, or in another order
 _FRACTIONS = {"½": "12", "⅓": "13", "¼": "14", "¾": "34", "⅛": "18"}
 
 
@@ -101,6 +103,8 @@ class _Builder:
             elif text in "^_" or symbol(text) == "'":
                 self._script(nodes, token)
                 gap = ""
+            elif text.startswith(_GRIDS) and nodes and nodes[-1].sign in (*symbols.BRACKETS, "|", "‖"):
+                self._bracketed_grid(nodes, token)
             elif found := self._item(token, style):
                 nodes += (replace(found[0], gap=gap), *found[1:]) if gap else found
                 gap = ""
@@ -113,12 +117,15 @@ class _Builder:
         script = self._last_argument(()) if token.text in "^_" else (Node("symbol", "'", token),)
         base = nodes.pop() if nodes else Node("group", "{", token, ((),))
         inside = base.parts[0] if base.opener == "{" and base.bare and not base.style else ()
-        if len(inside) > 1 and inside[-1].kind == "group" and inside[-1].bare:
+        closed = inside and (inside[-1].kind == "group" or not any(node.sign in ("+", "-") for node in inside[1:]))
+        if len(inside) > 1 and closed and not (inside[-1].sub if token.text == "_" else inside[-1].sup):
             # Braces do not print, so in {2(1 - x)}^m the script stands on the bracket.
             nodes += (replace(inside[0], gap=base.gap), *inside[1:-1])
             base = inside[-1]
         if base.opener == "{" and base.bare and len(base.parts[0]) == 1 and base.parts[0][0].bare:
             base = replace(base.parts[0][0], gap=base.gap)
+        if base.sign in symbols.RELATIONS and _changes_relation(script):
+            base = replace(base, text="≡")
         old = base.sub if token.text == "_" else base.sup
         # In x²³ the second character goes on with the script of the first.
         pasted = old and script and script[0].token[1:] == token[1:] and old[-1].token.column + 1 == token.column
@@ -171,7 +178,7 @@ class _Builder:
             return inside
         if text in symbols.ACCENTS:
             inside, accent = self._argument(style), symbols.ACCENTS[text]
-            if len(inside) == 1 and inside[0].kind == "letter" and inside[0].sup is None:
+            if len(inside) == 1 and inside[0].kind in ("letter", "word", "text") and inside[0].sup is None:
                 return (replace(inside[0], style=(*inside[0].style, accent)),)
             return (Node("accent", accent, token, (inside,)),)
         if text in symbols.TEXTS:
@@ -190,7 +197,7 @@ class _Builder:
                 base = (Node("group", "{", token, (base,)),)
             if len(base) == 1 and base[0].sign == "=" and spelt(mark).lower().strip(". ") in ("def", "δ", "△", "▵"):
                 return (Node("symbol", symbols.DEFINES, token),)
-            if len(base) == 1 and base[0].sign == "=" and spelt(mark) in ("d", "𝒟", "D"):  # equal in law
+            if len(base) == 1 and base[0].sign in symbols.RELATIONS and _changes_relation(mark):
                 return (Node("symbol", "≡", token),)
             return (*base[:-1], replace(base[-1], **{"sub" if text == "\\underset" else "sup": mark})) if base else ()  # type: ignore[arg-type]
         if text == "\\not":
@@ -246,12 +253,27 @@ class _Builder:
             return ()
         if text.startswith("\\end"):
             raise Unreadable(f"{text} closes nothing")
+        return (self._grid(name, token),)
+
+    def _grid(self, name: str, token: Token) -> Node:
         self.stack.append(token)
-        tokens = self._raw(text, text.replace("begin", "end", 1))
+        tokens = self._raw(token.text, token.text.replace("begin", "end", 1))
         self._deeper()
-        inside = _Builder(tokens, self.depth).sequence(None, ())
+        cells = _Builder(tokens, self.depth)
+        if token.text == "\\begin{array}":
+            cells._option()
+            cells._raw()
+        inside = cells.sequence(None, ())
         self.depth -= 1
-        return (Node("foreign", f"{name}({written(tokens)})", token, (inside,)),)
+        return Node("foreign", f"{name}({written(tokens)})", token, (inside,))
+
+    def _bracketed_grid(self, nodes: list[Node], token: Token) -> None:
+        """An array in brackets is a matrix, and one after a brace that is never closed lists cases."""
+        grid = self._grid("matrix", token)
+        ahead = [each.text for each in reversed(self.stack[-8:]) if each.text != " "][:2]
+        if nodes[-1].sign == "⦃" and "⦄" not in map(symbol, ahead):
+            grid = replace(grid, text=grid.text.replace("matrix", "cases", 1), gap=nodes.pop().gap)
+        nodes.append(grid)
 
     def _text(self, command: str, token: Token) -> Nodes:
         self._star()
@@ -280,6 +302,10 @@ class _Builder:
         if words.strip() in (",", ".", ";", ""):
             return tuple(Node("symbol", mark, token) for mark in words.strip())
         return (Node("text", words, token, formulas),)
+
+
+def _changes_relation(mark: Nodes) -> bool:
+    return spelt(mark).strip(". ") in _WEAKER
 
 
 def _plain(token: Token) -> list[Token]:

@@ -5,65 +5,23 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from pacsym.readers.latex.expressions import calls, operators
+from pacsym.readers.latex.expressions import calculus, calls, functions, operators
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
 from pacsym.readers.latex.expressions.means import mean, mean_operator
 from pacsym.readers.latex.expressions.names import is_named, name_of
+from pacsym.readers.latex.expressions.printed import as_printed
 from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, make, parts, whole_number
 from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, spelt
 
-# Operators that authors often type without a backslash.
-_TYPED = re.compile(
-    r"log|ln|lg|exp|sqrt|min|max|sup|inf|err|Var|var|Pr|KL|kl|VC|sgn|Rad|opt|OPT|Cov|cov|dim|sin|cos|Reg|tr|Tr|Prob"
-)
 _SET_SIGNS = {"∪": "union", "∩": "intersection", "∖": "difference"}
 _SCALAR_BASES = "γηρδεe"  # their power T is no transpose
 
 
-def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
-    """`err_S(h)` and `log(x)` are no products of three letters."""
-    done: list[Node] = []
-    run: list[Node] = []
-    for node in (*nodes, None):
-        latin = node is not None and node.kind == "letter" and node.text.isascii() and not node.style
-        if run and not (node and latin and not node.gap and run[-1].bare):
-            text = "".join(letter.text for letter in run)
-            opens = node is not None and node.opener in ("(", "[")
-            called = opens and node is not None and is_lone(node.parts[0]) and text[-1] not in "fghLFP"
-            unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
-            known = _TYPED.fullmatch(text) and (opens or len(text) > 2 or text[0] == "l" or not run[-1].bare)
-            long = len(text) > 3 and bool(re.search("[aeiou]", text)) and text[1:].islower()
-            if unknown and (known or long or (len(text) == 3 and called) or text == "VCdim"):
-                run = [replace(run[-1], kind="word", text=text, gap=run[0].gap, token=run[0].token)]
-            done, run = done + run, []
-        if node and node.kind == "word" and node.text in ("min", "max") and done and done[-1].text == "arg":
-            done[-1] = replace(node, text="arg" + node.text, gap=done[-1].gap, sub=node.sub or done[-1].sub)
-        elif node:
-            (run if latin else done).append(node)
-    return tuple(done)
-
-
-def _spliced(nodes: Nodes) -> Nodes:
-    """Braces around a product that holds an operator, such as those of a macro, neither print nor group."""
-    found: list[Node] = []
-    for before, node in pairwise((None, *nodes)):
-        assert node is not None
-        inside = node.parts[0] if node.opener == "{" and not node.style else ()
-        opens = len(inside) > 1 and not is_sum(inside) and not (before and (is_named(before) or before.sign == "/"))
-        if opens and node.bare:
-            found += (replace(inside[0], gap=node.gap), *_spliced(inside[1:]))
-        elif inside and not node.bare and inside[-1].bare and inside[-1].text in EXTREMES:
-            found += (*inside[:-1], replace(inside[-1], sub=node.sub, sup=node.sup))
-        else:
-            found.append(node)
-    return tuple(found)
-
-
 class Arithmetic(Cursor):
     def __init__(self, reader: Reader, nodes: Nodes) -> None:
-        super().__init__(reader, _with_typed_words(reader, _spliced(nodes)))
+        super().__init__(reader, as_printed(reader, nodes))
 
     def read(self) -> Expr:
         bars = [at for at, node in enumerate(self.nodes) if node.opener == "|"]
@@ -113,7 +71,7 @@ class Arithmetic(Cursor):
         if node is None:
             return False
         big = node.sign in BIG_SIGNS or (node.kind == "word" and node.text in EXTREMES and bool(node.sub))
-        return big or bool(mean_operator(node, self.ahead(count + 1)))
+        return big or bool(mean_operator(self.reader, node, self.ahead(count + 1)))
 
     def _ends_product(self, under: str, names: frozenset[Name]) -> bool:
         sign = self.sign()
@@ -159,7 +117,7 @@ class Arithmetic(Cursor):
             ahead = self.ahead()
             assert ahead is not None
             written = "/" + spelt(self.nodes[start : self.at + 1])
-            if self._is_operator(0) or (ahead.kind == "word" and ahead.text in calls.FUNCTIONS and ahead.gap):
+            if self._is_operator(0) or (ahead.kind == "word" and ahead.text in functions.PREFIXED and ahead.gap):
                 return (
                     make("product", " ", divisor, self.product())
                     if self.reader.fork(f"{written} divides by the first factor alone")
@@ -193,6 +151,8 @@ class Arithmetic(Cursor):
             return base
         if calls.is_transpose(power) and self._transposes(base, power[0]):
             return make("transpose", "", base)
+        if spelt(power) == "+" and node.opener in ("(", "[") and base.kind in ("add", "negative", "name"):
+            return make("positive", "", base)
         if power[0].sign == "⊗":
             power = power[1:]
         if not power or power[-1].sign in ("'", "·", "⋆", "+", "-", "†", "⊤", "⊥"):
@@ -240,7 +200,7 @@ class Arithmetic(Cursor):
         if node.is_digit or node.sign == ".":
             found = calls.indicator(self, node) if node.sign == "1" and not self.sign().isdigit() else None
             return found or self._number(node)
-        if operator := mean_operator(node, self.ahead()):
+        if operator := mean_operator(self.reader, node, self.ahead()):
             try:
                 return mean(self, node, operator)
             except Foreign:
@@ -248,15 +208,15 @@ class Arithmetic(Cursor):
                 self.factor() if is_bracket(self.ahead()) and self.sign(1) in ("", "+", "-") else self.product()
                 return self.reader.opaque(self.nodes[start : self.at])
         if node.sign == "∫":
-            return operators.integral(self, node)
+            return calculus.integral(self, node)
         if node.sign in BIG_SIGNS or (node.sub and (node.sign in ("∪", "∩") or node.text in EXTREMES - {"arg"})):
             return operators.big_operator(self, node)
         if node.sign == "∇":
-            return operators.gradient(self, node)
+            return calculus.gradient(self, node)
         if node.kind == "letter":
             return calls.letter(self, node)
         if is_named(node):
-            return calls.word(self, node)
+            return functions.word(self, node)
         if node.kind == "group":
             return self._group(node)
         if node.kind in ("frac", "binom", "sqrt"):
@@ -273,7 +233,9 @@ class Arithmetic(Cursor):
             try:
                 return piecewise(reader, node)
             except Foreign:
-                return Expr("opaque", "matrix" * ("matrix" in node.text[:12]), nodes=reader.opaque((node,)).nodes)
+                shape = "matrix" if any(each.sign == "&" for each in node.parts[0]) else "column"
+                is_grid = "matrix" in node.text.partition("(")[0]
+                return Expr("opaque", shape if is_grid else "", nodes=reader.opaque((node,)).nodes)
         if node.kind == "accent" or (node.kind == "text" and len(self.nodes) == 1):
             return reader.opaque((node, self.take()) if is_bracket(self.ahead()) else (node,))
         raise Foreign
@@ -307,8 +269,8 @@ class Arithmetic(Cursor):
                 return self.powered(self._spilling(node.parts[0], lambda x: make("function", "sqrt", x)), node)
             exponent = make("divide", "", whole_number(1), reader.expression(node.parts[1]))
             return self.powered(self._spilling(node.parts[0], lambda x: make("power", "root", x, exponent)), node)
-        if node.kind == "frac" and operators.is_derivative(node):
-            return operators.derivative(self, node)
+        if node.kind == "frac" and calculus.is_derivative(node):
+            return calculus.derivative(self, node)
         if node.kind == "binom" and any(part.sign in ("≤", "<", ",") for part in node.parts[1]):
             return reader.opaque((node,))
         top = reader.expression(node.parts[0])

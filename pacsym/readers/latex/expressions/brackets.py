@@ -23,7 +23,7 @@ def bracketed(reader: Reader, node: Node) -> Expr:
             raise Foreign
         return _labelled(reader, "inner", node, *map(reader.expression, sides))
     if label == "+" and opener in ("(", "["):
-        return make("function", "max", reader.expression(inside), whole_number(0))
+        return make("positive", "", reader.expression(inside))
     if opener == "|" and label in ("1", "2", "∞"):
         return make("norm", label, reader.expression(inside))
     if node.sub is not None:
@@ -63,7 +63,9 @@ def _is_number(nodes: Nodes) -> bool:
 def _labelled(reader: Reader, kind: str, node: Node, *operands: Expr) -> Expr:
     """A label that may be a name, such as the A of a norm, is kept as a last operand."""
     label = spelt(node.sub or ()).replace(" ", "")
-    label = {"ℓ_1": "1", "ℓ_2": "2", "ℓ_∞": "∞", "·": "*", "⋆": "*"}.get(label, label)
+    label = {"ℓ_1": "1", "ℓ_2": "2", "ℓ_∞": "∞", "ℓ^1": "1", "ℓ^2": "2", "ℓ^∞": "∞", "·": "*", "⋆": "*"}.get(
+        label, label
+    )
     if label in ("", "1", "2", "∞", "*"):
         return make(kind, label, *operands)
     return make(kind, label, *operands, Expr("opaque", "label", nodes=node.sub or ()))

@@ -1,5 +1,6 @@
 """What stands under an operator or after a quantifier: the names that it binds, and where they run."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name, member_name, name_of
@@ -50,6 +51,23 @@ def _is_variable(reader: Reader, nodes: Nodes) -> bool:
     except Foreign:
         return False
     return True
+
+
+def _without(nodes: Nodes, member: Node) -> Nodes:
+    """The nodes, less the index of each x_i."""
+
+    def inner(run: Nodes | None) -> Nodes | None:
+        return run and _without(run, member)
+
+    return tuple(
+        replace(
+            node,
+            parts=tuple(_without(part, member) for part in node.parts),
+            sub=None if node.kind == "letter" and member_name(node) == member_name(member) else inner(node.sub),
+            sup=inner(node.sup),
+        )
+        for node in nodes
+    )
 
 
 def over_set(name: Expr, domain: Expr) -> Expr:
@@ -160,8 +178,20 @@ class Below:
         return clause("unstated" if self.counting or finite else "all", name)
 
     def _is_new(self, nodes: Nodes) -> bool:
-        name = lone_name(nodes)
-        return _is_variable(self.reader, nodes) and name not in names_of(self.clauses)
+        name, taken = lone_name(nodes), names_of(self.clauses)
+        return _is_variable(self.reader, nodes) and name not in taken and (bool(name) or not mentions(nodes, {*taken}))
+
+    def _running_index(self, nodes: Nodes) -> Expr | None:
+        """Under `x_i ∈ M` it is i that runs, if the body has an i anywhere but in x_i."""
+        nodes = unwrapped(nodes)
+        index = lone_name(nodes[0].sub or ()) if len(nodes) == 1 and nodes[0].kind == "letter" else None
+        if index is None or not index.among("ijk") or index in (*self.reader.bound, *names_of(self.clauses)):
+            return None
+        if self.operator not in ("sum", "prod", "max", "min"):
+            return None
+        product = self.body[: next((at for at, node in enumerate(self.body) if node.sign in COMPARISONS), None)]
+        elsewhere = mentions(_without(product, nodes[0]), {index})
+        return named(index) if elsewhere and (self.counting or not self.reader.fork()) else None
 
     def _piece(self, piece: Nodes, waiting: list[Expr], later: list[Nodes]) -> None:
         reader = self.reader
@@ -169,12 +199,18 @@ class Below:
         sides = split(piece, *COMPARISONS)
         if not all(sides):
             raise Foreign
+        if signs == "∈" and not waiting and (index := self._running_index(sides[0])) is not None:
+            self.clauses.append(clause("unstated", index))
+            self._filter(piece)
+            return
         new = self._is_new(sides[0])
         names = [*waiting, variable(reader, sides[0])] if new else waiting
         if signs == "=" and new and self.above:
             for name in names:
                 low, high = reader.expression(sides[1]), reader.expression(self.above)
                 self.clauses.append(self._closed(clause("range", name, low, high)))
+        elif signs == "=" and new and self.counting and spelt(sides[1]) in ("0", "1"):  # its end is left out
+            self.clauses += [clause("unstated", name, reader.expression(sides[1])) for name in names]
         elif signs == "∈" and new:
             self.clauses += [self._closed(over_set(name, reader.members(sides[1]))) for name in names]
         elif len(signs) > 1 and set(signs) <= set("≤<") and all(map(self._is_new, sides[1:-1])):
@@ -186,7 +222,7 @@ class Below:
         elif new and len(signs) == 1 and self._is_pair(sides[1], signs):
             self.clauses += map(self._anywhere, (*names, variable(reader, sides[1])))
             self._filter(piece)
-        elif new and signs in ("≥", ">") and self._is_index(names[-1].name) and names[-1].name.among(INDEX_LETTERS):
+        elif new and signs in ("≥", ">") and self._runs_on(names[-1].name, sides[1]):
             for name in names:
                 low = reader.expression(sides[1])
                 self.clauses.append(clause("onward", name, low if signs == "≥" else make("function", "above", low)))
@@ -199,6 +235,10 @@ class Below:
             if not self.clauses:
                 self.clauses.append(self._anywhere(self._constrained(sides)))
             self._filter(piece)
+
+    def _runs_on(self, name: Name, low: Nodes) -> bool:
+        """Under `k ≥ 1` the index has no end, but `j > i` only picks some of the usual values."""
+        return self._is_index(name) and name.among(INDEX_LETTERS) and lone_name(low) not in map(Name, "ij")
 
     def _ends_range(self, first: Nodes, upper: Nodes) -> bool:
         return self._is_new(first) and len(upper) > 2 and upper[1].sign in ("≤", "<") and self._is_new(upper[:1])

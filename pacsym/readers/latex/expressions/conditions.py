@@ -5,7 +5,7 @@ import re
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
 from pacsym.readers.latex.expressions.means import law_of, looks_like_event
 from pacsym.readers.latex.expressions.names import lone_name
-from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, is_bracket
+from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied, joined, make
 from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, split, unwrapped
 from pacsym.readers.latex.symbols import DEFINES, RELATIONS
@@ -15,7 +15,7 @@ _READ = {sign: sign for sign in (*RELATIONS, *"∈∉⊆⊇∼⊥")} | {
 }  # fmt: skip
 _WORDS = {
     "∧": "and", "∨": "or", "¬": "not", "⇒": "implies( that)?", "⇔": "iff|if and only if",
-    "∀": "for (all|every|each|any)", "∃": "(there )?(exists?|is)( an?)?|for some",
+    "∀": "for (all|every|each|any)", "∃": "(there is|(there )?exists?)( an?)?|for some",
 }  # fmt: skip
 _CONNECTIVES = frozenset("∧∨⇒⇔⇐¬∪∩")
 _QUANTIFIERS = {"∀": "forall", "∃": "exists", "∄": "exists"}
@@ -61,6 +61,8 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     if (declared := _declaration(reader, nodes)) is not None:
         return declared
     if len(pieces := _pieces(nodes, event)) > 1:
+        if event and any(_is_range_of(reader, piece, pieces[0]) for piece in pieces[1:]):
+            raise Foreign
         return joined("and", [reader.condition(piece, event) for piece in pieces])
     if has_comparison(nodes):
         return _chain(reader, nodes, event)
@@ -70,6 +72,12 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     if not event and found.kind not in ("property", "ruled"):
         raise Foreign
     return found
+
+
+def _is_range_of(reader: Reader, piece: Nodes, first: Nodes) -> bool:
+    """In the event `X_i > 0, i ≤ n`, the second part may mean "for all"."""
+    indices = {lone_name(side) for side in split(piece, *COMPARISONS)} - set(reader.bound)
+    return any(name and name.among("ijklt") and mentions(first, {name}) for name in indices)
 
 
 def _under(reader: Reader, sign: Node, clauses: list[Expr], body: Nodes, event: bool) -> Expr:

@@ -10,7 +10,8 @@ from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
 from pacsym.readers.latex.expressions.clauses import Below
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
-from pacsym.readers.latex.expressions.reader import Lexicon, Reader, has_comparison
+from pacsym.readers.latex.expressions.lexicon import Lexicon
+from pacsym.readers.latex.expressions.reader import Reader, has_comparison
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied
 from pacsym.readers.latex.nodes import Nodes, Unreadable, spelt, split, unwrapped, walk
 from pacsym.readers.latex.tokens import Token

@@ -1,5 +1,6 @@
 """Expectations, probabilities and variances, with what their subscripts say."""
 
+import re
 from dataclasses import replace
 
 from pacsym.readers.latex.expressions.clauses import is_such_that, variable
@@ -26,11 +27,16 @@ from pacsym.readers.latex.expressions.tree import (
 from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
 
 OUTCOME = Name("ω", marks=("outcome",))  # what is drawn, where a subscript names the law and no variable
+PAST = Name("F", ("script",), ("past",))
 LAW_LETTERS = "PQDμνπρ"
 _WORDS = {
     "E": "E", "Ex": "E", "Exp": "E", "EE": "E", "P": "P", "Pr": "P", "Prob": "P", "prob": "P", "pr": "P",
     "Var": "Var", "var": "Var", "VAR": "Var", "Variance": "Var", "Cov": "Cov", "cov": "Cov",
 }  # fmt: skip
+_COUNT = r"(\^(\w+|\{⊗?\w+\}))?"
+_SIGNS = re.compile(
+    rf"(rad\w*(\(\(?1/2\)?\))?|(u\w*|𝒰)?[(\[]?\{{(±1|-1,1|1,-1)\}}{_COUNT}[)\]]?){_COUNT}", re.IGNORECASE
+)
 _DRAWN = "xyzXYZSσεξζhfgwuvUVWaA"
 _APART = "σεξζShfg"  # what is drawn apart from whatever shares a subscript with it
 _FONTS = {"double-struck", "bold", "upright", "sans-serif"}
@@ -44,7 +50,7 @@ def looks_like_event(nodes: Nodes) -> bool:
     return has_comparison(nodes) or worded or any(node.sign in "∪∩⋃⋂¬" for node in nodes if node.sign)
 
 
-def mean_operator(node: Node, following: Node | None) -> str:
+def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
     """E, P, Var or Cov, if the node is one of these here."""
     if not is_named(node) or following is None:
         return ""
@@ -52,9 +58,13 @@ def mean_operator(node: Node, following: Node | None) -> str:
     if text == "V" and ("double-struck" in node.style or any(each.sign == "∼" for each in node.sub or ())):
         return "Var"
     operator = _WORDS.get(text, "")
+    if text == "p" and node.bare and not node.style and following.opener == "(":
+        return "P" if has_comparison(split(following.parts[0], "|", "∣", ";")[0]) else ""
     if following.kind == "symbol" and not following.is_digit and following.sign not in "∑∏∫∇":
         return ""
     if operator == "E" and not marked:
+        if "E" in reader.lexicon.own and following.opener != "[":
+            return ""
         words = any(each.kind in ("word", "text") for each in node.sub or ()) or spelt(node.sub or ()) in ("in", "out")
         drawn = any(each.sign == "∼" for each in node.sub or ())
         event = node.sub is not None and not drawn and not is_bracket(following) and not lone_name(node.sub)
@@ -78,8 +88,9 @@ def law_of(reader: Reader, nodes: Nodes) -> Expr:
     text = head.text.strip().lower()
     inside = last.parts[0] if is_bracket(last) else ()
     signs = spelt(nodes).replace(" ", "").replace("+", "")
-    if text.startswith("rad") or any(values in signs for values in ("{±1}", "{-1,1}", "{1,-1}")):
+    if _SIGNS.fullmatch(signs):
         count = next((node.sup for node in walk(nodes) if node.sup), None)
+        count = count[1:] if count and count[0].sign == "⊗" else count
         return make("power", "", Expr("law", "signs"), reader.expression(count)) if count else Expr("law", "signs")
     if len(nodes) == 2 and head.bare and inside and last.bare:
         items = reader.items(inside)
@@ -105,7 +116,9 @@ class _Subscript:
                 return []
             law = self.reader.expression(below) if below else None
             if law is None or own != Name("P") or not (_head(law).among(LAW_LETTERS) or _head(law).is_script):
-                law = named(own, *self.reader.items(below)) if below else named(own)
+                member = own._replace(marks=(*own.marks, "_" + spelt(below)))
+                indices = self.reader.items(below) if below else []
+                law = named(member) if member in self.reader.members_bound else named(own, *indices)
             return [clause("law", named(OUTCOME), law.at((head,)))]
         if own != Name("P"):
             raise Foreign
@@ -117,7 +130,7 @@ class _Subscript:
             if len(sides) > 2:
                 raise Foreign
             if len(sides) == 2:
-                found += self._drawn(waiting, law_of(self.reader, sides[1]))
+                found += self._drawn(waiting, law_of(self.reader, _without_point(sides[1], waiting)))
                 waiting = ()
         return found + (self._drawn(waiting, None) if waiting else [])
 
@@ -180,6 +193,12 @@ class _Subscript:
         return variable(self.reader, member.nodes), None, False
 
 
+def _without_point(law: Nodes, drawn: Nodes) -> Nodes:
+    """The p of `x ∼ p(x)` or `x ∼ p(·)`."""
+    named_so = len(law) == 2 and law[1].opener == "(" and law[1].bare
+    return law[:1] if named_so and spelt(law[1].parts[0]) in (spelt(drawn), "·") else law
+
+
 def _head(expr: Expr) -> Name:
     return _head(expr.args[0]) if expr.kind in ("power", "call") else expr.name
 
@@ -195,11 +214,33 @@ def _split_given(nodes: Nodes) -> tuple[Nodes, Nodes]:
 def _given(reader: Reader, nodes: Nodes, operator: str) -> list[Expr]:
     if not nodes:
         return []
-    if looks_like_event(nodes):
+    pieces = split(nodes, ",")
+    letters = "ABCEG" if operator == "P" else "E"
+    events = [looks_like_event(piece) or _is_event_name(piece, letters) for piece in pieces]
+    if all(events):
         return [reader.condition(nodes, event=True)]
-    items = reader.items(nodes)
-    events = all(item.kind == "name" and item.name.among("ABCEG") for item in items) and operator
-    return [reader.condition(nodes, event=True)] if events else items
+    if looks_like_event(nodes):
+        raise Foreign  # values and events together
+    return reader.items(nodes)
+
+
+def _is_event_name(nodes: Nodes, letters: str) -> bool:
+    """A script letter other than E is a σ-algebra."""
+    nodes = unwrapped(nodes)
+    if len(nodes) != 1 or nodes[0].kind != "letter":
+        return False
+    name, power = name_of(nodes[0])
+    return spelt(power) in ("c", "C") or (name.among(letters) and (name.letter == "E" or not name.is_script))
+
+
+def _past(reader: Reader, head: Node) -> list[Expr]:
+    """What E_t is given: all that is known at time t."""
+    timed = re.fullmatch(r"[tτ]([+-]1)?", spelt(head.sub or ()).replace(" ", ""))
+    marked = head.kind != "letter" or head.text == "E" or "double-struck" in head.style
+    name = name_of(head)[0]
+    if not timed or not marked or name.marks or set(name.style) - _FONTS:
+        return []
+    return [named(PAST, reader.expression(head.sub or ()))]
 
 
 def _averaged(operator: str, clauses: list[Expr], body: Expr, given: list[Expr]) -> Expr:
@@ -220,21 +261,24 @@ def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
     reader, group = cursor.reader, cursor.ahead()
     assert group is not None
     closed = is_bracket(group) or (group.opener == "{" and (operator == "P" or is_sum(group.parts[0])))
-    clauses = _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
+    if not all(node.is_digit for node in name_of(head)[1]):
+        raise Foreign  # E^π names a law
+    past = _past(reader, head)
+    clauses = [] if past else _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
     with reader.binding(clauses) as names:
         if closed and (operator != "E" or not _goes_on(cursor, group, names)):
             cursor.at += 1
-            result = cursor.powered(_closed(reader, operator, clauses, group.parts[0]), group)
+            result = cursor.powered(_closed(reader, operator, clauses, group.parts[0], past), group)
         elif operator in ("E", "Var"):
-            result = _averaged(operator, clauses, cursor.reach("E", names - {OUTCOME}), [])
+            result = _averaged(operator, clauses, cursor.reach("E", names - {OUTCOME}), past)
         else:
             raise Foreign
     return cursor.powered(result, head, name_of(head)[1])
 
 
-def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes) -> Expr:
+def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes, past: list[Expr]) -> Expr:
     inside, after = _split_given(nodes)
-    given = _given(reader, after, operator)
+    given = [*past, *_given(reader, after, operator)]
     if operator == "Cov":
         pair = reader.items(inside)
         if len(pair) != 2 or clauses or given:
@@ -250,7 +294,7 @@ def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
     reader, inside = cursor.reader, group.parts[0]
     if any(node.sign in ("|", "∣") for node in inside):
         return False
-    if mentions(cursor.rest_of_product()[1:], set(names)):
+    if mentions((*(group.sup or ()), *cursor.rest_of_product()[1:]), set(names)):
         return True
     written = spelt((group,))
     if group.sup:

@@ -13,7 +13,8 @@ _MARKS = {"'": "'", "·": "star", "⋆": "star", "†": "dagger", "∘": "circ",
 
 
 def is_named(node: Node) -> bool:
-    return node.kind in ("letter", "word") or (node.kind == "text" and bool(re.fullmatch(r"\s*[\w-]+\s*", node.text)))
+    one_word = node.kind == "text" and not node.parts and re.fullmatch(r"\s*(?:[^\W_]|-)+\s*", node.text)
+    return node.kind in ("letter", "word") or bool(one_word)
 
 
 def name_of(node: Node) -> tuple[Name, Nodes]:
@@ -24,12 +25,13 @@ def name_of(node: Node) -> tuple[Name, Nodes]:
     while power and power[0].sign in _MARKS and power[0].bare:
         marks.append(_MARKS[power[0].sign])
         power = power[1:]
-    words = len(power) == 1 and power[0].kind in ("word", "text") and power[0].bare and power[0].text.strip() != "T"
+    words = len(power) == 1 and power[0].kind in ("word", "text") and power[0].bare and not power[0].parts
+    words = words and power[0].text.strip() != "T"
     if node.text != "e" and (words or (power and all(each.sign in ("+", "-") for each in power))):
         marks, power = [*marks, spelt(power)], ()
     style = tuple(each for each in node.style if each != "upright" or node.text not in "ed")
     if node.kind != "letter" and letter_name(node.text.strip()) and node.text.strip() not in "ed":
-        style = ("upright",)
+        style = ("upright", *style)
     return Name(node.text.strip(), style, tuple(marks)), power
 
 

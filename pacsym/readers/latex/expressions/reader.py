@@ -3,35 +3,20 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, field
-from functools import lru_cache
 from itertools import pairwise
 
+from pacsym.readers.latex.expressions.lexicon import Lexicon, uses
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
-from pacsym.readers.latex.expressions.rules import Pattern
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
-from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, sequences, spelt, split, unwrapped, walk
+from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, sequences, spelt, split, unwrapped, walk
 from pacsym.readers.latex.symbols import DEFINES, OTHER_RELATIONS, RELATIONS
 
 COMPARISONS = frozenset((*RELATIONS, *OTHER_RELATIONS, DEFINES, "⊥", "⫫", "≢"))
 BIG_SIGNS = frozenset("∑∏⋃⋂∫")
 EXTREMES = frozenset(("sup", "inf", "max", "min", "argmin", "argmax", "arg", "lim", "limsup", "liminf"))
 _VAGUE_WORDS = ("const", "constant", "poly", "polylog")
-
-Head = tuple[Name, bool]  # a name, and whether it has a subscript
-
-
-@dataclass(frozen=True)
-class Lexicon:
-    """What is known of the letters before a formula is read."""
-
-    applied: Mapping[Head, bool] = field(default_factory=dict)  # true of a function, false of a factor
-    declared: Mapping[str, str] = field(default_factory=dict)  # the kind of each name that a comment declares
-    patterns: tuple[Pattern, ...] = ()
-    raised: frozenset[Name] = frozenset()  # names whose superscript is an index, as that of a vector must be
-    own: frozenset[str] = frozenset()  # those of e, π and Φ to which the author gives another meaning
 
 
 def is_bracket(node: Node | None) -> bool:
@@ -44,46 +29,6 @@ def has_comparison(nodes: Nodes) -> bool:
 
 def is_sum(nodes: Nodes) -> bool:
     return any(node.sign in ("+", "-") for node in unwrapped(nodes)[1:])
-
-
-def is_argument(nodes: Nodes) -> bool:
-    """Nobody puts this in brackets to multiply by it."""
-    return is_lone(nodes) or any(node.sign in (",", ";", "|", "∣", "‖") for node in nodes)
-
-
-def head_of(node: Node) -> Head:
-    return name_of(node)[0], bool(node.sub)
-
-
-@lru_cache(maxsize=1 << 12)
-def uses(nodes: Nodes) -> dict[Head, bool]:
-    """Which letters are surely applied to something here, and which are surely factors."""
-    found: dict[Head, bool] = {}
-    for run in sequences(nodes):
-        row = [None, *map(plain, run), None]
-        for before, node, after in zip(row, row[1:], row[2:], strict=False):
-            if node is None or node.kind != "letter":
-                if node is not None and node.kind in ("frac", "sqrt"):
-                    alone = (unwrapped(part) for part in node.parts)
-                    found |= {head_of(p[0]): False for p in alone if len(p) == 1 and head_of(p[0]) not in found}
-                continue
-            beside = [other.sign for other in (before, after) if other is not None]
-            if node.text == "π" and ("‖" in beside or beside[:1] == ["∼"]):
-                found[head_of(node)] = True  # a law
-            elif after is not None and after.opener in ("(", "["):
-                if is_argument(after.parts[0]) or (before is not None and before.sign == "∇"):
-                    found[head_of(node)] = True
-            elif _is_operand(before, node, after):
-                found.setdefault(head_of(node), False)
-    return found
-
-
-def _is_operand(before: Node | None, node: Node, after: Node | None) -> bool:
-    if before is not None and (before.sign in ("∇", "∂", "∘") or before.text in ("E", "P")):
-        return False
-    beside = [other for other in (before, after) if other is not None and other.sign not in (",", ";", ":")]
-    arithmetic = any(other.kind != "symbol" or other.is_digit or other.sign in "+-·/<>≤≥" for other in beside)
-    return arithmetic or any(part.is_digit for part in node.sup or ())
 
 
 def binds(node: Node) -> list[Name]:
@@ -139,7 +84,7 @@ class Reader(ABC):
         self.bound = [*self.bound, *(name.unindexed for name in own)]
         self.members_bound = [*self.members_bound, *(name for name in own if name != name.unindexed)]
         try:
-            yield frozenset(name.unindexed for name in own)
+            yield frozenset(each for name in own for each in (name.unindexed, name.unindexed.unbold))
         finally:
             self.bound, self.members_bound = outer
 

@@ -20,7 +20,7 @@
     opaque                                          none: only its nodes say what it is
 
 The others are named for what they are: tuple, listed, interval, range, numbers, sets, indicator, gradient, divergence,
-law, law_of, maps, property, cases and ruled.
+positive, law, law_of, maps, operator, property, cases and ruled.
 """
 
 from __future__ import annotations
@@ -51,6 +51,11 @@ class Name(NamedTuple):
     def unindexed(self) -> Name:
         """A member of a sequence that is bound by itself has its index as a mark."""
         return self._replace(marks=tuple(mark for mark in self.marks if mark[0] != "_"))
+
+    @property
+    def unbold(self) -> Name:
+        """The letter of a vector's coordinates."""
+        return self._replace(style=tuple(font for font in self.style if font not in ("bold", "vec")))
 
     def among(self, letters: str) -> bool:
         return len(self.letter) == 1 and self.letter in letters
@@ -110,7 +115,7 @@ def joined(sign: str, parts: list[Expr]) -> Expr:
 
 
 def clause(kind: str, variable: Expr, *domain: Expr, where: Expr | None = None) -> Expr:
-    """`kind` is range, onward, in, law, all, between, at, or unstated for a sum that gives no range."""
+    """`kind` is range, onward, in, law, all, between, at, or unstated for a sum that gives no end."""
     return make("clause", kind, variable, where or truth(), *domain)
 
 

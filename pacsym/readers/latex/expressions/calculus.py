@@ -1,0 +1,186 @@
+"""Integrals, derivatives and gradients, and how far each reaches."""
+
+from dataclasses import replace
+
+from pacsym.readers.latex.expressions.clauses import variable
+from pacsym.readers.latex.expressions.functions import PREFIXED
+from pacsym.readers.latex.expressions.lexicon import is_argument
+from pacsym.readers.latex.expressions.means import mean_operator
+from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of
+from pacsym.readers.latex.expressions.reader import Cursor, Reader, has_comparison, is_bracket, mentions
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, copied, make, named
+from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped
+
+POINT = Name("x", marks=("point",))  # the variable of ∫ f dμ
+
+
+def _differential(nodes: Nodes, at: int) -> int:
+    """How many nodes the differential that starts here has: dx, dμ, dP(x) or P(dx). 0 if none does."""
+    node, rest = nodes[at], nodes[at + 1 :]
+    if is_named(node) and rest and rest[0].opener == "(" and spelt(rest[0].parts[0])[:1] == "d":
+        inside = rest[0].parts[0]
+        return 2 if len(inside) == 2 and inside[1].kind == "letter" else 0
+    if not (is_named(node) and node.text.strip() == "d" and node.bare and rest and rest[0].kind == "letter"):
+        return 0
+    return 3 if len(rest) > 1 and rest[1].opener == "(" else 2
+
+
+def integral(cursor: Cursor, head: Node) -> Expr:
+    reader, rest, start = cursor.reader, tuple(map(_unbraced, cursor.rest())), cursor.at - 1
+    inner, at = 0, 0
+    while at < len(rest) and not ((length := _differential(rest, at)) and not inner):
+        inner += (rest[at].sign == "∫") - bool(length)
+        at += length or 1
+    if at >= len(rest):
+        cursor.at = len(cursor.nodes)
+        return reader.opaque(cursor.nodes[start:])
+    cursor.at += at + length
+    try:
+        if not at and cursor.rest_of_product():
+            cursor.at = len(cursor.nodes)
+            raise Foreign
+        return _integral(reader, head, rest[:at], rest[at : at + length])
+    except Foreign:
+        return reader.opaque(cursor.nodes[start : cursor.at])
+
+
+def _unbraced(node: Node) -> Node:
+    inner = unwrapped((node,))
+    return inner[0] if len(inner) == 1 else node
+
+
+def _integral(reader: Reader, head: Node, integrand: Nodes, differential: Nodes) -> Expr:
+    below, above = unwrapped(head.sub or ()), head.sup or ()
+    measure: Node | None = None
+    if differential[0].text.strip() != "d":
+        measure, point = differential[0], variable(reader, differential[1].parts[0][1:])
+    elif len(differential) == 3:
+        measure, point = differential[1], variable(reader, differential[2:])
+    elif name_of(differential[1])[0].among("μνPQ"):
+        measure, point = differential[1], named(POINT)
+    else:
+        point = variable(reader, differential[1:])
+    if point.kind != "name" or (above and (measure or not below or point.name.letter.isupper())):
+        raise Foreign  # as dW_t is
+    if above and len(sides := split(below, "=")) == 2 and lone_name(sides[0]) == point.name:
+        below = sides[1]
+    with reader.binding([clause("all", point)]):
+        body = reader.expression(integrand) if integrand else Expr("number", "1")
+    if above:
+        return bound("integral", [clause("between", point, reader.expression(below), reader.expression(above))], body)
+    if below and has_comparison(below):
+        body = make("product", " ", make("indicator", "", reader.condition(below, event=True)), body)
+    elif below:
+        inside = make("relation", "∈", copied(point), reader.expression(below))
+        body = make("product", " ", make("indicator", "aside", inside), body)
+    if measure is None:
+        return bound("integral", [clause("all", point)], body)
+    law = reader.expression((measure,))
+    if law.name.among("PQDπρ") or law.name.is_script:
+        return bound("E", [clause("law", point, law)], body)
+    weight = make("weight", "aside", law, copied(point))
+    return bound("integral", [clause("all", point)], make("product", " ", body, weight))
+
+
+def is_derivative(fraction: Node) -> bool:
+    top, bottom = (unwrapped(part) for part in fraction.parts)
+    marks = all(part[:1] and part[0].text.strip() in ("d", "∂") for part in (top, bottom))
+    return marks and len(bottom) > 1 and (bottom[1].kind == "letter" or bottom[0].text == "∂")
+
+
+def differentiated(along: Expr, body: Expr, point: Expr | None = None) -> Expr:
+    """The derivative or the gradient in a variable: at a point, or else at the variable's own value."""
+    return bound("derivative", [clause("at", copied(along), point or copied(along))], body)
+
+
+def _operand(cursor: Cursor, along: Name | None) -> Expr:
+    """What an operator that stands before a product acts on. After f(x), a further g(x) may be a factor outside."""
+    if along is None or not mentions(cursor.rest_of_product(), {along}):
+        return cursor.factor()
+    start = cursor.at
+    first = cursor.factor()
+    closed = first.kind in ("call", "opaque") or first.text == "log" or is_bracket(cursor.nodes[start])
+    closed = closed and mentions(cursor.nodes[start : cursor.at], {along})
+    if closed and (not mentions(cursor.rest_of_product(), {along}) or (cursor.sign() == "/") != cursor.reader.fork()):
+        return first
+    cursor.at = start
+    return cursor.product()
+
+
+def derivative(cursor: Cursor, fraction: Node) -> Expr:
+    """The cursor stands after the fraction."""
+    reader, start = cursor.reader, cursor.at - 1
+    top, bottom = (unwrapped(part) for part in fraction.parts)
+    order = spelt(top[0].sup or ())
+    simple = len(bottom) == 2 and bottom[0].bare and fraction.bare and not top[0].sub and order in ("", "2", "3")
+    simple = simple and spelt(name_of(bottom[1])[1]) == order
+    if simple and order:
+        bottom = (bottom[0], replace(bottom[1], sup=(bottom[1].sup or ())[:-1] or None))
+    along = reader.expression(bottom[1:]) if simple else Expr("opaque")
+    ahead = cursor.ahead()
+    point = cursor.take() if len(top) == 2 and ahead and ahead.opener == "(" and is_argument(ahead.parts[0]) else None
+    coordinate = along.kind == "name" and len(along.args) == 1 and not order
+    if top[1:]:
+        function = reader.expression(top[1:])
+    else:
+        function = cursor.factor() if coordinate else _operand(cursor, along.name if along.is_plain_name else None)
+    if point is not None:
+        function = make("call", "", function, reader.expression(point.parts[0]))
+    argument = function.args[1] if function.kind == "call" and len(function.args) == 2 else None
+    at_itself = argument is not None and argument.is_plain_name and argument.name == along.name
+    if coordinate and at_itself:
+        found = make("coordinate", "", make("gradient", "", *function.args), along.args[0])
+    elif along.is_plain_name and (point is None or at_itself) and not along.name.among("PQμν"):
+        found = function
+        for _ in range(int(order or 1)):
+            found = differentiated(along, found)
+    else:
+        cursor.at += 0 if top[1:] else len(cursor.rest_of_product())
+        return reader.opaque(cursor.nodes[start : cursor.at])
+    return found if point is None else cursor.powered(found, point)
+
+
+def gradient(cursor: Cursor, head: Node) -> Expr:
+    """The cursor stands after the ∇."""
+    reader, start = cursor.reader, cursor.at - 1
+    following, group = cursor.ahead(), cursor.ahead(1)
+    along = lone_name(head.sub or ())
+    if following is None or following.sign in ("+", "-", "·", "/") or (along == Name("t") and not is_bracket(group)):
+        return reader.expression((replace(head, kind="letter"),))  # ∇_t, the gradient of round t
+    called = following.kind == "letter" or (is_named(following) and following.text.strip() not in PREFIXED)
+    if called and group is not None and group.opener == "(" and not mean_operator(reader, following, group):
+        function, points = reader.expression((following,)), reader.items(group.parts[0])
+        same = len(points) == 1 and points[0].kind == "name" and along is not None
+        same = same and along is not None and points[0].name.letter == along.letter
+        chained = along is not None and not along.among("ijkt") and not head.sup
+        if not chained or (same and along is not None and not mentions((following,), {along})):
+            cursor.at += 2
+            found = _gradient_at(reader, head, function, points, group, same)
+            return cursor.powered(found.at((head, following, replace(group, sup=None))), group)
+        if not mentions((following, group), {along} if along else set()):
+            cursor.at += 2  # it is taken at some other point
+            return _opaque_vector(reader, cursor.nodes[start : cursor.at])
+    if along is None or head.sup or along.among("ijk"):
+        cursor.factor() if is_bracket(following) else cursor.product()
+        return _opaque_vector(reader, cursor.nodes[start : cursor.at])
+    return replace(differentiated(named(along), _operand(cursor, along)), name=Name("vector"))
+
+
+def _opaque_vector(reader: Reader, nodes: Nodes) -> Expr:
+    return Expr("opaque", "matrix" if nodes[0].sup else "vector", nodes=reader.opaque(nodes).nodes)
+
+
+def _gradient_at(reader: Reader, head: Node, function: Expr, points: list[Expr], group: Node, same: bool) -> Expr:
+    """∇f(x). With `same`, the subscript only names the argument."""
+    below = head.sub or ()
+    if not head.sup and len(points) == 1 and function.kind == "name":
+        found = make("gradient", "", function, points[0])
+        if same or not below:
+            return found
+        if name_of(below[0])[0].among("ijk"):
+            return make("coordinate", "", found, reader.expression(below))
+    separators = "".join(node.sign for node in group.parts[0] if node.sign in (",", ";"))
+    label = "∇" + (f"^{spelt(head.sup)}" if head.sup else "") + (f"_{spelt(below)}" if below and not same else "")
+    indices = [Expr("opaque", "label", nodes=below)] if below and not same else []
+    callee = make("callee", separators, function, *map(copied, points))
+    return Expr("unknown", label, (callee, *points, *indices), Name("matrix" if head.sup else "vector"))

@@ -1,0 +1,66 @@
+"""A run of nodes as the eye takes it: braces that do not print are gone, and letters typed in a row are a word."""
+
+import re
+from dataclasses import replace
+from itertools import pairwise
+
+from pacsym.readers.latex.expressions.functions import table_word
+from pacsym.readers.latex.expressions.names import is_named
+from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, is_sum
+from pacsym.readers.latex.expressions.tree import Name
+from pacsym.readers.latex.nodes import Node, Nodes, is_lone
+from pacsym.readers.latex.symbols import ACCENT_MARKS
+
+# Operators that authors often type without a backslash.
+_TYPED = re.compile(
+    r"log|ln|lg|exp|sqrt|min|max|sup|inf|err|Var|var|Pr|KL|kl|VC|sgn|Rad|opt|OPT|Cov|cov|dim|sin|cos|Reg|tr|Tr|Prob"
+)
+
+
+def as_printed(reader: Reader, nodes: Nodes) -> Nodes:
+    return _with_typed_words(reader, _spliced(reader, nodes))
+
+
+def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
+    """`err_S(h)` and `log(x)` are no products of three letters."""
+    done: list[Node] = []
+    run: list[Node] = []
+    for node in (*nodes, None):
+        latin = node is not None and node.kind == "letter" and node.text.isascii()
+        latin = latin and node is not None and not ACCENT_MARKS.keys() & node.style
+        if run and not (node and latin and not node.gap and run[-1].bare):
+            text = "".join(letter.text for letter in run)
+            opens = node is not None and node.opener in ("(", "[")
+            called = opens and node is not None and is_lone(node.parts[0]) and text[-1] not in "fghLFP"
+            unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
+            known = _TYPED.fullmatch(text) and (opens or len(text) > 2 or text[0] == "l" or not run[-1].bare)
+            known = known or (opens and len(text) > 2 and table_word(text))
+            long = len(text) > 3 and bool(re.search("[aeiou]", text)) and text[1:].islower()
+            fonts = {letter.style for letter in run}
+            guessed = (long and len(fonts) == 1) or (len(text) == 3 and called and fonts == {()})
+            if unknown and (known or guessed or text == "VCdim"):
+                run = [replace(run[-1], kind="word", text=text, style=(), gap=run[0].gap, token=run[0].token)]
+            done, run = done + run, []
+        if node and node.kind == "word" and node.text in ("min", "max") and done and done[-1].text == "arg":
+            done[-1] = replace(node, text="arg" + node.text, gap=done[-1].gap, sub=node.sub or done[-1].sub)
+        elif node:
+            (run if latin else done).append(node)
+    return tuple(done)
+
+
+def _spliced(reader: Reader, nodes: Nodes) -> Nodes:
+    """Braces around a product that holds an operator, such as those of a macro, neither print nor group."""
+    found: list[Node] = []
+    for before, node in pairwise((None, *nodes)):
+        assert node is not None
+        inside = node.parts[0] if node.opener == "{" and not node.style else ()
+        opens = len(inside) > 1 and not is_sum(inside) and not (before and (is_named(before) or before.sign == "/"))
+        if opens and node.bare:
+            found += (replace(inside[0], gap=node.gap), *_spliced(reader, inside[1:]))
+        elif before and before.sign == "-" and "braced" in node.style and is_sum(node.parts[0]) and reader.fork():
+            found += node.parts[0]  # a brace under -a + b need not group
+        elif inside and not node.bare and inside[-1].bare and inside[-1].text in EXTREMES:
+            found += (*inside[:-1], replace(inside[-1], sub=node.sub, sup=node.sup))
+        else:
+            found.append(node)
+    return tuple(found)
