@@ -100,7 +100,7 @@ class _Builder:
                     self._raw()
             elif text in symbols.FONT_SWITCHES:
                 style = (symbols.FONTS[text],)
-            elif text in "^_" or symbol(text) == "'":
+            elif text in "^_" or (symbol(text) == "'" and nodes and nodes[-1].sign not in ("'", "·", "⋆")):
                 self._script(nodes, token)
                 gap = ""
             elif text.startswith(_GRIDS) and nodes and nodes[-1].sign in (*symbols.BRACKETS, "|", "‖"):

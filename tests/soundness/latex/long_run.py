@@ -10,7 +10,7 @@ from random import Random
 
 from flint import fmpq
 
-from pacsym.notes.meaning import Comments, Said, Setting, read
+from pacsym.notes.meaning import Comments, Hint, Said, Setting, read
 from pacsym.readers.declarations import Context
 from pacsym.readers.latex.nodes import Unreadable
 from pacsym.readers.latex.parsing import parse
@@ -26,6 +26,15 @@ from tests.soundness.oracle import NoValue, Unsure
 
 MODELS = 5
 DECLARED = Setting(Comments(Context(Scope({name.name: name for name in NAMES}))))
+
+
+def nodes(text):
+    return parse(tokenize(text, "", 1, 1))
+
+
+_NUMBERS = r"a, b, c, \lambda, \hat a, b', c^*, n, m"
+_FIXED = rf"{_NUMBERS}, q_i, r_i, s_i, v, w, u_i, \mathbf v, \mathbf w, \mathbf u_i"
+IN_PROSE = Setting(hints=(Hint(nodes(f"{_NUMBERS}, X, Y, q_i, r_i"), "real"), Hint(nodes(_FIXED), "fixed")))
 
 
 @cache
@@ -63,7 +72,7 @@ def agreement(meant, found, pick):
 def judged(meant, text, setting, pick):
     """What became of the text, and how it was read."""
     try:
-        meanings = read(Said(parse(tokenize(rf"0 \le {text}", "", 1, 1))), (), setting)
+        meanings = read(Said(nodes(rf"0 \le {text}")), (), setting)
     except Unreadable as problem:
         return "not read", str(problem)
     readings = [meaning.claim.args[1] for meaning in meanings[: 1 if meanings[0].usual else None]]
@@ -75,11 +84,11 @@ def judged(meant, text, setting, pick):
 
 
 def trial(seed):
-    """In every other trial, comments declare the names."""
+    """In every other trial, comments declare the names. In the rest the prose only says which are fixed or real."""
     pick, declared = Random(seed), seed % 2 == 0
     meant = Maker(pick, sets=declared).number(pick.randint(2, 4))
     text = Typesetter(pick).text(meant)
-    outcome, found = judged(meant, text, DECLARED if declared else Setting(), pick)
+    outcome, found = judged(meant, text, DECLARED if declared else IN_PROSE, pick)
     return outcome, f"{seed}: {text}\n    means {show(meant)}\n    read  {found}"
 
 

@@ -88,6 +88,8 @@ class Maker:
         op = self.pick.choice(("sum", "sup", "inf_over", "mean_over", "chance_over"))
         domain, function, name = (LAW, LOSS, "z") if op in ("mean_over", "chance_over") else (CLASS, RISK, "h")
         member = var(name, member_type(domain))
+        if any(member in leaf.free for leaf in self.leaves):
+            return self.leaf()
         self.leaves.append(value := build.applied(function, member))
         body = self.with_part(value, depth)
         self.leaves.pop()

@@ -140,7 +140,7 @@ def letter(cursor: Cursor, node: Node) -> Expr:
     own = node.text in reader.lexicon.own and (node.text == "π" or spelt(power) in ("", "2"))
     if constant and not declared and not own and (power or not _is_applied(reader, node)):
         return cursor.powered(Expr("constant", "e" if node.text == "e" else "pi", nodes=name.nodes), node, power)
-    if group is None or not is_bracket(group):
+    if group is None or not is_bracket(group) or (is_transpose(power) and power[0].text != "T"):
         return cursor.powered(name, node, power)
     law = make("power", "", name, reader.expression(power[power[0].sign == "⊗" :])) if power else name
     if declared != "number" and (found := measure(reader, law, group)) is not None:

@@ -30,8 +30,14 @@ def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
         latin = latin and node is not None and not ACCENT_MARKS.keys() & node.style
         if run and not (node and latin and not node.gap and run[-1].bare):
             text = "".join(letter.text for letter in run)
-            opens = node is not None and node.opener in ("(", "[")
-            called = opens and node is not None and is_lone(node.parts[0]) and text[-1] not in "fghLFP"
+            opens = node is not None and node.opener in ("(", "[", "⦃")
+            called = (
+                opens
+                and node is not None
+                and node.opener != "⦃"
+                and is_lone(node.parts[0])
+                and text[-1] not in "fghLFP"
+            )
             unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
             known = _TYPED.fullmatch(text) and (opens or len(text) > 2 or text[0] == "l" or not run[-1].bare)
             known = known or (opens and len(text) > 2 and table_word(text))
