@@ -16,6 +16,7 @@ from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.terms import build, types
+from pacsym.terms.printing import show
 from pacsym.terms.term import BINDERS, INT, ONE, REAL, TRUE, Term, all_of, call, fresh, subterms, var
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
@@ -51,10 +52,13 @@ class Binders(Conditions):
         while equation.kind == "binder" and equation.text == "forall":
             equation = equation.args[1]
         defined = self.table.of.get(equation.args[0]) if (equation.kind, equation.text) == ("relation", "=") else None
-        if defined is None:
-            return self.term(expr)
-        sources = [self.table.of[part].owner for part in parts(equation.args[1]) if part in self.table.of]
-        shared = [v for v in defined.owner.hidden if any(v is each or v in each.hidden for each in sources)]
+        sources = [self.table.of[part].owner for part in parts(equation) if part in self.table.of]
+        # Of the functions under ∫ dμ, a fact speaks at each point.
+        shared = list(dict.fromkeys(v for source in sources for v in source.hidden if v.name == POINT))
+        if defined is not None:
+            sources = [self.table.of[part].owner for part in parts(equation.args[1]) if part in self.table.of]
+            hidden = [v for v in defined.owner.hidden if v not in shared]
+            shared += [v for v in hidden if any(v is each or v in each.hidden for each in sources)]
         points = [self._new_variable(v, self.variables.name_of(v), self.variables.sort_of(v.type)) for v in shared]
         self.bound, self.averaged = dict(zip(shared, points, strict=True)), points
         try:
@@ -290,10 +294,25 @@ class Binders(Conditions):
             return reduce(build.add if expr.text == "sum" else build.multiply, terms)
         return build.checked(call(expr.text, *terms))
 
-    def _stretch(self, expr: Expr) -> Term:
-        variable = self._variable_for(expr, INT)
-        with self._binding(expr, variable):
-            member = self.term(expr.args[1])
+    def _sequence(self, stretch: Expr) -> Term:
+        variable = self._variable_for(stretch, INT)
+        with self._binding(stretch, variable):
+            member = self.term(stretch.args[1])
         whole_sequence = member.op == "apply" and member.args[1:] == (variable,)
-        sequence = member.args[0] if whole_sequence else build.function(variable, member)
-        return self.unknown("members", [sequence, *map(self.number, expr.args[0].args[2:])], self.sort(expr))
+        return member.args[0] if whole_sequence else build.function(variable, member)
+
+    def _stretch(self, expr: Expr, sequence: Term | None = None) -> Term:
+        ends = map(self.number, expr.args[0].args[2:])
+        return self.unknown("members", [self._sequence(expr) if sequence is None else sequence, *ends], self.sort(expr))
+
+    def _changed(self, expr: Expr) -> Term:
+        sequence, (place, value) = self._sequence(expr.args[0]), self.arguments(expr.args[1:])
+        changed, index = self.unknown("changed", [sequence, place, value], type_of(sequence)), self.point(INT)
+        kept = build.relation("=", build.applied(changed, index), build.applied(sequence, index))
+        others = build.binder("filter", index, whole(INT), call("!=", index, place))
+        meaning = all_of(
+            build.relation("=", build.applied(changed, place), value), build.binder("forall", index, others, kept)
+        )
+        if all(bound.free.isdisjoint(meaning.free) for bound in self.bound.values()):
+            self.variables.take(f"member {show(place)} is changed to {show(value)}", meaning)
+        return self._stretch(expr.args[0], changed)

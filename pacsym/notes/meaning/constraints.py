@@ -359,6 +359,8 @@ class Constraints:
         of = self.infer(expr.args[0])
         if expr.text == "derivative":
             return self._slope(expr, of)
+        if expr.text == "lambda":
+            return Type("arrow", of, self.infer(expr.args[1]))
         found = self._averaged(expr.text, expr.args[1])
         if expr.text == "lim":
             unify(of, number())
@@ -388,6 +390,13 @@ class Constraints:
     def _stretch(self, expr: Expr) -> Type:
         self._values(expr.args)
         return Type("list")
+
+    def _changed(self, expr: Expr) -> Type:
+        stretch, index, value = expr.args
+        found = self.infer(stretch)
+        self.expect(index, number())
+        self.expect(value, self.of[stretch.args[1]])
+        return found
 
     def _granted(self, expr: Expr) -> Type:
         self._values(expr.args)

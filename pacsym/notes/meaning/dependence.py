@@ -61,6 +61,12 @@ class Dependence:
         for use in table.uses:
             for each in use.above:
                 self.within.setdefault(each, []).append(use)
+        self.beside_signs = {
+            use.symbol
+            for mean in self.plain_means
+            if any(self.hint(use.symbol) == "rademacher" for use in self.within.get(mean, []))
+            for use in self.within[mean]
+        }
         self._choose_random()
         for expr, _, formula in table.enclosed:
             if expr.kind == "binder":
@@ -95,6 +101,8 @@ class Dependence:
             return OPEN  # a stopping time
         if name.among("ε") and symbol in self.noise and not outside:
             return OPEN
+        if name.among("xyz") and symbol in self.beside_signs:
+            return PARAMETER
         plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
         if (
             plain

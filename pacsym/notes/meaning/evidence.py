@@ -12,7 +12,7 @@ from pacsym.readers.latex.expressions.grammar import Grammar
 from pacsym.readers.latex.expressions.lexicon import Lexicon
 from pacsym.readers.latex.expressions.names import is_named, name_of, plain
 from pacsym.readers.latex.expressions.reader import has_comparison
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, make
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, make, parts
 from pacsym.readers.latex.nodes import Nodes, Unreadable, split, unwrapped, walk
 
 MAX_NODES = 400  # of a formula that is only evidence
@@ -56,6 +56,19 @@ def shown_by(nodes: Nodes) -> tuple[Clue, ...]:
         if symbol.value.known in ("vector", "matrix", "set", "law")
     ]
     return (*clues, *_averaged_alone(table))
+
+
+def signs_by_habit(table: Table) -> list[Clue]:
+    """σ_i is a random sign where it only ever multiplies, in a mean of an extreme or a norm with no other noise."""
+    uses = [use for use in table.uses if use.symbol.name == Name("σ")]
+    factors = {arg for part in table.parts if part.kind == "product" for arg in part.args}
+    means = [each for use in uses if not use.formula for each in use.above if each.kind == "mean"]
+    inside = [part for mean in means for part in parts(mean)]
+    usual = any(part.kind == "norm" or part.text in ("sup", "max") for part in inside)
+    if not usual or any(part.name.among("εξζgXYZW") for part in inside):
+        return []
+    multiplies = all(use.symbol.is_indexed and use.expr in factors for use in uses if not use.formula)
+    return [Clue(Name("σ"), True, "rademacher")] if multiplies else []
 
 
 def _averaged_alone(table: Table) -> list[Clue]:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pacsym.notes.meaning.constraints import RaisedIndex
 from pacsym.notes.meaning.conventions import settle_dimension, take_conventions
 from pacsym.notes.meaning.dependence import Dependence
-from pacsym.notes.meaning.evidence import hinted, shown_by
+from pacsym.notes.meaning.evidence import hinted, shown_by, signs_by_habit
 from pacsym.notes.meaning.indices import Integers
 from pacsym.notes.meaning.inference import Inference
 from pacsym.notes.meaning.laws import Builder
@@ -109,9 +109,12 @@ class _Step:
         formulas, habits = spelt_out([claim, *filter(None, facts)])
         table = Table(formulas, self.setting.comments, self.plain_letters)
         inference = Inference(table)
-        inference.finish(self.hints, self.evidence)
+        signs = [clue for clue in signs_by_habit(table) if clue not in self.hints]
+        habits += ["the σ are independent random signs"] * bool(signs)
+        hints = [*signs, *self.hints]
+        inference.finish(hints, self.evidence)
         integers = Integers(table, inference, self.hints, self.setting.conventions)
-        builder = Builder(table, inference, integers, Dependence(table, [*self.hints, *self.evidence]))
+        builder = Builder(table, inference, integers, Dependence(table, [*hints, *self.evidence]))
         settle_dimension(builder)
         try:
             term = within_limits(builder.term(formulas[0]))

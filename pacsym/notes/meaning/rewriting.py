@@ -4,11 +4,13 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pacsym.notes.meaning.notation import printed
+from pacsym.readers.latex.expressions.brackets import MEMBER
 from pacsym.readers.latex.expressions.calculus import differentiated
 from pacsym.readers.latex.expressions.tree import Expr, Name, bound, bound_names, clause, copied, make, named, parts
 
 _SMOOTH = ("number", "constant", "name", "add", "product", "power", "negative", "divide", "function", "mean")
 _DIFFERENTIATED = "fghφϕψΨΦΛLMFσ"
+_ANY_POINT = Name("s", marks=("point",))
 _FUNCTIONS = "fghφϕψ"
 _AVERAGES = ("E", "P", "Var", "integral")
 _POINTWISE = ("add", "product", "power", "negative", "divide", "bars", "function", "lattice", "indicator", "relation")
@@ -19,7 +21,7 @@ def spelt_out(formulas: list[Expr]) -> tuple[list[Expr], list[str]]:
     habits: list[str] = []
     formulas = [formulas[0], *map(_naming_members, formulas[1:])]
     formulas = _with_derivatives(_at_points(_over_whole_spaces(formulas)), habits)
-    return [_with_domains(formulas[0], habits), *formulas[1:]], list(dict.fromkeys(habits))
+    return [_with_domains(formula, habits) for formula in formulas], list(dict.fromkeys(habits))
 
 
 def _rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
@@ -112,9 +114,14 @@ def _at_points(formulas: list[Expr]) -> list[Expr]:
     functions = {call.args[0].shape() for call in calls}
     ranging = {name for name in chosen if name.among(_FUNCTIONS)}
 
+    def is_function(name: Expr) -> bool:
+        return name.shape() in functions and name.name.among(_FUNCTIONS + "ℓ")
+
     def change(expr: Expr) -> Expr:
         if expr.kind == "mean" and len(expr.args) == 1:
             return _at_a_draw(expr, points)
+        if (expr.kind, expr.text) == ("relation", "=") and expr.args[0].name == MEMBER:
+            return expr.with_args((expr.args[0], _as_function(expr.args[1], is_function)))
         if expr.kind != "binder" or expr.text not in _AVERAGES:
             return expr
         head, body = expr.args
@@ -131,8 +138,29 @@ def _at_points(formulas: list[Expr]) -> list[Expr]:
 
     means = [part for part in everything if part.kind == "binder" and part.text in _AVERAGES]
     drawn = {name.name for mean in means for name in bound_names(mean.args[0])}
-    wanted = points or means
-    return [_rewritten(formula, change) for formula in formulas] if wanted else formulas
+    if points or means or MEMBER in chosen:
+        formulas = [_rewritten(formula, change) for formula in formulas]
+    return [formulas[0], *(_everywhere(fact, is_function) for fact in formulas[1:])]
+
+
+def _as_function(term: Expr, is_function: Callable[[Expr], bool]) -> Expr:
+    """-f or f + c."""
+    value = term if term.kind == "name" else _at(term, is_function, named(_ANY_POINT))
+    return term if value is term else bound("lambda", [clause("all", named(_ANY_POINT))], value)
+
+
+def _everywhere(fact: Expr, is_function: Callable[[Expr], bool]) -> Expr:
+    """The fact 0 ≤ f ≤ g holds at each point."""
+    if (fact.kind, fact.text) == ("binder", "forall"):
+        return fact.with_args((fact.args[0], _everywhere(fact.args[1], is_function)))
+    if (fact.kind, fact.text) == ("logic", "and"):
+        return fact.with_args(_everywhere(part, is_function) for part in fact.args)
+    if fact.kind != "relation" or fact.text not in ("≤", "≥"):
+        return fact
+    point = named(_ANY_POINT)
+    if _at(fact, lambda name: is_function(name) and name.name.letter != "h", point) is fact:
+        return fact
+    return bound("forall", [clause("all", point)], _at(fact, lambda name: name.name.among(_FUNCTIONS + "ℓ"), point))
 
 
 def _at(expr: Expr, is_function: Callable[[Expr], bool], point: Expr) -> Expr:
@@ -162,18 +190,18 @@ def _at_a_draw(mean: Expr, points: dict[Name, Name]) -> Expr:
     )
 
 
-def _with_domains(claim: Expr, habits: list[str]) -> Expr:
-    """A letter runs over one set throughout a step, though the set may be written only once.
+def _with_domains(formula: Expr, habits: list[str]) -> Expr:
+    """A letter runs over one set throughout a formula, though the set may be written only once.
 
     Not so where that would make two of its binders the same: such a step is about the set.
     """
-    binders = [part for part in parts(claim) if part.kind == "binder" and part.args[0].args[0].kind == "name"]
+    binders = [part for part in parts(formula) if part.kind == "binder" and part.args[0].args[0].kind == "name"]
     domains: dict[Name, dict[object, Expr]] = {}
     for head in (binder.args[0] for binder in binders if binder.args[0].text == "in"):
         domains.setdefault(head.args[0].name.unprimed, {})[head.args[2].shape()] = head.args[2]
     if not domains:
-        return claim
-    bound_somewhere = {name.name for part in parts(claim) if part.kind == "clause" for name in bound_names(part)}
+        return formula
+    bound_somewhere = {name.name for part in parts(formula) if part.kind == "clause" for name in bound_names(part)}
     confined = {binder.args[1].shape() for binder in binders if binder.args[0].text == "in"}
 
     def visit(expr: Expr) -> Expr:
@@ -188,4 +216,4 @@ def _with_domains(claim: Expr, habits: list[str]) -> Expr:
             args[0] = clause("in", variable, copied(sets[0]))
         return expr.with_args(args)
 
-    return visit(claim)
+    return visit(formula)

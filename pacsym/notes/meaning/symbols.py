@@ -166,7 +166,11 @@ class Table:
             return call("mean", whole) if whole is not None and whole.sort.value == "iid" else None
         if has_font(name) and isinstance(found, Term):
             # A font may be left out of a comment, where the plain letter is not in use and the font fits the type.
-            fits = types.is_vector(type_of(found)) if "bold" in name.style else not types.is_number(type_of(found))
+            fits = (
+                types.is_vector(types.result_of(type_of(found)))
+                if "bold" in name.style
+                else not types.is_number(type_of(found))
+            )
             return found if fits and name.letter not in self.plain_letters else None
         return None if has_font(name) else found
 
@@ -206,7 +210,11 @@ class Table:
         calls = expr.kind in ("call", "callee") and expr.args[0].kind == "name"
         if expr.kind == "name" or calls:
             values = expr.args[1:] if calls else ()
-            layout = expr.text + "".join("…" if each.kind == "stretch" else "." for each in values) if calls else None
+            layout = (
+                expr.text + "".join("…" if each.kind in ("stretch", "changed") else "." for each in values)
+                if calls
+                else None
+            )
             if layout is not None and expr.args[0].name == Name("p") and not expr.args[0].args:
                 # p(x) and p(y) are the densities of two things.
                 layout += "".join(each.name.letter for each in values if each.name.among("yzθ"))

@@ -357,6 +357,8 @@ class Values(ABC):
             return call("draws", inner)
         if types.is_set(of) and of.args[0] is types.HYPOTHESIS:
             return build.checked(call("size", inner))
+        if inner.op == "filter" and inner.domain.op == "range":
+            return build.binder("sum", inner.variable, inner.domain, call("indicator", inner.body))
         if types.is_set(of) and is_finite(inner):
             return build.named("size", inner)
         if expr.text != "count" and (is_number(inner) or is_vector(inner)):

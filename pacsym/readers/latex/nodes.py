@@ -100,7 +100,11 @@ def is_lone(nodes: Nodes) -> bool:
 
 def spelt(nodes: Nodes) -> str:
     """Plain text for a reader."""
-    return re.sub(r"(?<=[(\[{ ]) +|(?<=[a-z]) +(?=[(\[])| +(?=[)\]},])", "", "".join(map(_spelt, nodes))).strip()
+    pieces = list(map(_spelt, nodes))
+    for at, (node, following) in enumerate(zip(nodes, pieces[1:], strict=False)):
+        if not node.bare and pieces[at][-1:].isalnum() and following[:1].isalnum():
+            pieces[at] += " "  # or else the script would run on
+    return re.sub(r"(?<=[(\[{ ]) +|(?<=[a-z]) +(?=[(\[])| +(?=[)\]},])", "", "".join(pieces)).strip()
 
 
 def _spelt(node: Node) -> str:
@@ -129,5 +133,8 @@ def _spelt(node: Node) -> str:
     elif text in symbols.RELATIONS or text in symbols.OTHER_RELATIONS or text in "+∪∩":
         return f" {text} "
     for mark, script in (("_", node.sub), ("^", node.sup)):
-        text += mark + tight(script, "{}").replace("·", "*") if script else ""
+        if script and all(each.sign == "'" and each.bare for each in script):
+            text += "'" * len(script)
+        elif script:
+            text += mark + tight(script, "{}").replace("·", "*")
     return text.replace("⦃", "{").replace("⦄", "}")

@@ -178,6 +178,8 @@ class _Builder:
             return inside
         if text in symbols.ACCENTS:
             inside, accent = self._argument(style), symbols.ACCENTS[text]
+            if accent == "vec" and spelt(inside) in ("0", "1"):
+                return (replace(inside[0], kind="word"),)
             if len(inside) == 1 and inside[0].kind in ("letter", "word", "text") and inside[0].sup is None:
                 return (replace(inside[0], style=(*inside[0].style, accent)),)
             return (Node("accent", accent, token, (inside,)),)

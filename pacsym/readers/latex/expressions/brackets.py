@@ -1,11 +1,28 @@
 """What stands between two brackets or bars."""
 
-from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
+from dataclasses import replace
+
+from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed, variable
 from pacsym.readers.latex.expressions.means import looks_like_event
-from pacsym.readers.latex.expressions.reader import Reader, has_comparison
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, joined, make, parts, truth, whole_number
+from pacsym.readers.latex.expressions.names import letters
+from pacsym.readers.latex.expressions.operators import image, names_variable
+from pacsym.readers.latex.expressions.reader import Reader, has_comparison, mentions
+from pacsym.readers.latex.expressions.tree import (
+    Expr,
+    Foreign,
+    Name,
+    bound,
+    clause,
+    joined,
+    make,
+    named,
+    parts,
+    truth,
+    whole_number,
+)
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split, unwrapped
 
+MEMBER = Name("u", marks=("point",))  # of a set that is given by a term
 _ARITHMETIC = ("number", "name", "add", "product", "divide")
 
 
@@ -81,8 +98,23 @@ def index_set(reader: Reader, node: Node) -> Expr | None:
     return make("range", "", low, reader.expression(ends[-1]))
 
 
+def _is_image(reader: Reader, head: Nodes, condition: Nodes) -> bool:
+    """`{h_w : ‖w‖ ≤ B}` is one, and `{x_i : x_i > 0}` is not."""
+    if names_variable(head):
+        return False
+    try:
+        variable(reader, head)
+    except Foreign:
+        return True
+    return not mentions(condition, set(letters(tuple(replace(node, sub=None) for node in head))))
+
+
 def _braced(reader: Reader, inside: Nodes) -> Expr:
     cut = next((at for at, node in enumerate(inside) if is_such_that(node)), None)
+    if cut is not None and _is_image(reader, inside[:cut], inside[cut + 1 :]):
+        clauses, member = image(reader, "exists", inside[:cut], inside[cut + 1 :])
+        reached = bound("exists", clauses, make("relation", "=", named(MEMBER), member))
+        return bound("set", [clause("all", named(MEMBER))], reached)
     if cut is not None:
         clauses = Below(reader, "set", (), inside[cut + 1 :]).read(inside[:cut])
         if len(clauses) != 1:

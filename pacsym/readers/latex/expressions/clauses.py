@@ -238,7 +238,7 @@ class Below:
 
     def _runs_on(self, name: Name, low: Nodes) -> bool:
         """Under `k ≥ 1` the index has no end, but `j > i` only picks some of the usual values."""
-        return self._is_index(name) and name.among(INDEX_LETTERS) and lone_name(low) not in map(Name, "ij")
+        return self._is_index(name) and name.among(INDEX_LETTERS) and lone_name(low) not in (Name("i"), Name("j"))
 
     def _ends_range(self, first: Nodes, upper: Nodes) -> bool:
         return self._is_new(first) and len(upper) > 2 and upper[1].sign in ("≤", "<") and self._is_new(upper[:1])

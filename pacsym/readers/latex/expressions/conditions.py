@@ -6,7 +6,7 @@ from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
 from pacsym.readers.latex.expressions.means import law_of, looks_like_event
 from pacsym.readers.latex.expressions.names import lone_name
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, is_bracket, mentions
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied, joined, make
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, copied, joined, make
 from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, split, unwrapped
 from pacsym.readers.latex.symbols import DEFINES, RELATIONS
 
@@ -223,6 +223,14 @@ def _link(sign: str, left: Expr, right: Expr) -> Expr:
             return bound("forall", [head], inner)
     if sign in "∈∉" and right.kind == "tuple" and len(right.args) == 2:
         right = Expr("interval", "()", right.args, nodes=right.nodes)
+    if (
+        sign == "∈"
+        and right.is_plain_name
+        and right.name == Name("N")
+        and left.is_plain_name
+        and left.name.among("kmn")
+    ):
+        right = Expr("numbers", "N", nodes=right.nodes)
     if sign == "∉":
         return make("logic", "not", make("relation", "∈", left, right))
     return make("relation", "⊆", right, left) if sign == "⊇" else make("relation", sign, left, right)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, clause, copied, make, named, parts, whole_number
@@ -124,3 +125,45 @@ def folded(terms: list[Expr], kind: str, operator: str = "") -> list[Expr]:
         head, member, before, behind = running(terms[:at], after, avoid)
         terms = [*terms[: at - before], make(kind, operator, head, member), *terms[at + 1 + behind :]]
     return terms
+
+
+def as_arguments(terms: list[Expr]) -> list[Expr]:
+    """Values between commas. `z_1, ..., z_i', ..., z_n` is one stretch, of the sequence with a member changed."""
+    names = [term for term in terms if term is not DOTS]
+    if DOTS not in terms or len(names) < 3 or any(term.kind != "name" for term in names):
+        return folded(terms, "stretch")
+    [(base, _)] = Counter(term.name for term in names if term.args).most_common(1) or [(names[0].name, 0)]
+    odd = [term for term in names if term.name != base or len(term.args) != 1]
+    if len(odd) > 1 or (odd and odd[0].name.letter != base.letter):
+        return folded(terms, "stretch")
+    place = _place_of(odd[0], terms) if odd else None
+    if odd and place is None:
+        return folded(terms, "stretch")
+    like = next(term for term in names if term not in odd)
+    plain = [like.with_args([place]) if place is not None and term is odd[0] else term for term in terms]
+    first, last = plain.index(DOTS), len(plain) - plain[::-1].index(DOTS)
+    middle = plain[first + 1 : last - 1]
+    if DOTS in middle or any(_gap(a.args[0], b.args[0]) != {None: 1} for a, b in pairwise(middle)):
+        raise Foreign
+    found = folded([*plain[:first], DOTS, *plain[last:]], "stretch")
+    if len(found) != 1:
+        return folded(terms, "stretch")
+    if place is None:
+        return found
+    return [make("changed", "", found[0], copied(place), odd[0])]
+
+
+def _place_of(odd: Expr, terms: list[Expr]) -> Expr | None:
+    if odd.args:
+        return odd.args[0] if len(odd.args) == 1 else None
+    at = terms.index(odd)
+    before, after = terms[at - 1] if at else DOTS, terms[at + 1] if at + 1 < len(terms) else DOTS
+    if before is DOTS:
+        return None if after is DOTS else _next_to(after.args[0], -1)
+    return _next_to(before.args[0], 1)
+
+
+def _next_to(index: Expr, by: int) -> Expr:
+    if index.kind == "add" and index.args[1].text == "1" and index.text == "+-"[by > 0]:
+        return copied(index.args[0])
+    return whole_number(int(index.text) + by) if index.text.isdigit() else _shifted(copied(index), by)

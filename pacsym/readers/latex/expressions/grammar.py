@@ -8,11 +8,12 @@ from typing import Any
 from pacsym.readers.latex.expressions import conditions
 from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
-from pacsym.readers.latex.expressions.clauses import Below
-from pacsym.readers.latex.expressions.ellipses import DOTS, folded
+from pacsym.readers.latex.expressions.clauses import Below, is_such_that
+from pacsym.readers.latex.expressions.ellipses import DOTS, as_arguments
 from pacsym.readers.latex.expressions.lexicon import Lexicon
+from pacsym.readers.latex.expressions.names import lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import Reader, has_comparison
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, copied
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, clause, copied, named
 from pacsym.readers.latex.nodes import Nodes, Unreadable, spelt, split, unwrapped, walk
 from pacsym.readers.latex.tokens import Token
 
@@ -66,6 +67,8 @@ class Grammar(Reader):
 
     def expression(self, nodes: Nodes) -> Expr:
         nodes = unwrapped(nodes)
+        if len(ends := split(nodes, "↦")) == 2 and all(ends) and not has_comparison(ends[0]):
+            return self._mapping(nodes, *ends)
         if has_comparison(nodes):
             return self.condition(nodes, event=True)
         try:
@@ -75,9 +78,20 @@ class Grammar(Reader):
         except Foreign:
             return self.opaque(nodes)
 
+    def _mapping(self, nodes: Nodes, point: Nodes, value: Nodes) -> Expr:
+        """`x ↦ T`."""
+        if (name := lone_name(point)) is None or has_comparison(value) or any(map(is_such_that, value)):
+            return self.opaque(nodes)
+        with self.binding(clauses := [clause("all", named(name))]):
+            return bound("lambda", clauses, self.expression(value)).at(nodes)
+
     def members(self, nodes: Nodes) -> Expr:
         nodes = unwrapped(nodes)
         found = index_set(self, nodes[0]) if len(nodes) == 1 else None
+        if len(nodes) == 1 and (head := plain(nodes[0])).kind == "letter" and head.text in "RNZ":
+            space = head.text == "R" and head.sup and not head.sub and head.style in ((), ("script",), ("upright",))
+            if head.style == ("bold",) or (space and not name_of(head)[0].marks and spelt(head.sup or ())[0] != "("):
+                return self.expression((replace(head, style=("double-struck",)),))
         return self.expression(nodes) if found is None else found.at(nodes)
 
     def items(self, nodes: Nodes) -> list[Expr]:
@@ -95,7 +109,7 @@ class Grammar(Reader):
                     found, start = [*found, DOTS], at + 1
             if start < len(piece) or not piece:
                 found.append(self.expression(piece[start:]))
-        return folded(found, "stretch")
+        return as_arguments(found)
 
     def _with_commas(self, nodes: Nodes) -> Expr:
         """A comma between digits groups thousands or starts the decimals."""

@@ -307,6 +307,8 @@ def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
             return False
         if group.opener == "(" and (is_sum(inside) or any(node.sign == "∑" for node in inside)):
             return not reader.fork(f"the power in E{written} is taken inside the expectation")
+        if [node.kind for node in unwrapped(inside)] == ["frac"]:  # it would be in brackets for its power anyway
+            return reader.fork()
         return reader.fork(f"the power in E{written} is taken outside the expectation")
     following = cursor.ahead(1)
     if group.opener == "(" and is_sum(inside) and following is not None and following.opener == "(":

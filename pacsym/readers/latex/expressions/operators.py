@@ -48,27 +48,41 @@ def _clauses(cursor: Cursor, head: Node, operator: str) -> list[Expr]:
     return Below(reader, operator, head.sup or (), cursor.rest()).read(below)
 
 
+def image(reader: Reader, operator: str, member: Nodes, condition: Nodes) -> tuple[list[Expr], Expr]:
+    """The clauses and the member of `{f(x) : x ∈ A}`."""
+    clauses = Below(reader, operator, (), member).read(condition)
+    # Any other letter that is on both sides may run too.
+    if set(letters(member)) & set(letters(condition)) - names_of(clauses) - set(reader.bound):
+        raise Foreign
+    if any(name != name.unindexed for name in names_of(clauses)):
+        raise Foreign  # in {x_i : x_i > 0} it is i that runs
+    _check_placed(reader, condition, clauses)
+    with reader.binding(clauses):
+        return clauses, reader.expression(member)
+
+
+def _check_placed(reader: Reader, condition: Nodes, clauses: list[Expr]) -> None:
+    placed = {lone_name(sides[0]) for piece in split(condition, ",") if len(sides := split(piece, "∈")) > 1}
+    if placed - {None} - names_of(clauses) - set(reader.bound):
+        raise Foreign
+
+
+def names_variable(head: Nodes) -> bool:
+    """Does a set-builder start with its variable, and not with a term?"""
+    return (has_comparison(head) and not any(node.sign == "↦" for node in head)) or lone_name(head) is not None
+
+
 def extreme_of_set(reader: Reader, operator: str, inside: Nodes) -> Expr:
     """`inf{t > 0 : C}` or `sup{f(x) : x ∈ A}`."""
     cut = next(at for at, node in enumerate(inside) if is_such_that(node))
     head, condition = inside[:cut], inside[cut + 1 :]
-    if has_comparison(head) or lone_name(head):
-        clauses = Below(reader, operator, (), condition).read(head)
-        if len(clauses) != 1:
-            raise Foreign
-        name, where, *domain = clauses[0].args
-        with reader.binding(clauses):
-            where = joined("and", [where, reader.condition(condition)])
-        clauses, body = [clause(clauses[0].text, name, *domain, where=where)], copied(name)
-        own = {name.name}
-    else:
-        clauses = Below(reader, operator, (), head).read(condition)
-        with reader.binding(clauses):
-            body = reader.expression(head)
-        own = set(names_of(clauses))
-    # Any other letter that is said to lie somewhere may run too.
-    placed = [side[0] for piece in split(condition, ",") if len(side := split(piece, "∈")) > 1]
-    shared = set(letters(head)) & set(letters(condition)) if body.kind != "name" else set()
-    if shared.union(filter(None, map(lone_name, placed))) - own - set(reader.bound):
+    if not names_variable(head):
+        return bound(operator, *image(reader, operator, head, condition))
+    clauses = Below(reader, operator, (), condition).read(head)
+    if len(clauses) != 1:
         raise Foreign
-    return bound(operator, clauses, body)
+    _check_placed(reader, condition, clauses)
+    name, where, *domain = clauses[0].args
+    with reader.binding(clauses):
+        where = joined("and", [where, reader.condition(condition)])
+    return bound(operator, [clause(clauses[0].text, name, *domain, where=where)], copied(name))

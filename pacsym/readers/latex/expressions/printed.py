@@ -40,7 +40,7 @@ def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
             )
             unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
             known = _TYPED.fullmatch(text) and (opens or len(text) > 2 or text[0] == "l" or not run[-1].bare)
-            known = known or (opens and len(text) > 2 and table_word(text))
+            known = known or (opens and len(text) > 2 and table_word(text) is not None)
             long = len(text) > 3 and bool(re.search("[aeiou]", text)) and text[1:].islower()
             fonts = {letter.style for letter in run}
             guessed = (long and len(fonts) == 1) or (len(text) == 3 and called and fonts == {()})

@@ -12,6 +12,7 @@
     function        its name in the language        the arguments
     bars, norm, inner   a label, if any             what stands inside
     stretch                                         clause, member: `x_1, ..., x_n`
+    changed                                         stretch, index, value: `x_1, ..., x_i', ..., x_n`
     relation, logic     the sign                    the operands
     binder          what it does, as "sum" or "E"   clause, body
     clause          the kind of its domain          variable, filter, then the domain
