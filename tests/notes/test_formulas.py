@@ -1,22 +1,43 @@
 """How formulas are read. Each expected reading was written out in the language from the typeset formula."""
 
+from dataclasses import replace
+
 import pytest
 
 from pacsym.notes.document import read_notes
+from pacsym.notes.meaning import Said, Setting, read
+from pacsym.readers.formula import read_term
+from pacsym.readers.latex.nodes import Unreadable, spelt
+from pacsym.readers.latex.parsing import parse
+from pacsym.readers.latex.passages import Formula
+from pacsym.readers.latex.tokens import tokenize
+from pacsym.readers.reading import read_passages
+from pacsym.readers.scope import Scope
+from pacsym.terms.operators import OPERATORS
 from pacsym.terms.printing import show
+from pacsym.terms.term import variables
 
 
-def only_step(formula, preamble=""):
-    [block] = read_notes("notes.tex", f"{preamble}\n\\[ 0 \\le {formula} \\]").blocks
-    [step] = block.steps
-    return step
+def nodes_of(formula):
+    passages = read_passages("notes.tex", rf"\[ {formula} \]")[0]
+    return next(parse(list(passage.tokens)) for passage in passages if isinstance(passage, Formula))
+
+
+def meanings(formula):
+    """Of `0 ≤ formula`. Facts follow it, each after `;;`."""
+    claim, *facts = map(nodes_of, rf"0 \le {formula}".split(";;"))
+    return read(Said(claim), list(map(Said, facts)), Setting(around=tuple(facts)))
+
+
+def readings(formula):
+    return [show(meaning.claim.args[1]) for meaning in meanings(formula)]
 
 
 def table(text):
     return [tuple(map(str.strip, line.split(" ⟶ "))) for line in text.strip().splitlines()]
 
 
-CLEAR = r"""
+NUMBERS = r"""
 \sqrt{\frac8N \log\frac{4M}{\delta}} ⟶ sqrt(8/N*log(4*M/delta))
 \frac1{2m}\log\frac2\delta ⟶ 1/(2*m)*log(2/delta)
 4e^{-m\epsilon^2/8} ⟶ 4*exp(-m*eps^2/8)
@@ -28,22 +49,64 @@ CLEAR = r"""
 \exp\!\Big\{\!-\tfrac{t}{2}\Big\} ⟶ exp(-(t/2))
 log(x) + \mathrm{e}^{x} + \text{ln}(x) ⟶ log(x) + exp(x) + log(x)
 \frac{m(m+1)}{2} + n(b-a)^2 + k(em/d)^d ⟶ m*(m + 1)/2 + n*(b - a)^2 + k*(e*m/d)^d
-\frac{n!}{k!(n-k)!} ⟶ factorial(n)/(factorial(k)*factorial(n - k))
-\sum_{i=1}^d \binom{m}{i} + 1 ⟶ sum(binomial(m, i) for i in 1..d) + 1
-\sum_{0\le i<d} 2^i ⟶ sum(2^i for i in 0..d - 1)
-\prod_{i\in[k]}(1-i/n) ⟶ prod(1 - i/n for i in 1..k)
-\sum_{h\in\mathcal H}(1-\epsilon)^m ⟶ size(H)*(1 - eps)^m
+\frac{n!}{k!(n-k)!} + (2m)! ⟶ factorial(n)/(factorial(k)*factorial(n - k)) + factorial(2*m)
 ||x|-|y|| + \lvert H\rvert + |A| ⟶ abs(abs(x) - abs(y)) + size(H) + abs(A)
 \left|\frac{a}{b}\right| ⟶ abs(a/b)
 \lfloor x\rfloor + 2\left\lceil m/2 \right\rceil ⟶ floor(x) + 2*ceil(m/2)
-\max\{a,\ b\} + \min(1,500) + \Phi(-2) ⟶ max(a, b) + min(1, 500) + Phi(-2)
+\max\{a,\ b\} + \min(1,500) + \Phi(-2) + \max{a, c} ⟶ max(a, b) + min(1, 500) + Phi(-2) + max(a, c)
 \sigma^2_1 + d_{\text{VC}} + \epsilon' + \hat p + R^* ⟶ sigma_1^2 + d_VC + eps' + p_hat + R_star
+x' + x^{\prime} + x^{'} + x^{\prime\prime} ⟶ x' + x' + x' + x''
 18\,445 + 10{,}000 + 0{,}05 + .5 + 5\% ⟶ 18445 + 10000 + 0.05 + 0.5 + 5/100
 √(x+1) + x₁² + 2⁻¹⁰ + ½ − 2·ε ⟶ sqrt(x + 1) + x_1^2 + 2^(-10) + 1/2 - 2*eps
 \sqrt[m]{\delta} + \sqrt2\pi ⟶ delta^(1/m) + sqrt(2)*pi
-\overbrace{a+b}^{c}\cdot 2 + \textcolor{red}{b} ⟶ (a + b)*2 + b
-2R(h) + err_S(h) + \|w\|^2 ⟶ 2*"R(h)" + "err_S(h)" + "‖w‖"^2
-1 + \mathbf{w}\cdot\mathbf{x} + x^Ty ⟶ 1 + "𝐰·𝐱" + "x^Ty"
+\overbrace{a+b}^{c}\cdot 2 + \textcolor{red}{b} + \cancelto{0}{c} ⟶ (a + b)*2 + b + c
+{2(1 - x)}^m + {2x}^2 + {10}^{-3} ⟶ 2*(1 - x)^m + 2*x^2 + 10^(-3)
+(a - b)^+ + [a]_+ + \operatorname{abs}(a) ⟶ max(a - b, 0) + max(a, 0) + abs(a)
+\begin{cases} 1 & \text{if } x > 0 \\ 2 & \text{else} \end{cases} ⟶ indicator(x > 0)*1 + indicator(x <= 0)*2
+\left\{\begin{array}{ll} 1 & x > 0 \\ 2 & \text{else} \end{array}\right. ⟶ indicator(x > 0)*1 + indicator(x <= 0)*2
+"""
+BINDERS = r"""
+\sum_{i=1}^d \binom{m}{i} + 1 ⟶ sum(binomial(m, i) for i in 1..d) + 1
+\sum_{i=1}^n i + i^2 ⟶ sum(i + i^2 for i in 1..n)
+\sum_{0\le i<d} 2^i ⟶ sum(2^i for i in 0..d - 1)
+\prod_{i\in[k]}(1-i/n) ⟶ prod(1 - i/n for i in 1..k)
+\sum_{h\in\mathcal H}(1-\epsilon)^m ⟶ size(H)*(1 - eps)^m
+\frac1n \sum_i x_i ⟶ 1/n*sum(x[i] for i in 1..n)
+\frac1n \sum_{i=0} x_i ⟶ 1/n*sum(x[i] for i in 0..n)
+\sum_{i=0}^\infty 2^{-i} ⟶ sum(2^(-i) for i in 0..inf)
+\sum_{i=1}^n \sum_{j>i} x_j ⟶ sum(sum(x[j] for j in 1..n if j > i) for i in 1..n)
+\sum_{\substack{i\in[m] \\ y_i = 1}} x_i ⟶ sum(x[i] for i in 1..m if y[i] = 1)
+\frac1n \sum_{x_i \in M} y_i ⟶ 1/n*sum(y[i] for i in 1..n if x[i] in M)
+x_1 + \dots + x_n ⟶ sum(x[i] for i in 1..n)
+1 + 2 + \dots + n ⟶ sum(i for i in 1..n)
+\max_{0 \le p \le 1} p(1-p) ⟶ sup(p*(1 - p) for p in real if 0 <= p <= 1)
+\sup\{f(x) : x \in A\} ⟶ sup(f(x) for x in A)
+\inf\{t > 0 : g(t) \le 1\} ⟶ inf(t for t in real if t > 0 and g(t) <= 1)
+|\{i \in [m] : x_i > 0\}| ⟶ sum(indicator(x[i] > 0) for i in 1..m)
+\int_{t=0}^1 t\,dt ⟶ integral(t for t from 0 to 1)
+\frac{d^2}{dx^2} x e^x ⟶ derivative(derivative(x*exp(x), x), x)
+\frac{\partial f}{\partial x}(x) ⟶ derivative(f(x), x)
+L'(0) ;; L(h) = \log(1 + e^h) ⟶ derivative(L(h), h, 0)
+"""
+MEANS = r"""
+\mathbb{E} X^2 + \mathbb{E}[X]^2 ;; \mathbb{E}[X] = 0 ⟶ E(X^2) + E(X)^2
+\mathbf{Pr}\{X > t\} + \mathbf{Var}[X] + p(X = 1) ⟶ P(X > t) + Var(X) + P(X = 1)
+\mathbb{E}_{x \sim p(x)}[\log p(x)] ⟶ E(log(density(p, x)) for x ~ p)
+\mathbb{E}_{\sigma \sim \{\pm1\}^n} \sigma_1 ⟶ E(sigma[1] for sigma ~ signs^n)
+\mathbb{E}_{S \sim D^m}[\hat L(h) - L(h)] ⟶ E(L_hat(S, h) - L(h) for S ~ D^m)
+\mathbb{E}_{t-1}[X] ⟶ E(X given F_past[t - 1])
+\sup_{f \in F} \mathbb{E}_{x \sim Q}[f] ⟶ sup(E(f(x) for x ~ Q) for f in F)
+\widehat{\mathrm{err}}_S(h) - \mathrm{err}_S(h) + \mathrm{R}^\ell(h) ⟶ err_hat_S(h) - err_S(h) + R_ell(h)
+"""
+VECTORS = r"""
+2R(h) + err_S(h) + \|w\|^2 ⟶ 2*R(h) + err_S(h) + norm(w)^2
+1 + \mathbf{w}\cdot\mathbf{v} + x^Ty + <a, b> ⟶ 1 + dot(w, v) + dot(x, y) + dot(a, b)
+\mathbf{v}^\top (2\mathbf{w}) + ||v||_1 ⟶ dot(v_bold, 2*w) + norm(v, 1)
+\|\nabla_w f(w_t) + \nabla_w f(2w)\| ⟶ norm(grad(f, w_t) + grad(fun(f(2*w) for w in vector), w))
+x^\top (A + \lambda I) x ⟶ dot(x, "matrix action"(A, x) + lambda*x)
+w^\top X^\top y ⟶ dot("matrix action"(X, w), y)
+u^\top (v v^\top) u ⟶ dot(u, dot(v, u)*v)
+w^{t+1} ;; w^{t+1} = w^t - \eta g^t ⟶ w[t + 1]
 """
 AMBIGUOUS = r"""
 \log 2/\delta ⟶ log(2/delta) ⟶ log(2)/delta
@@ -54,36 +117,94 @@ e^{-t^2/2s} ⟶ exp(-t^2/(2*s)) ⟶ exp(-t^2/2*s)
 \ln\frac{2}{\delta}\,m ⟶ log(2/delta*m) ⟶ log(2/delta)*m
 2^10 ⟶ 2^1*0 ⟶ 2^10
 2\frac12 ⟶ 2*(1/2) ⟶ 2 + 1/2
-m(\epsilon/2) ⟶ m*(eps/2) ⟶ "m(ε/2)"
+m(\epsilon/2) ⟶ m*(eps/2) ⟶ m(eps/2)
 1,500 ⟶ 1500 ⟶ 1.5
 2[m/2] ⟶ 2*(m/2) ⟶ 2*floor(m/2)
 1e-9 ⟶ 1*e - 9 ⟶ 1*10^(-9)
+\prod_{i=1}^n i \cdot 2 ⟶ prod(i for i in 1..n)*2 ⟶ prod(i*2 for i in 1..n)
+x - \underbrace{a + b}_{c} ⟶ x - (a + b) ⟶ x - a + b
+\frac{d}{dx} f(x) g(x) ⟶ derivative(f(x)*g(x), x) ⟶ derivative(f(x), x)*g(x)
 """
+USUAL = r"""
+\log 1/\delta ⟶ log(1/delta) ⟶ log(1)/delta
+\mathbb{E}(X - \mu)^2 ⟶ E((X - mu)^2) ⟶ E(X - mu)^2
+"""
+NOT_UNDERSTOOD = [
+    r"\binom{m}{\le d}", r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^\pi[X]", r"\int_0^T dW_t",
+    r"\lim_{x \to 0} f(x) + g(x)", r"I(X; Y | Z = z)", r"\mathbb{E}[Z | X, Y = y]",
+    r"\left(\begin{array}{c} n \\ k \end{array}\right)^T x \circ y",
+]  # fmt: skip
 
 
-@pytest.mark.parametrize(("formula", "meaning"), table(CLEAR))
-def test_a_clear_formula_has_one_reading(formula, meaning):
-    step = only_step(formula)
-    assert (show(step.claim), step.note.readings) == (f"0 <= {meaning}", ())
+@pytest.mark.parametrize(("formula", "meaning"), [row for rows in (NUMBERS, BINDERS, MEANS, VECTORS) for row in table(rows)])
+def test_a_clear_formula_is_read_as_it_is_meant(formula, meaning):
+    first, *others = meanings(formula)
+    assert (show(first.claim), first.usual) == (f"0 <= {meaning}", True)
+    assert not others or first.warning
 
 
 @pytest.mark.parametrize(("formula", "first", "second"), table(AMBIGUOUS))
-def test_an_ambiguous_formula_has_both(formula, first, second):
-    assert [show(reading.args[1]) for reading in only_step(formula).note.readings] == [first, second]
+def test_an_ambiguous_formula_has_both_readings(formula, first, second):
+    assert readings(formula) == [first, second]
+    assert not meanings(formula)[0].usual or meanings(formula)[0].warning
 
 
-@pytest.mark.parametrize(
-    "formula",
-    [
-        r"\sum_{i=1}^n x_i", r"\sum_{i=1}^n f(i)", r"\sum_{i=1}^n i + i^2", r"\sum_{i=0}^\infty 2^{-i}",
-        r"\prod_{i=1}^n i \cdot 2", r"\frac{d}{d\lambda}\lambda^2", r"\binom{m}{\le d}", r"|a|b|c|", r"m \bmod 2",
-        r"1 + \dots + n", r"O(1) - O(1)", r"1 \pm x", r"2{a+b}", r"\mathbb{E} X^2", r"\Phi(S)", r"x_12",
-    ],
-)  # fmt: skip
-def test_what_is_not_understood_is_not_guessed(formula):
-    step = only_step(formula)
-    assert step.skipped
-    assert step.claim is None or step.claim.args[1].name.startswith('"')
+@pytest.mark.parametrize(("formula", "usual", "other"), table(USUAL))
+def test_the_usual_reading_comes_first_with_a_warning(formula, usual, other):
+    first = meanings(formula)[0]
+    assert readings(formula) == [usual, other]
+    assert first.usual and first.warning
+
+
+@pytest.mark.parametrize("formula", NOT_UNDERSTOOD)
+def test_what_is_not_understood_is_one_unknown(formula):
+    meaning = meanings(formula)[0]
+    assert meaning.opaque
+    assert variables(meaning.claim)[0].name.startswith('"')
+
+
+@pytest.mark.parametrize("formula", [r"O(1) - O(1)", r"1 \pm x", r"2{a+b}", r"1 + x + \dots", r"X =_d Y"])
+def test_what_has_no_one_value_is_not_read(formula):
+    with pytest.raises(Unreadable):
+        meanings(formula)
+
+
+@pytest.mark.parametrize("body", [r"x_i \oplus 1", r"\text{loss in round i}", r"\text{loss$_i$}", r"\overline{x_i^2}"])
+def test_an_unknown_depends_on_the_names_that_are_bound_in_it(body):
+    total = meanings(rf"\sum_{{i=1}}^n 2\left({body}\right)")[0].claim.args[1]
+    assert total.op == "sum" and total.variable in total.body.free
+
+
+@pytest.mark.parametrize("formula", [*NOT_UNDERSTOOD, r"\sum_{i=1}^n (x_i \oplus δ)", r"x^\top A x + f(x_1, \dots, x_n)"])
+def test_a_statement_with_unknowns_is_read_back(formula):
+    meaning = meanings(formula)[0]
+    assert read_term(show(meaning.claim), Scope({name.name: name for name in meaning.declared})) is meaning.claim
+
+
+def test_a_number_in_quotes_needs_no_declaration():
+    claim = meanings(r"2 (m \bmod 2)")[0].claim
+    assert show(read_term(show(claim), Scope(implicit=True))) == '0 <= 2*"m bmod 2"'
+
+
+def test_a_new_row_of_the_operator_table_is_read(monkeypatch):
+    monkeypatch.setitem(OPERATORS, "angle", replace(OPERATORS["dot"], name="angle", usage="angle({0}, {1})"))
+    term = meanings(r"\operatorname{angle}(u, v) + angle(v, u)")[0].claim.args[1]
+    assert [(part.op, show(part.args[0].sort)) for part in term.args] == [("angle", "vector")] * 2
+
+
+@pytest.mark.parametrize("name", ["floor", "ceil", "abs", "factorial", "cosh"])
+def test_a_function_of_the_table_is_read_by_its_name(name):
+    assert meanings(rf"\operatorname{{{name}}}(n) + \mathrm{{{name}}}(2)")[0].claim.args[1].args[0].op == name
+
+
+def test_a_script_does_not_run_into_what_follows_it():
+    assert spelt(parse(tokenize(r"(m/d)^d e^d x_i y'", "", 1, 1))) == "(m/d)^d e^d x_i y'"
+
+
+def only_step(formula, preamble):
+    [block] = read_notes("notes.tex", f"{preamble}\n\\[ 0 \\le {formula} \\]").blocks
+    [step] = block.steps
+    return step.note.posed(step)
 
 
 @pytest.mark.parametrize(

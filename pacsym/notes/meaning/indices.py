@@ -103,6 +103,10 @@ class Counts:
             for index in table.arguments[use.expr][: use.symbol.labels.count(None)][:1]:
                 if index.is_plain_name and index.name.among(INDEX_LETTERS):
                     self.group[self._root(use.symbol.name)] = self._root(index.name)
+        for head in (part for part in table.parts if part.kind == "clause" and part.text == "unstated"):
+            sides = head.args[1].args if head.args[1].kind == "relation" else ()
+            if sides and all(side.is_plain_name and side.name.among("ijkl") for side in sides):  # j > i
+                self.group[self._root(sides[0].name)] = self._root(sides[1].name)
         for expr, _, _ in table.enclosed:
             if expr.kind in ("binder", "stretch"):
                 variable, _, *domain = expr.args[0].args

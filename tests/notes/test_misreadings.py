@@ -1,0 +1,93 @@
+"""False steps that one misreading would prove, and true ones that only the right reading does."""
+
+import pytest
+
+# The prose before it, then the step.
+FALSE = r"""
+⟶ {2x}^2 = 4x^2
+⟶ \left(\begin{array}{c} a \\ b \end{array}\right) = \left(\begin{array}{c} b \\ a \end{array}\right)
+⟶ \widehat{\mathrm{err}}(h) = \mathrm{err}(h)
+⟶ \mathrm{R}^\ell(h)^2 = \mathrm{R}^{2\ell}(h)
+⟶ \hat D(P \| Q) = D(P \| Q)
+⟶ \chi_S(x)^2 = \chi_S(x)
+⟶ \pi(1 - \pi) \le 1/8
+Let $e = y - z$. ⟶ e \le 3
+⟶ \Phi(t+1) \ge \Phi(t)
+Let $\Phi(t) = \sum_i w_i(t)$. ⟶ \Phi(t) \le 1
+We follow $-\nabla E(w)$. ⟶ E(u + v) = E(u) + E(v)
+⟶ \sum_{i=1} x_i^2 = \Big(\sum_{i=1} x_i\Big)^2
+⟶ \sum_k k \ge 1
+⟶ \sum_{n=1}^N x_{in} = N x_{in}
+⟶ \sum_{i=1}^n (\text{loss in round i})^2 = \frac1n \Big(\sum_{i=1}^n (\text{loss in round i})\Big)^2
+⟶ \sum_{x_i \in M} y_i = y_i \sum_{x_i \in M} 1
+⟶ \min_x f(x) \ge \min_{x \in K} f(x)
+⟶ \max_{1 \le i < j \le n} (a_i - a_j) \le -1
+⟶ \sup_{\|\mathbf w\| \le 1} (w_1 - \|\mathbf w\|) \le w_1
+⟶ \int_{\mathbb{R}^+} f(x)\,dx = \int_{\mathbb{R}} f(x)\,dx
+⟶ \int_X f(x)\,dx = \int_Y f(x)\,dx
+⟶ \int_0^T dW_t = T
+⟶ \nabla_\theta f(x) = \nabla_x f(x)
+⟶ \nabla_w f(2w) = \nabla f(2w)
+⟶ \sup_{f \in F} \left(\mathbb{E}_P[f] - \mathbb{E}_Q[f]\right) = 0
+⟶ \sup_{T} \left(\int T\,dP - \int T\,dQ\right) = 0
+⟶ \sup_A \left(P_0(A \cup B) - P_1(A \cup B)\right) = 0
+Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] = \mathbb{E}[X]
+⟶ \mathbb{E}[Y \mathbb{E}[X | \mathcal G]] = \mathbb{E}[Y] \mathbb{E}[X | \mathcal G]
+⟶ \mathbb{E}[Y \mathbb{E}[X | Z, W = 1]] = \mathbb{E}[Y] \mathbb{E}[X | Z, W = 1]
+⟶ \mathbb{E}_t[\mathbb{E}_s[X]] = \mathbb{E}_s[X]
+⟶ \mathbb{E}_j[\mathbb{E}_k[X]] = \mathbb{E}_k[X]
+⟶ \mathbb{E}^\pi[X^2] = \mathbb{E}[X^2]^\pi
+⟶ \sum_x \Pr(x)^2 = \sum_x \Pr(x)
+⟶ \sum_{x \in A} \mathbb{E}[Y | x] = \sum_{x \in A} \mathbb{E}[Y]
+⟶ P(X_i > 0, i \in [n]) \ge P(X_i > 0, i \in [n], X_i < 5) + P(X_i \ge 5, i \in [n])
+Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
+⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
+Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]
+Let $X \ge 0$. ⟶ \|X\|_1 = \|X\|_2
+⟶ \|x + y\|_4^2 + \|x - y\|_4^2 = 2\|x\|_4^2 + 2\|y\|_4^2
+Let $a > 0$. ⟶ \|a + b\| \|a - b\| = \left|\|a\|^2 - \|b\|^2\right|
+⟶ x^\top L y = y^\top L x
+⟶ x^\top (A + \lambda I) y = y^\top (A + \lambda I) x
+⟶ \operatorname{tr}(ABC) = \operatorname{tr}(BAC)
+⟶ (AB)^{-1} = A^{-1} B^{-1}
+Let $A \succeq 0$. ⟶ AB = BA
+"""
+TRUE = r"""
+⟶ {2(1 - x)}^2 = 2 - 4x + 2x^2
+⟶ <a + b, a - b> = \|a\|^2 - \|b\|^2
+⟶ (x^{\prime} - x)^2 = (x - x')^2
+⟶ \|Xw - y\|^2 = w^\top X^\top X w - 2 w^\top X^\top y + y^\top y
+⟶ \mathbf{x}^\top (\mathbf{D} - \mathbf{A}) \mathbf{x} = \mathbf{x}^\top \mathbf{D} \mathbf{x} - \mathbf{x}^\top \mathbf{A} \mathbf{x}
+⟶ \|(I - \eta H) x\|^2 = \|x\|^2 - 2\eta x^\top H x + \eta^2 \|Hx\|^2
+⟶ \mathbb{E}[\mathbb{E}_t[X]] = \mathbb{E}[X]
+⟶ \mathbb{E}[\mathbb{E}[X | \mathcal G]] = \mathbb{E}[X]
+⟶ \mathbf{Pr}\{X > 1\} \le \mathbf{Pr}\{X > 0\}
+⟶ |\{i \in [m] : x_i > 0\}| \le m
+⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
+Let $L(h) = \log(1 + e^h)$. ⟶ L'(h) = \frac{e^h}{1 + e^h}
+⟶ \nabla_w \frac12 \|w - v\|^2 = w - v
+⟶ \|\mathbf{x}\|^2 = \sum_i x_i^2
+⟶ \mathbb{E} \Big\|\sum_{i=1}^m \sigma_i x_i\Big\|^2 = \sum_{i=1}^m \|x_i\|^2
+Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(u) = \sup_{\|w\| \le B} w^\top u
+Let $g(z_1, \dots, z_n) = \sum_{j=1}^n f(z_j)$. ⟶ g(z_1, \dots, z_n) - g(z_1, \dots, z_i', \dots, z_n) = f(z_i) - f(z_i')
+"""
+
+
+@pytest.fixture
+def verdicts(command, write):
+    def check(table):
+        rows = [row.split("⟶") for row in table.strip().splitlines()]
+        names = [write(f"{at}.tex", f"{prose} Then\n\\[ {step} \\]\n") for at, (prose, step) in enumerate(rows)]
+        steps = command("check", *names, "--output-format", "json", "--jobs", 1).json["steps"]
+        found = {step["file"]: step["verdict"] for step in steps if step["line"] == 2}
+        return {step.strip(): found[name] for name, (_, step) in zip(names, rows, strict=True)}
+
+    return check
+
+
+def test_no_false_step_is_proved(verdicts):
+    assert [step for step, verdict in verdicts(FALSE).items() if verdict == "proved"] == []
+
+
+def test_each_true_step_is_proved(verdicts):
+    assert [step for step, verdict in verdicts(TRUE).items() if verdict != "proved"] == []
