@@ -320,6 +320,8 @@ class _Posing:
         heads = {part.args[0] for part in subterms(plain) if part.op == "apply" and not part.free <= general.free}
         own = set(subterms(plain))
         used = [part for part in subterms(self.claim) if part.op == "apply" and part.args[0] in heads]
+        slopes = subterms(*(part for part in subterms(self.claim) if part.op == "derivative"))
+        own -= set(slopes)  # a derivative needs the values nearby
         return any(part not in own or not part.free <= self.claim.free for part in used)
 
     def _excuse(self, declared: bool, usable: list[Term]) -> str:

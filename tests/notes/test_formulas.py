@@ -86,6 +86,8 @@ x_1 + \dots + x_n ⟶ sum(x[i] for i in 1..n)
 \int_{t=0}^1 t\,dt ⟶ integral(t for t from 0 to 1)
 \frac{d^2}{dx^2} x e^x ⟶ derivative(derivative(x*exp(x), x), x)
 \frac{\partial f}{\partial x}(x) ⟶ derivative(f(x), x)
+g(z_1, \dots, z_i', \dots, z_n) ⟶ g("members"("changed"(z, i, z'[i]), 1, n))
+g(z_1, \dots, z_i, \dots, z_n) ⟶ g("members"(z, 1, n))
 L'(0) ;; L(h) = \log(1 + e^h) ⟶ derivative(L(h), h, 0)
 """
 MEANS = r"""
@@ -136,7 +138,9 @@ NOT_UNDERSTOOD = [
 ]  # fmt: skip
 
 
-@pytest.mark.parametrize(("formula", "meaning"), [row for rows in (NUMBERS, BINDERS, MEANS, VECTORS) for row in table(rows)])
+@pytest.mark.parametrize(
+    ("formula", "meaning"), [row for rows in (NUMBERS, BINDERS, MEANS, VECTORS) for row in table(rows)]
+)
 def test_a_clear_formula_is_read_as_it_is_meant(formula, meaning):
     first, *others = meanings(formula)
     assert (show(first.claim), first.usual) == (f"0 <= {meaning}", True)
@@ -175,7 +179,9 @@ def test_an_unknown_depends_on_the_names_that_are_bound_in_it(body):
     assert total.op == "sum" and total.variable in total.body.free
 
 
-@pytest.mark.parametrize("formula", [*NOT_UNDERSTOOD, r"\sum_{i=1}^n (x_i \oplus δ)", r"x^\top A x + f(x_1, \dots, x_n)"])
+@pytest.mark.parametrize(
+    "formula", [*NOT_UNDERSTOOD, r"\sum_{i=1}^n (x_i \oplus δ)", r"x^\top A x + f(x_1, \dots, x_n)"]
+)
 def test_a_statement_with_unknowns_is_read_back(formula):
     meaning = meanings(formula)[0]
     assert read_term(show(meaning.claim), Scope({name.name: name for name in meaning.declared})) is meaning.claim
@@ -195,6 +201,17 @@ def test_a_new_row_of_the_operator_table_is_read(monkeypatch):
 @pytest.mark.parametrize("name", ["floor", "ceil", "abs", "factorial", "cosh"])
 def test_a_function_of_the_table_is_read_by_its_name(name):
     assert meanings(rf"\operatorname{{{name}}}(n) + \mathrm{{{name}}}(2)")[0].claim.args[1].args[0].op == name
+
+
+@pytest.mark.parametrize(
+    ("fact", "meaning"),
+    [
+        (r"G = \{-f : f \in F\}", "exists f in F : u_2 = fun(-f(s) for s in x_values)"),
+        (r"0 \le f", "forall s in x_values : 0 <= f(s)"),
+    ],
+)
+def test_arithmetic_on_functions_is_pointwise(fact, meaning):
+    assert meaning in show(meanings(rf"f(x) ;; {fact}")[0].facts[0])
 
 
 def test_a_script_does_not_run_into_what_follows_it():

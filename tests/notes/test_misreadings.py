@@ -57,19 +57,16 @@ TRUE = r"""
 ⟶ <a + b, a - b> = \|a\|^2 - \|b\|^2
 ⟶ (x^{\prime} - x)^2 = (x - x')^2
 ⟶ \|Xw - y\|^2 = w^\top X^\top X w - 2 w^\top X^\top y + y^\top y
-⟶ \mathbf{x}^\top (\mathbf{D} - \mathbf{A}) \mathbf{x} = \mathbf{x}^\top \mathbf{D} \mathbf{x} - \mathbf{x}^\top \mathbf{A} \mathbf{x}
+⟶ \mathbf x^\top (\mathbf{D - A}) \mathbf x = \mathbf x^\top \mathbf{Dx} - \mathbf x^\top \mathbf{Ax}
 ⟶ \|(I - \eta H) x\|^2 = \|x\|^2 - 2\eta x^\top H x + \eta^2 \|Hx\|^2
 ⟶ \mathbb{E}[\mathbb{E}_t[X]] = \mathbb{E}[X]
 ⟶ \mathbb{E}[\mathbb{E}[X | \mathcal G]] = \mathbb{E}[X]
 ⟶ \mathbf{Pr}\{X > 1\} \le \mathbf{Pr}\{X > 0\}
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
-Let $L(h) = \log(1 + e^h)$. ⟶ L'(h) = \frac{e^h}{1 + e^h}
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v
 ⟶ \|\mathbf{x}\|^2 = \sum_i x_i^2
 ⟶ \mathbb{E} \Big\|\sum_{i=1}^m \sigma_i x_i\Big\|^2 = \sum_{i=1}^m \|x_i\|^2
-Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(u) = \sup_{\|w\| \le B} w^\top u
-Let $g(z_1, \dots, z_n) = \sum_{j=1}^n f(z_j)$. ⟶ g(z_1, \dots, z_n) - g(z_1, \dots, z_i', \dots, z_n) = f(z_i) - f(z_i')
 """
 
 

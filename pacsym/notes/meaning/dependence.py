@@ -290,7 +290,7 @@ class Dependence:
             defined = table.of[left]
             if left not in free or defined.declared is not None:
                 continue
-            shown = {table.of.get(part) for part in parts(left)}
+            shown = {each for part in parts(left) if (symbol := table.of.get(part)) for each in (symbol, symbol.owner)}
             if samples := [variable for variable in defined.owner.hidden if variable.name.among("S")]:
                 self._hide_in_draws([free[part].symbol for part in parts(right) if part in free], samples)
             sources = [free[part].symbol.owner for part in parts(right) if part in free]

@@ -81,6 +81,9 @@ def parameters(nodes: Nodes) -> tuple[Nodes, ...]:
         item = unwrapped(item)
         inner = split(item[0].parts[0], ",") if len(item) == 1 and item[0].opener == "(" else [item]
         found |= {name: each for each in inner if (name := lone_name(each)) and not name.marks}
+    if any(node.sign == "…" for item in items for node in item):  # g(z_1, ..., z_n) is defined for every sequence z
+        members = [item[0] for item in items if len(item) == 1 and item[0].kind == "letter" and item[0].sub]
+        found |= {name_of(member)[0]: _alone(member) for member in members if member.text.islower()}
     right = unwrapped(nodes)[len(left) :]
     return tuple(each for name, each in found.items() if mentions(right, {name}) or name == Name("S"))
 
