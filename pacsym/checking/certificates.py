@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 from pacsym.checking.jobs import USUAL_SECONDS, Asking, Question
 from pacsym.checking.library import library_theorems
@@ -89,6 +89,7 @@ def _write_whole(path: Path, text: str) -> None:
 class Replay:
     """Decides steps from the certificates in a folder."""
 
+    cache: ClassVar[None] = None
     folder: Path
     seconds: float = USUAL_SECONDS
     errors: list[InputError] = field(default_factory=list)

@@ -6,11 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
+from pacsym.checking.cache import Cache
+from pacsym.checking.readings import Readings
 from pacsym.checking.results import Fix, Given, StepResult
 from pacsym.checking.scheduler import Task, Work
 from pacsym.notes import messages
 from pacsym.notes.chains import Link
 from pacsym.notes.fixes import source_edit
+from pacsym.notes.meaning import read
 from pacsym.notes.posing import Draft, Posed
 from pacsym.readers.document import Step
 
@@ -20,8 +23,8 @@ MOST_ROUNDS = 4  # of deciding a step again, without the facts that have turned 
 class NoteSteps:
     """A step is decided when it is listed, or when one that is listed turns out to rest on it."""
 
-    def __init__(self, decide: Callable[[Step], Work[StepResult]]) -> None:
-        self.decide = decide
+    def __init__(self, decide: Callable[[Step], Work[StepResult]], cache: Cache | None = None) -> None:
+        self.decide, self.reader = decide, Readings(cache) if cache else read
         self.steps: dict[Link, Step] = {}
         self.tasks: dict[Link, Task] = {}
 
@@ -38,7 +41,8 @@ class NoteSteps:
         draft, failed, seconds = _draft(step), frozenset[Link](), 0.0
         for _ in range(MOST_ROUNDS):
             result = None
-            for posed in [step] if isinstance(step.note, Posed) and not failed else draft.posings(step, failed):
+            is_posed = isinstance(step.note, Posed) and not failed
+            for posed in [step] if is_posed else draft.posings(step, failed, self.reader):
                 if posed.claim is None or posed.skipped:
                     return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
                 found = yield from self.decide(posed)

@@ -119,7 +119,8 @@ class Run:
         if any(step.note is not None for block in file.document.blocks for step in block.steps[:1]):
             from pacsym.checking.notes import NoteSteps  # a .pac file is spared the reader of LaTeX
 
-            notes = NoteSteps(partial(self._decide, earlier=(), view=View(names, given, (), {}, with_library, True)))
+            view = View(names, given, (), {}, with_library, True)
+            notes = NoteSteps(partial(self._decide, earlier=(), view=view), self.method.cache)
         for block in file.document.blocks:
             if block.steps and block.steps[0].note is not None:
                 self._plan_notes(file, block, notes)

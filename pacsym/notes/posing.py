@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -28,6 +28,7 @@ from pacsym.terms.types import is_arrow
 from pacsym.terms.typing import in_sorts
 from pacsym.terms.vocabulary.probability import is_random
 
+Reader = Callable[[Said, Sequence[Said], Setting], list[Meaning]]
 MOST_READINGS = 12  # in the search for the facts that agree with a step
 AROUND = 40  # earlier formulas that tell the types of a step's names
 
@@ -55,7 +56,7 @@ class Draft:
     def posed(self, step: Step) -> Step:
         return next(self.posings(step, frozenset()))
 
-    def posings(self, step: Step, without: frozenset[Link]) -> Iterator[Step]:
+    def posings(self, step: Step, without: frozenset[Link], reader: Reader = read) -> Iterator[Step]:
         """`without` are the steps that give no fact.
 
         The first has the facts that leave the step as it reads by itself. If others change what its letters are, the
@@ -68,10 +69,10 @@ class Draft:
         choice = choose(link, self.site, self.book.discourse.scopes, without)
         setting = self._setting(choice)
         try:
-            alone = _Reading(link.nodes, choice.typing, setting)
+            alone = _Reading(link.nodes, choice.typing, setting, reader)
             if not self.book.by_convention:
                 # What comments declare is read as they say, whatever the text around makes of its letters.
-                bare = _Reading(link.nodes, [], Setting(self.site.comments, conventions=False))
+                bare = _Reading(link.nodes, [], Setting(self.site.comments, conventions=False), reader)
                 alone = bare if bare.outline != alone.outline and _is_declared(bare.meanings[0], self.site) else alone
         except Unreadable as problem:
             why = link.excuse if link.skip else str(problem)
@@ -130,8 +131,8 @@ class Posed:
 class _Reading:
     """A claim read together with some facts: each as it stands, in its general form, and its provisos."""
 
-    def __init__(self, claim: Nodes, facts: list[Fact], setting: Setting) -> None:
-        self.claim, self.facts, self.setting = claim, facts, setting
+    def __init__(self, claim: Nodes, facts: list[Fact], setting: Setting, reader: Reader) -> None:
+        self.claim, self.facts, self.setting, self.reader = claim, facts, setting, reader
         self.formulas: list[Said] = []
         self._numbers: dict[Said, int] = {}
         self.plain = {fact: self._add(Said(fact.nodes)) for fact in facts}
@@ -140,7 +141,7 @@ class _Reading:
             fact: [(each, self._add(Said(each.nodes, _own_range(each)))) for each in _provisos(fact)] for fact in facts
         }
         try:
-            self.meanings = read(Said(claim), self.formulas, setting)
+            self.meanings = reader(Said(claim), self.formulas, setting)
         except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
             # A fault of the reader costs one step, and not the results of a whole book.
             raise Unreadable(f"pacsym failed to read it ({type(error).__name__}: {error})") from error
@@ -150,7 +151,7 @@ class _Reading:
         if set(facts) <= set(self.facts):
             return self
         try:
-            return _Reading(self.claim, list(dict.fromkeys((*facts, *self.facts))), self.setting)
+            return _Reading(self.claim, list(dict.fromkeys((*facts, *self.facts))), self.setting, self.reader)
         except Unreadable:
             return None
 

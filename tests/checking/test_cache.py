@@ -92,6 +92,30 @@ def test_a_change_in_what_a_step_rests_on_is_seen(before, after, write, cache_fo
         assert (verdicts("t.pac", cache_folder) == ["proved"]) == expected
 
 
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (r"Let $x > 2$. Then \[ x > 1 \]", r"Let $x > 0$. Then \[ x > 1 \]"),
+        (r"\def\k{2} \[ \k < 3 \]", r"\def\k{4} \[ \k < 3 \]"),
+        (r"\[ 1,500 > 2 \]", r"\[ 1, 500 > 2 \]"),
+        (r"Let $f$ be a function. \[ f(a + 1) = fa + f \]", r"Let $f$ be a real number. \[ f(a + 1) = fa + f \]"),
+        ("% pacsym: read c as 1\n\\[ c < 2 \\]", "% pacsym: read c as 3\n\\[ c < 2 \\]"),
+        ("% pacsym: define c = 1\n\\[ c < 2 \\]", "% pacsym: define c = 3\n\\[ c < 2 \\]"),
+    ],
+)  # fmt: skip
+def test_a_change_in_how_a_formula_reads_is_seen(before, after, write, cache_folder):
+    first, _ = checked(write("t.tex", before), cache_folder)
+    second, _ = checked(write("t.tex", after), cache_folder)
+    assert first != second == checked("t.tex", None)[0]
+
+
+def test_a_formula_that_has_only_moved_is_not_read_again(write, cache_folder, monkeypatch):
+    text = r"Let $x > 2$. Then \[ x^2 \ge 2x \]"
+    assert verdicts(write("t.tex", text), cache_folder) == ["proved"]
+    monkeypatch.setattr("pacsym.notes.meaning.reading._Step", None)
+    assert verdicts(write("u.tex", "\n\n  " + text), cache_folder) == ["proved"]
+
+
 def test_a_change_in_a_used_file_is_seen(write, cache_folder):
     write("t.pac", 'use "u.pac"\nclaim 1 < 2')
     asked = []

@@ -80,7 +80,7 @@ def sequences(nodes: Nodes) -> Iterator[Nodes]:
 
 
 def split(nodes: Nodes, *signs: str) -> list[Nodes]:
-    cuts = [-1, *(at for at, node in enumerate(nodes) if node.sign in signs), len(nodes)]
+    cuts = [-1, *(at for at, node in enumerate(nodes) if node.text in signs and node.kind == "symbol"), len(nodes)]
     return [nodes[start + 1 : end] for start, end in pairwise(cuts)]
 
 
