@@ -13,6 +13,7 @@ from pacsym.kernel import Rejected
 from pacsym.notes.edits import Edit, edits
 from pacsym.notes.note import Note
 from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import BINDERS, RELATIONS, Term, canonical, subterms
@@ -53,7 +54,7 @@ class _Suspect:
             self.everything = chosen
             problem = grounds.posed(self.everything)
             self.hunt = Hunt(problem, self.budget)
-            if certificate := self.hunt.counter_model(work):
+            if certificate := self.hunt.counter_model(work, proof_of):
                 break
         if certificate is None or certificate.verdict != "refuted":
             return None

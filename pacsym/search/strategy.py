@@ -10,6 +10,7 @@ from pacsym.kernel import Certificate, Context
 from pacsym.kernel.solver import forget_solver
 from pacsym.kernel.verdicts import obligation
 from pacsym.search.budget import Budget, OutOfWork
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.prove.prover import Prover
 from pacsym.search.prove.tactics import algebra
 from pacsym.search.refute.counterexamples import Refuter
@@ -128,7 +129,7 @@ class Strategy:
         if self.refuter.possible:
             return None
         self.hunt = self.hunt or Hunt(self.problem, self.budget)
-        found = self.hunt.counter_model(self.budget.whole * percent / 100)
+        found = self.hunt.counter_model(self.budget.whole * percent / 100, proof_of)
         self.refuter.inhabited |= self.hunt.inhabited
         return found
 

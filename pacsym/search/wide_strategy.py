@@ -10,6 +10,7 @@ from functools import partial
 from pacsym.kernel import Certificate
 from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.prove.analysis.strategy import Analysis, analysis_of
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.structures import Hunt
 from pacsym.search.strategy import Finding
@@ -54,7 +55,7 @@ class WideStrategy:
             yield found
 
     def _refuted(self, work: float) -> Certificate | None:
-        found = self.hunt.counter_model(work)
+        found = self.hunt.counter_model(work, proof_of)
         self.agreed, self.inhabited = max(self.agreed, self.hunt.agreed), self.inhabited or self.hunt.inhabited
         return found
 

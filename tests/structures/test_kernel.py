@@ -8,6 +8,7 @@ from flint import fmpq
 
 from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.term import ONE, ZERO, call, number, var
 from pacsym.values.structures import Structure
@@ -161,7 +162,7 @@ def test_what_is_undefined_and_what_is_taken_to_exist(claim, claimed, expected):
 
 def test_the_proofs_that_a_model_needs_are_replayed():
     posed = problem("let f : real -> real; assume forall x in real : f(x) >= x^2 + x; claim f(0) < 0")
-    found = Hunt(posed, Budget()).counter_model(200_000)
+    found = Hunt(posed, Budget()).counter_model(200_000, proof_of)
     ((condition, _),) = found.lemmas or [(None, None)]
     assert judge(posed, Certificate.from_data(json.loads(json.dumps(found.to_data())))).verdict == "refuted"
     for lemmas in ((), ((condition, Proof("evaluate")),), ((ONE > ZERO, Proof("evaluate")),)):

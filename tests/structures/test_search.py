@@ -9,6 +9,7 @@ from pacsym.checking.decide import decide
 from pacsym.kernel import Certificate, judge
 from pacsym.readers.pac import read_pac
 from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.statements import Problem
 from tests.soundness.calculus.audit import counter_model_fault
@@ -22,7 +23,7 @@ BLOCKS = read_pac("false_steps.pac", TEXT).blocks
 def test_a_false_step_gets_a_model_that_replays_and_that_the_second_evaluator_accepts(block):
     (step,) = block.steps
     posed = Problem(step.claim, step.assumptions, step.declared)
-    certificate = Hunt(posed, Budget()).counter_model(900_000)
+    certificate = Hunt(posed, Budget()).counter_model(900_000, proof_of)
     stored = Certificate.from_data(json.loads(json.dumps(certificate.to_data())))
     assert judge(posed, stored).verdict == TEXT.splitlines()[step.place.line - 1].partition("# expect: ")[2]
     assert counter_model_fault(posed, stored)[0] == ""
@@ -44,7 +45,7 @@ def test_a_false_step_gets_a_model_that_replays_and_that_the_second_evaluator_ac
 )
 def test_a_true_step_holds_in_the_models_tried(text):
     hunt = Hunt(problem(text), Budget())
-    assert hunt.counter_model(40_000) is None
+    assert hunt.counter_model(40_000, proof_of) is None
     assert hunt.inhabited and hunt.agreed > 0
 
 
@@ -80,7 +81,7 @@ def test_a_model_that_would_be_too_large_ends_within_the_budget():
     text = "let n : int; let s ~ signs^n; assume n >= 60; claim E(abs(sum(s[i] for i in 1..n))) <= 1"
     budget = Budget()
     hunt = Hunt(problem(text), budget)
-    assert hunt.counter_model(50_000) is None
+    assert hunt.counter_model(50_000, proof_of) is None
     assert budget.whole - budget.left < 100_000
     assert "could not be evaluated" in hunt.remark()
 
@@ -88,5 +89,5 @@ def test_a_model_that_would_be_too_large_ends_within_the_budget():
 def test_an_unknown_step_names_the_assumption_that_no_model_met():
     text = "let a : int -> real; assume a[1] > 0, sum(a[i]^2 for i in 1..2) < -a[1]; claim a[2] = 7"
     hunt = Hunt(problem(text), Budget())
-    assert hunt.counter_model(20_000) is None
+    assert hunt.counter_model(20_000, proof_of) is None
     assert "sum(a[i]^2 for i in 1..2) < -a[1] failed most often" in hunt.remark()

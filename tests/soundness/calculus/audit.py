@@ -6,6 +6,7 @@ from dataclasses import replace
 from pacsym.kernel import Certificate, Proof, Rejected, judge
 from pacsym.kernel.structures import verdict_in
 from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms import build
 from pacsym.terms.errors import InputError
@@ -155,4 +156,4 @@ def forgeries(problem, proof, pick, count):
 
 
 def counter_model(problem, work):
-    return Hunt(problem, Budget()).counter_model(work)
+    return Hunt(problem, Budget()).counter_model(work, proof_of)

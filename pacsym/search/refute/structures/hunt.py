@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from math import inf
 from random import Random
@@ -10,7 +10,6 @@ from random import Random
 from pacsym.kernel import Certificate, Proof, Rejected
 from pacsym.kernel.structures import verdict_in
 from pacsym.search.budget import Budget
-from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import loops, operations
 from pacsym.search.refute.structures.compiler import Compiler
 from pacsym.search.refute.structures.constraints import Constraint, constraint
@@ -37,6 +36,8 @@ STEPS_PER_UNIT = 4  # nodes evaluated, for one unit of the budget
 SHRINKING = 25_000  # the most work that goes into making a model simple
 LARGEST = 20_000  # nodes of a step
 _SIMPLEST = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 0.25)
+# For the conditions that a model meets by its formulas. The caller gives it, as the provers use the hunt.
+Prove = Callable[[Term, Problem, Budget], Proof | None]
 
 
 class Hunt:
@@ -73,13 +74,13 @@ class Hunt:
     def _ranges_widely(self, fact: Term) -> bool:
         return any(part.op in BINDERS and not self.plan.is_listed(part.domain) for part in subterms(fact))
 
-    def counter_model(self, work: float) -> Certificate | None:
+    def counter_model(self, work: float, prove: Prove) -> Certificate | None:
         """Goes on from where the last call stopped. The kernel accepts what it returns."""
         stop = self.budget.left - work
         while self._refusals < 6 and self._found(stop):
             world = self._waiting.pop(0)
             undefined = self._score(world, self._goal) != UNDEFINED and self._undefined()
-            if certificate := (undefined and self._certified(undefined)) or self._certified(world):
+            if certificate := (undefined and self._certified(undefined, prove)) or self._certified(world, prove):
                 return certificate
             self._refusals += 1
         return None
@@ -299,7 +300,7 @@ class Hunt:
                 break
         self._used(world)
 
-    def _certified(self, world: World) -> Certificate | None:
+    def _certified(self, world: World, prove: Prove) -> Certificate | None:
         problem = self.problem
         names = [name for name in dict.fromkeys((*problem.declared, *self.plan.names)) if is_numeric_variable(name)]
         try:
@@ -308,7 +309,7 @@ class Hunt:
             exporter = Exporter(world)
             structure, numbers = exporter.structure(), exporter.numbers(names)
             used: dict[Term, Proof] = {}
-            model = interpreter(structure, numbers, lambda condition: self._is_proved(condition, used))
+            model = interpreter(structure, numbers, lambda condition: self._is_proved(condition, used, prove))
             try:
                 verdict, _ = verdict_in(model, problem)
             finally:
@@ -321,13 +322,13 @@ class Hunt:
             _untrace(world)
         return Certificate(verdict, values=numbers, model=structure, lemmas=tuple(used.items()))
 
-    def _is_proved(self, condition: Term, used: dict[Term, Proof]) -> bool:
+    def _is_proved(self, condition: Term, used: dict[Term, Proof], prove: Prove) -> bool:
         if is_wide(condition):
             return False
         if condition not in self._proofs:
             self._proofs[condition] = None
             with self.budget.at_most(80_000):
-                self._proofs[condition] = proof_of(condition, Problem(condition), self.budget)
+                self._proofs[condition] = prove(condition, Problem(condition), self.budget)
         if (proof := self._proofs[condition]) is not None:
             used[condition] = proof
         return proof is not None
