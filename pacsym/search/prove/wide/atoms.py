@@ -9,7 +9,7 @@ from pacsym.algebra.wide.conditions import plainer
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.functions import FUNCTIONS
-from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, Term, call, subterms
+from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, ZERO, Term, call, subterms
 from pacsym.terms.types import fits, is_number, is_vector
 from pacsym.terms.typing import domain_kind, type_of
 
@@ -78,10 +78,11 @@ def is_comparison(goal: Term) -> bool:
 
 
 def sides(goal: Term) -> tuple[Term, str, Term]:
-    """A comparison as (small, "<=" or "<" or "=", large)."""
-    if goal.op in (">", ">="):
-        return goal.args[1], goal.op.replace(">", "<"), goal.args[0]
-    return goal.args[0], goal.op, goal.args[1]
+    """A comparison as (small, "<=" or "<" or "=", large). A difference against 0 is taken apart."""
+    (left, right), op = goal.args, goal.op
+    if right is ZERO and left.op == "-":
+        left, right = left.args
+    return (right, op.replace(">", "<"), left) if op in (">", ">=") else (left, op, right)
 
 
 def gap_of(context: WideContext, goal: Term) -> tuple[Poly, str]:

@@ -235,11 +235,15 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
     inner_means = [base for base in in_number(context, gap.term) if base.op in LINEAR]
     for kind in kinds_in(context, b - a, gap.term, *inner_means)[:3]:
         x = context.fresh(var("i" if member_type(kind[1]) is INT else "x", member_type(kind[1])))
-        ways = [opened(context, b - a, kind, x), opened(context, gap.term, kind, x)]
+        written, plain = opened(context, b - a, kind, x), opened(context, gap.term, kind, x)
+        ways = [plain, written] if context.setting.rules else [written, plain]
         if op != "=" and (tangent := _linearised(context, gap, kind, x)) is not None:
             ways.append(tangent)
-        if kind[0] == "mean_over" and (inside := ways[1][0]) is not None:
-            ways += [(each, ways[1][1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
+        if kind[0] == "mean_over" and (inside := plain[0]) is not None:
+            ways += [(each, plain[1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
+        for own, other in ((-a, b), (b, -a)) if op != "=" and kind[0] == "mean_over" else ():
+            inside, rest = opened(context, own, kind, x)  # and the other side stays as it is
+            ways.append((inside, other if rest is None else rest + other))
         for inside, rest in ways:
             for spread in (
                 islice(_weights(prover, context, goal, kind, x, inside, ZERO if rest is None else rest), 9)

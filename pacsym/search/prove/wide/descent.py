@@ -88,6 +88,8 @@ def _parts(context: WideContext, a: Term, op: str, b: Term) -> Iterator[list[Ter
             yield [_signed(sign, x, op, y) for sign, x, y in pairs]
         elif shared and left and right:
             yield [call(op, _total(left), _total(right))]
+        if op != "=" and len(left) == 2 and not shared and len(right) == 1 and all(_is_chance(*pair) for pair in left):
+            yield [call(op, part, b / 2) for _, part in left]  # two tails share a bound
         return
     if not left or not right or left[0][0] != right[0][0]:
         return
@@ -110,6 +112,10 @@ def _parts(context: WideContext, a: Term, op: str, b: Term) -> Iterator[list[Ter
         yield [call(op, x, y) for x, y in differ]
         if a.op == "^" and op != "=":
             yield [call(op, y, x) for x, y in differ]
+
+
+def _is_chance(sign: int, term: Term) -> bool:
+    return sign > 0 and term.op == "mean_over" and (term.body.op == "indicator" or _is_chance(sign, term.body))
 
 
 def _signed(sign: int, x: Term, op: str, y: Term) -> Term:

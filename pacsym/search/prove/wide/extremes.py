@@ -14,7 +14,7 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.roots import roots
-from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, compared, gap_of, is_comparison, members
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, compared, gap_of, has_binder, is_comparison, members
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
@@ -250,6 +250,10 @@ def _bounds(prover: WideProver, context: WideContext, term: Term, goal: Term) ->
                     for part in subterms(term.domain)
                 ):
                     yield sign * (radius * call(dual, vector) + rest)
+    said = (clause.conclusion for clause in reversed(context.normal.clauses) if not clause.variables)
+    for claim in (*closed_parts(context.step.claim), *said):
+        if is_comparison(claim) and term in claim.args and not has_binder(bound := claim.args[claim.args[0] is term]):
+            yield bound
     for claim in closed_parts(context.step.claim):
         if is_comparison(claim) and term in claim.args:
             yield claim.args[claim.args[0] is term]

@@ -284,6 +284,7 @@ def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguesse
             if proof := prover.scalar(context, goal, list(gathering.items), level if turn < 2 else 2):
                 return proof
     hard = [need for need in dict.fromkeys(gathering.hard) if not any(part is goal for part in subterms(need))][:3]
+    hard = [need for need in hard if need.op != "forall" or unguessed]
     if not hard or context.memo.get("hard"):
         return None
 

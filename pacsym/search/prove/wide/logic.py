@@ -54,8 +54,9 @@ def by_parts(prover: WideProver, context: WideContext, goal: Term, depth: int) -
         )
     if op == "exists":
         return (
-            _by_example(prover, context, goal, depth)
+            _by_example(prover, context, goal, 0)
             or _at_an_extreme(prover, context, goal, depth)
+            or _by_example(prover, context, goal, depth)
             or by_contradiction(prover, context, goal, depth)
         )
     if (proof := by_instances(prover, context, goal, depth)) or goal is FALSE:
@@ -111,7 +112,7 @@ def _examples(context: WideContext, goal: Term) -> Iterator[Term]:
 
 def _by_example(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     values = list(dict.fromkeys(_examples(context, goal)))[:7] if domain_kind(goal.domain) != "law" else []
-    for level in dict.fromkeys((0, 1, max(depth - 1, 1))):
+    for level in dict.fromkeys((0, 1, max(depth - 1, 1))) if depth else (0,):
         for value in values:
             if proof := prover.by("exhibit", context, goal, (value,), level):
                 return proof
@@ -288,9 +289,10 @@ def _inductions(context: WideContext, goal: Term, ranges: list[Term]) -> Iterato
     normal = context.normal
     indices = [arg for part in anchors(goal) if part.op == "apply" for arg in part.args[1:] if type_of(arg) is INT]
     sums = [part.domain for part in closed_parts(goal) if part.op in ("sum", "prod") and part.domain.op == "range"]
-    for name in dict.fromkeys(
-        name for index in indices for name in sorted(index.free & goal.free, key=lambda x: x.name)
-    ):
+    names = dict.fromkeys(name for index in indices for name in sorted(index.free & goal.free, key=lambda x: x.name))
+    ends = frozenset().union(*(domain.free for domain in (*ranges, *sums)))
+    names |= dict.fromkeys(name for domain in sums for name in sorted(domain.free, key=lambda x: x.name))
+    for name in sorted(names, key=lambda name: name not in ends):
         if name.sort is not INT or name not in goal.free:
             continue
         for domain in (*ranges, *sums):
