@@ -279,7 +279,7 @@ def _range(term: Term, digits: int, partial: Partial) -> Range:
 
 def symbolic(term: Term, assumptions: tuple[Term, ...]) -> Value:
     """The closed form of a term with variables, under assumptions on them."""
-    from pacsym.search.prove.distributions import closed_form
+    from pacsym.search.closed_forms import closed_form
 
     with TURN:
         if any(map(needs_analysis, subterms(term))):

@@ -1,57 +1,59 @@
-"""A formula for a series, an integral, a limit, a derivative, a supremum or a mean, which the kernel has accepted."""
+"""Formulas for questions about distributions with symbolic parameters."""
 
 from contextlib import suppress
-from typing import NamedTuple
+from functools import cache
 
-from pacsym.kernel import Certificate, judge
-from pacsym.search.budget import Budget, OutOfWork
-from pacsym.search.prove.analysis.derivation import Diverges
-from pacsym.search.prove.analysis.strategy import Analysis
+from pacsym.kernel import Context
+from pacsym.kernel.distributions import oracle
+from pacsym.search.prove.distributions import LEAST, guesses
+from pacsym.search.prove.plainly import provable
 from pacsym.search.prove.prover import FAILURES
-from pacsym.search.wide_strategy import WideStrategy
-from pacsym.terms.functions import exp
-from pacsym.terms.statements import Problem, Theorem
-from pacsym.terms.term import ZERO, Term, equal, subterms, variables
-from pacsym.terms.typing import is_wide
+from pacsym.terms.functions import FUNCTIONS
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import Term, call, equal, subterms, variables
+from pacsym.terms.vocabulary.distributions import costs, operands, risk_of
 from pacsym.values.distributions.closed_forms import simplify
-
-WORK = 10_000_000
-
-
-class Found(NamedTuple):
-    form: Term | None  # None if the term is shown to have no value
-    certificate: Certificate
-    cites: frozenset[str]
+from pacsym.values.distributions.formulas import density_cases, error_masses, priced
+from pacsym.values.distributions.laws import Oracle, cdf
 
 
-def formula_for(term: Term, assumptions: tuple[Term, ...], theorems: tuple[Theorem, ...]) -> Found | None:
-    def problem(value: Term) -> Problem:
-        return Problem(equal(term, value), assumptions, tuple(variables(*assumptions, term)), theorems=theorems)
+def knowledge(problem: Problem) -> Oracle:
+    """What the assumptions give, by signs or else by a short proof."""
+    plain = oracle(Context.of(problem))
+    return cache(lambda condition: plain(condition) or provable(condition, problem, 20_000) or None)
 
-    guess = _guess(problem(ZERO))
-    found = WideStrategy(problem(guess), WORK).run().certificate
-    if found is not None and (found.verdict == "proved" or (found.verdict == "undefined" and guess is ZERO)):
-        with suppress(*FAILURES):
-            return Found(guess if found.verdict == "proved" else None, found, judge(problem(guess), found).cites)
+
+def written_out(term: Term, problem: Problem, known: Oracle) -> Term:
+    """With a formula for each question that has one. It is a guess wherever it rests on a Bayes classifier."""
+
+    def visit(part: Term) -> Term:
+        if part.op in FUNCTIONS:
+            return part.with_args(map(visit, part.args))
+        if part.op == "cdf":
+            law, x = operands(part)
+            return cdf(law, x, known)
+        if part.op in LEAST:
+            found = guesses(part, problem.assumptions)
+            return visit(risk_of(found[0][0], part)) if found else part
+        if (part.op == "risk" and len(part.args) == 2) or part.op == "expected_cost":
+            h, distribution, *_ = operands(part)
+            masses = error_masses(h, distribution, known, lambda law, x: cdf(law, x, known))
+            return part if masses is None else priced(masses, costs(part))
+        if part.op in ("posterior", "noise") and len(part.args) == 2:
+            distribution, x = operands(part)
+            if len(cases := density_cases(distribution, x, known) or []) == 1:
+                _, pos, neg = cases[0]
+                return (pos if part.op == "posterior" else call("min", pos, neg)) / (pos + neg)
+        return part
+
+    return simplify(visit(term))
+
+
+def closed_form(term: Term, assumptions: tuple[Term, ...] = ()) -> Term | None:
+    """A formula in the variables that the kernel accepts as equal to the term, under the assumptions."""
+    problem = Problem(term, assumptions, tuple(variables(*assumptions, term)))
+    with suppress(*FAILURES):
+        form = written_out(term, problem, knowledge(problem))
+        elementary = all(part.op in (*FUNCTIONS, "num", "var") for part in subterms(form))
+        return form if elementary and provable(equal(term, form), problem, 5_000_000) else None
     return None
-
-
-def _guess(problem: Problem) -> Term:
-    """For the left side of the claim. Failing that 0, as any number will do to show that it is undefined."""
-    with suppress(OutOfWork, Diverges, *FAILURES):
-        analysis = Analysis(problem, Budget(WORK))
-        if (guess := analysis.with_values(analysis.start.step.claim.args[0])) is not None:
-            guess = analysis.start.normal(guess).term if is_wide(guess) else guess
-            if not is_wide(guess) and all(part.op != "opaque" for part in subterms(guess)):
-                return simplify(_with_plain_exponentials(guess))
-    return ZERO
-
-
-def _with_plain_exponentials(term: Term) -> Term:
-    """The normal form has exp(x/2) as sqrt(exp(x)), and exp(-2) as 1/exp(1)^2."""
-    term = term.with_args(map(_with_plain_exponentials, term.args)) if term.args else term
-    if term.op in ("^", "sqrt") and term.args[0].op == "exp":
-        return exp(term.args[0].args[0] * term.args[1] if term.op == "^" else term.args[0].args[0] / 2)
-    if term.op == "/" and term.args[1].op == "exp":
-        return term.args[0] * exp(-term.args[1].args[0])
-    return term

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from flint import ctx, fmpq
 
-from pacsym.search import provable
+from pacsym.search.closed_forms import knowledge
 from pacsym.search.integration import by_integration
-from pacsym.search.prove.distributions import Instance, guesses, knowledge
+from pacsym.search.prove.distributions import Instance, guesses
+from pacsym.search.prove.plainly import provable
 from pacsym.search.prove.prover import FAILURES
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from contextlib import suppress
-from importlib import import_module
 
 from flint import arb, ctx, fmpq
 
 from pacsym.kernel import Certificate, Context, Proof
 from pacsym.kernel.lemmas import parameters
+from pacsym.search.prove.subjects import area
 from pacsym.terms.definedness import defined, own_domain
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
@@ -109,9 +109,8 @@ def _at(problem: Problem, value: Term) -> str:
 
 
 def _in_area(name: str, args: tuple[Term, ...]) -> str:
-    area, _, own = name.partition(".")
-    module = import_module(f"pacsym.search.prove.{area}")
-    return module.describe(own, args) if hasattr(module, "describe") else own.replace("_", " ")
+    subject, _, own = name.partition(".")
+    return area(subject).describe(own, args)
 
 
 def values_reason(problem: Problem, certificate: Certificate, undefined: Undefined | None) -> str:

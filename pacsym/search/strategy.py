@@ -10,9 +10,9 @@ from pacsym.kernel import Certificate, Context
 from pacsym.kernel.solver import forget_solver
 from pacsym.kernel.verdicts import obligation
 from pacsym.search.budget import Budget, OutOfWork
-from pacsym.search.prove.plainly import proof_of
-from pacsym.search.prove.prover import Prover
-from pacsym.search.prove.tactics import algebra
+from pacsym.search.prove.areas import area_names
+from pacsym.search.prove.plainly import proof_of, prover_for
+from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.counterexamples import Refuter
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.definedness import defined
@@ -30,7 +30,7 @@ class Finding:
     agreed: int  # sample points at which the step holds
     inhabited: bool  # a point satisfies the assumptions
     level: int  # the deepest level of proof search that was finished
-    remark: str  # what an area has to say about a failure
+    remark: str  # why a step about probabilities fails
     models: str = ""  # what the search for a structure has tried
 
 
@@ -38,9 +38,9 @@ class Strategy:
     def __init__(self, problem: Problem, work: float) -> None:
         forget_solver()
         self.problem, self.budget = problem, Budget(work)
-        self.prover, self.refuter = Prover(problem, self.budget, algebra), Refuter(problem, self.budget)
+        self.prover, self.refuter = prover_for(problem, self.budget), Refuter(problem, self.budget)
         self.context = Context.of(problem)
-        self.areas = self.prover.areas(problem.claim, *problem.assumptions)
+        self.has_chance = "probability" in area_names(problem.claim, *problem.assumptions)
         self.level = 0
         self.tried = 0
         self.hunt: Hunt | None = None
@@ -55,25 +55,20 @@ class Strategy:
                 found = self._undefined() or found
             elif not (found and found.verdict != "proved") and not self.refuter.inhabited:
                 found = self._inconsistent() or found
-        remarks = [
-            area.remark(self.problem, found)
-            for area in self.areas
-            if hasattr(area, "remark") and not (found and (found.proof or isinstance(found.model, Structure)))
-        ]
-        remark, models = "; ".join(filter(None, remarks)), self.hunt.remark() if self.hunt else ""
+        remark, models = self._remark(found), self.hunt.remark() if self.hunt else ""
         return Finding(found, self.refuter.agreed, self.refuter.inhabited, self.level, remark, models)
 
     def _attempts(self) -> Iterator[Certificate | None]:
         refuter, share = self.refuter, self.budget.whole / 100
         yield refuter.quickly()
-        for area in self.areas:
-            refuter.inhabited |= (
-                hasattr(area, "has_model") and not refuter.possible and area.has_model(self.problem, self.budget)
-            )
+        if self.has_chance and not refuter.possible:
+            from pacsym.search.prove.probability.counter_models import has_model
+
+            refuter.inhabited |= has_model(self.problem, self.budget)
         if not refuter.inhabited:
             yield self._vacuous(2)
         yield self._proved(2)
-        yield self._in_areas(hard=False)
+        yield self._in_finite_spaces(hard=False)
         yield self._undefined()
         yield self._from_models()
         if any(name.sort is FUNCTION for name in self.problem.claim.free):
@@ -85,8 +80,10 @@ class Strategy:
         with self.budget.at_most(20 * share):
             yield refuter.thoroughly()
         with self.budget.at_most(25 * share):
-            yield self._in_areas(hard=True)
+            yield self._in_finite_spaces(hard=True)
         yield self._in_structures(6)
+        with self.budget.at_most(10 * share):
+            yield self._by_general_rules()
         with self.budget.at_most(30 * share):
             yield self._proved(4)
         yield self._from_models()
@@ -133,6 +130,21 @@ class Strategy:
         self.refuter.inhabited |= self.hunt.inhabited
         return found
 
-    def _in_areas(self, *, hard: bool) -> Certificate | None:
-        searches = (area.refute(self.problem, self.budget, hard) for area in self.areas if hasattr(area, "refute"))
-        return next(filter(None, searches), None)
+    def _in_finite_spaces(self, *, hard: bool) -> Certificate | None:
+        if not self.has_chance:
+            return None
+        from pacsym.search.prove.probability.counter_models import refute
+
+        return refute(self.problem, self.budget, hard)
+
+    def _remark(self, found: Certificate | None) -> str:
+        if not self.has_chance or (found and (found.proof or isinstance(found.model, Structure))):
+            return ""
+        from pacsym.search.remarks import remark
+
+        return remark(self.problem, found)
+
+    def _by_general_rules(self) -> Certificate | None:
+        """The rules of the wider language also serve a step with an unknown function or a random variable."""
+        proof = None if self.refuter.possible else WideSearch(self.problem, self.budget).proof(4, 3)
+        return Certificate("proved", proof) if proof else None

@@ -12,8 +12,8 @@ from pacsym.kernel.lemmas import lemma, statement
 from pacsym.kernel.rules import apply
 from pacsym.readers.python import to_term
 from pacsym.readers.scope import Scope
+from pacsym.search.closed_forms import closed_form
 from pacsym.search.derivation import derivation
-from pacsym.search.prove.distributions import closed_form
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import TRUE, call, number, substitute, var, variables

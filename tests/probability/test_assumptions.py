@@ -11,7 +11,7 @@ from pacsym.kernel import judge
 from pacsym.readers.pac import read_pac
 from pacsym.search.budget import Budget
 from pacsym.search.prove.plainly import proof_of
-from pacsym.search.prove.probability import refute
+from pacsym.search.prove.probability.counter_models import refute
 from pacsym.search.refute.counterexamples import Refuter
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, Theorem

@@ -6,7 +6,7 @@ import pacsym as ps
 from pacsym.checking.decide import decide
 from pacsym.readers.formula import read_condition
 from pacsym.readers.scope import Scope
-from pacsym.search import provable
+from pacsym.search.prove.plainly import provable
 from pacsym.terms.statements import Problem
 from tests.search.textbook import parse, statements
 

@@ -45,6 +45,13 @@ def _has_indicator(term: Term) -> bool:
     return term.op in ("indicator", "opaque") or any(map(_has_indicator, term.args))
 
 
+def _is_recast(term: Term) -> bool:
+    """Would the normal form hide a function by which the lemmas on numbers go?"""
+    if term.op in ("cosh", "sinh", "tanh") or (term.op == "^" and bool(term.args[1].free)):
+        return True
+    return term.op in FUNCTIONS and any(map(_is_recast, term.args))
+
+
 class Abstraction:
     def __init__(self, context: WideContext) -> None:
         self.normal = context.normal
@@ -73,7 +80,11 @@ class Abstraction:
         return key if key in (TRUE, FALSE) else self._name(key, REAL) > 0
 
     def number(self, term: Term) -> Term:
-        return term if is_scalar(term) and not self._rewrites else self._numbers(self.normal(term).term)
+        if is_scalar(term) and not self._rewrites:
+            return term
+        if term.op in FUNCTIONS and _is_recast(term):
+            return term.with_args(map(self.number, term.args))
+        return self._numbers(self.normal(term).term)
 
     def _numbers(self, term: Term) -> Term:
         if is_scalar(term):

@@ -103,7 +103,7 @@ class Question:
     def _about(self, base: Term) -> Iterator[Term]:
         yield from basic_lemmas(self.context, base)
         for area in self.prover.areas(base) if base.args else ():
-            yield from area.lemmas(self.prover, self.context, base) if hasattr(area, "lemmas") else ()
+            yield from area.lemmas(self.prover, self.context, base)
 
     def settle(self, given: Sequence[Term], rounds: int) -> Proof | None:
         """A lemma that makes the question too large costs this attempt alone."""

@@ -9,8 +9,7 @@ level 3+  and the library, cases, sums, induction, calculus and boxes, each on t
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from importlib import import_module
-from types import ModuleType
+from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from pacsym.algebra.derivative import NoDerivative
@@ -37,11 +36,20 @@ def text(words: str) -> Term:
 BY_SIGNS = Proof("arithmetic", (text("signs"),))
 
 
-class Prover:
-    """`algebra` is the tactic for a goal that has no parts; `tactics.py` supplies it."""
+@dataclass(frozen=True)
+class Area:
+    """What a subject beyond algebra adds to the search."""
 
-    def __init__(self, problem: Problem, budget: Budget, algebra: Method) -> None:
-        self.problem, self.budget, self._algebra = problem, budget, algebra
+    prove: Method  # a tactic, from level 3 on
+    lemmas: Callable[[Prover, Context, Term], Iterable[Term]]  # about one atom, for the arithmetic rule
+    describe: Callable[[str, tuple[Term, ...]], str]  # words for one of its rules or schemes
+
+
+class Prover:
+    """`algebra` is the tactic for a goal that has no parts, and `area` gives each area by name: see `plainly.py`."""
+
+    def __init__(self, problem: Problem, budget: Budget, algebra: Method, area: Callable[[str], Area]) -> None:
+        self.problem, self.budget, self._algebra, self._area = problem, budget, algebra, area
         self.probe = Probe(budget)
         self.memo: dict[Any, Any] = {}
         self.running: set[Term] = set()  # the variables of inductions and of the mean value theorem
@@ -104,8 +112,8 @@ class Prover:
         self.running.add(name := context.fresh(like, of))
         return name
 
-    def areas(self, *terms: Term) -> list[ModuleType]:
-        return [import_module(f"pacsym.search.prove.{name}") for name in area_names(*terms)]
+    def areas(self, *terms: Term) -> list[Area]:
+        return [self._area(name) for name in area_names(*terms)]
 
     def _attempt(self, context: Context, goal: Term, level: int) -> Proof | None:
         if goal.op == "and" and not goal.args:
@@ -121,6 +129,6 @@ class Prover:
         if level == 0:
             return None
         for area in self.areas(goal, *context.facts) if level >= 3 else ():
-            if hasattr(area, "prove") and (proof := area.prove(self, context, goal, level)):
+            if proof := area.prove(self, context, goal, level):
                 return proof
         return self._algebra(self, context, goal, level)

@@ -16,9 +16,9 @@ from pacsym.search.budget import Budget
 from pacsym.search.prove.analysis.rough import rough_gauge
 from pacsym.search.prove.analysis.shapes import has_analysis, is_formula
 from pacsym.search.prove.arithmetic import by_arithmetic
-from pacsym.search.prove.prover import FAILURES, Prover
+from pacsym.search.prove.plainly import prover_for
+from pacsym.search.prove.prover import FAILURES
 from pacsym.search.prove.signs import settle_signs
-from pacsym.search.prove.tactics import algebra
 from pacsym.terms.functions import plainly_integer
 from pacsym.terms.term import ONE, RELATIONS, TRUE, Term, all_of, subterms, variables
 
@@ -31,7 +31,7 @@ class Session:
 
     def __init__(self, start: WideContext, budget: Budget, tactic: Tactic, fallback: Closer) -> None:
         self.budget, self.tactic, self.fallback = budget, tactic, fallback
-        self.prover = Prover(numbers(start).ledger.problem, budget, algebra)
+        self.prover = prover_for(numbers(start).ledger.problem, budget)
         self.claim = start.step.claim
         self.memo: dict[Any, Any] = {}
 

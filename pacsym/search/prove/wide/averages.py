@@ -16,6 +16,7 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
+from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, in_number, is_comparison, sides
 from pacsym.search.prove.wide.engine import FAILURES, Closer, WideProver
 from pacsym.search.prove.wide.ground import gathered
@@ -139,6 +140,28 @@ def _conditioned(context: WideContext, gap: Term, kind: Kind, x: Term, inside: T
                 yield call("mean_over", y, law, substitute(inside, {x: y}))
 
 
+def _less_a_chord(prover: WideProver, context: WideContext, kind: Kind, x: Term, inside: Term) -> Iterator[Term]:
+    """The body less its chord over the range of a value of whose mean a fact speaks, and with the chord's mean."""
+    inner, hole = context.naming(x, kind[1]), var("%v")
+    sides_ = (side for fact in context.facts if is_comparison(fact) for side in fact.args)
+    for mean in (side for side in sides_ if side.op == "mean_over" and kind_of(context, side) == kind):
+        value = inner.normal.term(body_at(mean, x))
+        if value.op not in ("apply", "var") or x in (curve := replaced(inside, value, hole)).free:
+            continue
+        said = [parts_of(says)[1] for says in gathered(prover, inner, value >= 0).items.values()]
+        gaps = [
+            replaced(inner.normal.gap(part).term, value, hole) for part in closed_parts(*said) if is_comparison(part)
+        ]
+        ends = list(
+            dict.fromkeys(
+                end for gap in gaps if x not in gap.free for end in roots(inner.normal, inner.normal(gap), hole)
+            )
+        )
+        if len(ends) == 2:
+            first, second = (substitute(curve, {hole: end}) for end in ends)
+            yield inside - (second - first) / (ends[1] - ends[0]) * (value - mean)
+
+
 def _outside_binders(term: Term, old: Term, new: Term) -> Term:
     if term is old:
         return new
@@ -241,6 +264,8 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
             ways.append(tangent)
         if kind[0] == "mean_over" and (inside := plain[0]) is not None:
             ways += [(each, plain[1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
+        if kind[0] == "mean_over" and plain[0] is not None:
+            ways += [(each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 1)]
         for own, other in ((-a, b), (b, -a)) if op != "=" and kind[0] == "mean_over" else ():
             inside, rest = opened(context, own, kind, x)  # and the other side stays as it is
             ways.append((inside, other if rest is None else rest + other))

@@ -10,9 +10,9 @@ from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import apply
 from pacsym.search.budget import Budget, OutOfWork
+from pacsym.search.prove.plainly import prover_for
 from pacsym.search.prove.prover import FAILURES as SCALAR_FAILURES
 from pacsym.search.prove.prover import Prover
-from pacsym.search.prove.tactics import algebra
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, as_rational, subterms
@@ -143,7 +143,7 @@ class WideProver:
             return None
         assert not isinstance(numbers, WideContext)
         if self._numbers is None:
-            self._numbers = Prover(numbers.ledger.problem, self.budget, algebra)
+            self._numbers = prover_for(numbers.ledger.problem, self.budget)
         self.budget.spend(500)
         proof = self._numbers.prove(numbers, claim, 1)
         if proof is None and not all(map(_is_polynomial, (claim, *numbers.facts))):

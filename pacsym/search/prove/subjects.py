@@ -1,0 +1,20 @@
+"""The areas beyond algebra. Each is imported for the steps that use its vocabulary."""
+
+from functools import cache
+
+from pacsym.search.prove.prover import Area
+
+
+@cache
+def area(name: str) -> Area:
+    if name == "counting":
+        from pacsym.search.prove import counting
+
+        return Area(counting.prove, counting.lemmas, counting.describe)
+    if name == "distributions":
+        from pacsym.search.prove import distributions
+
+        return Area(distributions.prove, distributions.lemmas, distributions.describe)
+    from pacsym.search.prove.probability import numeric, tactic, words
+
+    return Area(tactic.prove, numeric.lemmas, words.describe)
