@@ -12,6 +12,7 @@ from pacsym.kernel.verdicts import obligation
 from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.prove.areas import area_names
 from pacsym.search.prove.plainly import proof_of, prover_for
+from pacsym.search.prove.wide.atoms import shared_parts
 from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.counterexamples import Refuter
 from pacsym.search.refute.structures import Hunt
@@ -145,6 +146,8 @@ class Strategy:
         return remark(self.problem, found)
 
     def _by_general_rules(self) -> Certificate | None:
-        """The rules of the wider language also serve a step with an unknown function or a random variable."""
-        proof = None if self.refuter.possible else WideSearch(self.problem, self.budget).proof(4, 3)
+        """They serve a step with an unknown function or a random variable, and one whose sides share a long part."""
+        if self.refuter.possible and not shared_parts(self.problem.claim):
+            return None
+        proof = WideSearch(self.problem, self.budget).proof(1 if self.refuter.possible else 4, 3)
         return Certificate("proved", proof) if proof else None

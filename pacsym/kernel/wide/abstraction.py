@@ -28,6 +28,7 @@ from pacsym.terms.term import (
     is_numeric_variable,
     negate,
     number,
+    subterms,
     var,
 )
 from pacsym.terms.typing import is_wide
@@ -53,8 +54,10 @@ def _is_recast(term: Term) -> bool:
 
 
 class Abstraction:
-    def __init__(self, context: WideContext) -> None:
-        self.normal = context.normal
+    """Each number in `sealed` becomes one variable as it is written, of which its sign alone is kept."""
+
+    def __init__(self, context: WideContext, sealed: Iterable[Term] = ()) -> None:
+        self.normal, self.sealed = context.normal, frozenset(sealed)
         self.names: dict[Term, Term] = {}  # the variable of each atom
         self.said: list[Term] = []  # what is known of the variables
         self._rewrites = bool(context.setting.rules or context.setting.views)
@@ -80,6 +83,12 @@ class Abstraction:
         return key if key in (TRUE, FALSE) else self._name(key, REAL) > 0
 
     def number(self, term: Term) -> Term:
+        if term in self.sealed:
+            name, sign = self._name(call("tuple", term), REAL), self.normal.signs.of(self.normal(term))
+            self.said += [call(_RELATION_OF[sign], name, 0)] if sign in _RELATION_OF else []
+            return name
+        if term.op in FUNCTIONS and self.sealed and not self.sealed.isdisjoint(subterms(term)):
+            return term.with_args(map(self.number, term.args))
         if is_scalar(term) and not self._rewrites:
             return term
         if term.op in FUNCTIONS and _is_recast(term):
@@ -109,8 +118,10 @@ class Abstraction:
         self.said += [name <= number(high)] if high else []
 
 
-def scalar_goal(context: WideContext, goal: Term, facts: Iterable[Term]) -> tuple[Context, Term, Abstraction]:
-    abstraction = Abstraction(context)
+def scalar_goal(
+    context: WideContext, goal: Term, facts: Iterable[Term], sealed: Iterable[Term] = ()
+) -> tuple[Context, Term, Abstraction]:
+    abstraction = Abstraction(context, sealed)
     claim = abstraction.condition(goal)
     known = (*[abstraction.condition(fact) for fact in facts], *abstraction.said)
     problem = Problem(claim, known, theorems=_numeric(context), hints=context.ledger.problem.hints)

@@ -94,8 +94,10 @@ def _plain(context: WideContext, goal: Term) -> list[Goal]:
 
 
 def _scalar(context: WideContext, goal: Term, *items: Term) -> list[Goal]:
-    facts = [item if item in context.facts else statement(context, item) for item in items]
-    return [scalar_goal(context, goal, facts)[:2]]
+    """An item is a fact, a lemma, or a `tuple` of numbers that are to count as variables."""
+    sealed = [_checked(context, part) for item in items if item.op == "tuple" for part in item.args]
+    facts = [item if item in context.facts else statement(context, item) for item in items if item.op != "tuple"]
+    return [scalar_goal(context, goal, facts, sealed)[:2]]
 
 
 def _have(context: WideContext, goal: Term, condition: Term) -> list[Goal]:

@@ -13,6 +13,7 @@ from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, ZERO, Term, call,
 from pacsym.terms.types import fits, is_number, is_vector
 from pacsym.terms.typing import domain_kind, type_of
 
+_COSTLY = frozenset(("sqrt", "log", "log2", "exp", "/", *BINDERS))
 _COMPARED = ("<", "<=", "=", ">=", ">")
 
 
@@ -118,3 +119,20 @@ def members(context: WideContext, of: Term, domain: Term | None, among: Iterable
 
 def _near(a: Term, b: Term) -> bool:
     return (domain_kind(a) == "law") == (domain_kind(b) == "law")
+
+
+def shared_parts(goal: Term) -> list[Term]:
+    """The largest long parts that stand on both sides, where a short name might do as well."""
+    if goal.op not in RELATIONS:
+        return []
+    other, found = set(closed_parts(goal.args[1])), []
+
+    def visit(part: Term) -> None:
+        if part in other and part.size >= 5 and is_number(type_of(part)) and part.free:
+            found.extend([part] if any(each.op in _COSTLY for each in subterms(part)) and part.op != "apply" else [])
+        elif part.op in FUNCTIONS:
+            for arg in part.args:
+                visit(arg)
+
+    visit(goal.args[0])
+    return list(dict.fromkeys(found))

@@ -16,10 +16,9 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, in_number, is_comparison, sides
 from pacsym.search.prove.wide.engine import FAILURES, Closer, WideProver
-from pacsym.search.prove.wide.ground import gathered
+from pacsym.search.prove.wide.ground import edges_of, gathered
 from pacsym.search.prove.wide.views import by_views
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
@@ -143,23 +142,14 @@ def _conditioned(context: WideContext, gap: Term, kind: Kind, x: Term, inside: T
 def _less_a_chord(prover: WideProver, context: WideContext, kind: Kind, x: Term, inside: Term) -> Iterator[Term]:
     """The body less its chord over the range of a value of whose mean a fact speaks, and with the chord's mean."""
     inner, hole = context.naming(x, kind[1]), var("%v")
-    sides_ = (side for fact in context.facts if is_comparison(fact) for side in fact.args)
-    for mean in (side for side in sides_ if side.op == "mean_over" and kind_of(context, side) == kind):
+    pairs = (pair for fact in context.facts if is_comparison(fact) for pair in (fact.args, fact.args[::-1]))
+    for mean, level in (pair for pair in pairs if pair[0].op == "mean_over" and kind_of(context, pair[0]) == kind):
         value = inner.normal.term(body_at(mean, x))
         if value.op not in ("apply", "var") or x in (curve := replaced(inside, value, hole)).free:
             continue
-        said = [parts_of(says)[1] for says in gathered(prover, inner, value >= 0).items.values()]
-        gaps = [
-            replaced(inner.normal.gap(part).term, value, hole) for part in closed_parts(*said) if is_comparison(part)
-        ]
-        ends = list(
-            dict.fromkeys(
-                end for gap in gaps if x not in gap.free for end in roots(inner.normal, inner.normal(gap), hole)
-            )
-        )
-        if len(ends) == 2:
+        if len(ends := edges_of(prover, inner, value)) == 2:
             first, second = (substitute(curve, {hole: end}) for end in ends)
-            yield inside - (second - first) / (ends[1] - ends[0]) * (value - mean)
+            yield inside - (second - first) / (ends[1] - ends[0]) * (value - level)
 
 
 def _outside_binders(term: Term, old: Term, new: Term) -> Term:

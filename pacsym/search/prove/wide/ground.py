@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import membership, spare
 from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
@@ -13,16 +14,18 @@ from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, keys_of, members
+from pacsym.search.prove.roots import roots
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, is_comparison, keys_of, members, shared_parts
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
 from pacsym.search.prove.wide.instances import admitted, instance_of
 from pacsym.terms import build
 from pacsym.terms.matching import aligned
-from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body_at, call, negate, subterms
+from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body_at, call, negate, subterms, var
 from pacsym.terms.types import is_number, is_vector
 from pacsym.terms.typing import type_of
 
 MAX_ITEMS, MAX_INSTANCES, MAX_ROUNDS = 36, 14, 3
+_CURVED = ("exp", "log", "cosh", "sinh", "tanh", "sqrt")
 _STRANGERS = ("apply", "grad", "subgradient", "project", *BINDERS)
 
 
@@ -278,6 +281,10 @@ def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguesse
     for turn in range(MAX_ROUNDS if prover.patience > 2 else 2):
         if gathering.widen(turn) or not turn:
             level = prover.patience if leaf or unguessed or not context.scope else 2
+            if not turn and (shared := shared_parts(goal)) and _gains_by_sealing(context, goal, shared):
+                items = [call("tuple", *shared), *gathering.nearest()]
+                if proof := prover.scalar(context, goal, items, level):
+                    return proof
             near = [] if turn or len(gathering.items) < 12 else gathering.nearest()
             if near and len(near) < len(gathering.items) - 3 and (proof := prover.scalar(context, goal, near, level)):
                 return proof
@@ -293,3 +300,22 @@ def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguesse
         return prover.scalar(richer, goal, [*gathering.items, *(need for need in hard if need in richer.facts)], 2)
 
     return prover.granting(context, goal, hard, 1, again)
+
+
+def _gains_by_sealing(context: WideContext, goal: Term, shared: list[Term]) -> bool:
+    """Is more than polynomial arithmetic at stake, and is some shared part more than an atom?"""
+    curved = any(part.op in _CURVED and part not in shared for part in closed_parts(goal))
+    return curved and any(context.normal.term(part).op not in BINDERS for part in shared)
+
+
+def edges_of(prover: WideProver, context: WideContext, value: Term) -> list[Term]:
+    """The values of an atom at which the facts about it alone become equations."""
+    normal, hole, edges = context.normal, var("%v"), []
+    said = [parts_of(says)[1] for says in gathered(prover, context, value >= 0).items.values()]
+    for part in filter(is_comparison, closed_parts(*said)):
+        gap = replaced(normal.gap(part).term, value, hole)
+        if hole in gap.free and all(
+            base.op == "var" or not base.free & value.free for base in atoms_of(context, gap >= 0)
+        ):
+            edges += roots(normal, normal(gap), hole)
+    return list(dict.fromkeys(edges))

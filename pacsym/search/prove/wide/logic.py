@@ -14,7 +14,7 @@ from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, is_comparison, members
 from pacsym.search.prove.wide.engine import Closer, WideProver
-from pacsym.search.prove.wide.ground import by_instances, gathered
+from pacsym.search.prove.wide.ground import by_instances, edges_of, gathered
 from pacsym.search.prove.wide.views import with_equation
 from pacsym.terms.matching import aligned, anchors
 from pacsym.terms.meanings import meaning
@@ -202,12 +202,17 @@ def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Te
     # A term that takes two values, inside a function.
     hidden = {inner for part in parts if part.op in ("exp", "log", "^", "apply") for inner in closed_parts(*part.args)}
     if any(base in hidden for base in atoms):
-        for says in gathered(prover, context, goal).items.values():
-            choice = parts_of(says)[1]
+        choices = [parts_of(says)[1] for says in gathered(prover, context, goal).items.values()]
+        for choice in choices:
             if choice.op == "or" and all(
                 way.op == "=" and context.normal(way.args[0]).term in hidden for way in choice.args
             ):
                 yield from choice.args
+        for base in [base for base in atoms if base in hidden and base.op == "apply"][:2]:
+            if any(
+                choice.op == "=" and base in closed_parts(choice) and choice.size < base.size + 6 for choice in choices
+            ):
+                yield from (call("=", base, edge) for edge in edges_of(prover, context, base)[:2])
         yield from (event for event in events if call("indicator", event) in hidden)
     for part in (part for base in atoms for part in subterms(base)):
         if part.op == "range" and part.free <= context.names:

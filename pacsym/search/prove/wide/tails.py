@@ -14,9 +14,10 @@ from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.wide.atoms import closed_parts, gap_of, sides
 from pacsym.search.prove.wide.descent import factors
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.instances import instance_of
 from pacsym.terms import build
 from pacsym.terms.matching import anchors
-from pacsym.terms.term import INT, ONE, ORDERS, Term, body_at, call, negate
+from pacsym.terms.term import INT, ONE, ORDERS, REAL, Term, body_at, call, negate, substitute
 from pacsym.terms.typing import is_finite, type_of
 
 
@@ -102,6 +103,8 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
         ]
         steps = [chance <= tails[0] + tails[1], tails[0] <= bound / 2, tails[1] <= bound / 2]
         return _in_turn(prover, context, goal, steps, depth)
+    if proof := _by_a_stated_bound(prover, context, goal, chain, depth):
+        return proof
     normal = context.normal
     distance = normal(_averaged(chain, small - large))
     if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
@@ -111,6 +114,36 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
     rate = normal(-2 * exponent / distance.term).term
     generating = _averaged(chain, call("exp", rate * (large - small)))
     return _in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
+
+
+def _by_a_stated_bound(
+    prover: WideProver, context: WideContext, goal: Term, chain: list[Term], depth: int
+) -> Proof | None:
+    """A fact bounds the generating function of the event's value, or of its opposite, at every rate."""
+    (small, _, large), exponent = sides(chain[-1].body.args[0]), _exponent(context, sides(goal)[2])
+    for clause in context.normal.clauses if exponent is not None else ():
+        if [name.sort for name in clause.variables] != [REAL] or clause.conclusion.op != "<=":
+            continue
+        (t,), own = clause.variables, next(_nests(clause.conclusion.args[0]), [])
+        if [mean.domain for mean in own] != [mean.domain for mean in chain] or own[-1].body.op != "exp":
+            continue
+        renamed = {mine.variable: theirs.variable for mine, theirs in zip(own, chain, strict=True)}
+        value = substitute(own[-1].body.args[0], renamed | {t: ONE})
+        for sign in (ONE, -ONE):
+            distance = _averaged(chain, sign * value - (large - small))
+            spread = _averaged(chain, (sign * value - (large - small)) ** 2) - distance**2
+            if context.normal(spread):
+                continue
+            distance = context.normal.term(distance)
+            rate = -2 * exponent / distance
+            generating = clause.at(own[0], {t: sign * rate})
+            steps = [distance > 0, rate >= 0, chain[0] <= call("exp", -rate * distance) * generating]
+
+            def then(inner: WideContext, goal: Term, steps: list[Term] = steps) -> Proof | None:
+                return prover.by("have", inner, goal, (call("and", *steps),), max(depth - 1, 3), 1)
+
+            return prover.applying(context, goal, instance_of(clause, {t: sign * rate}), 2, then)
+    return None
 
 
 def _exponent(context: WideContext, bound: Term) -> Term | None:
