@@ -17,3 +17,7 @@ axiom polya
 theorem pinsker
   assume 0 <= q <= 1, 0 < p < 1
   claim kl(q, p) >= 2*(q - p)^2
+
+theorem cosh_below_a_gaussian
+  let x : real
+  claim cosh(x) <= exp(x^2/2)

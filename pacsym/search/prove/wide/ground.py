@@ -17,7 +17,7 @@ from pacsym.search.prove.prover import text
 from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, is_comparison, keys_of, members, shared_parts
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
-from pacsym.search.prove.wide.instances import admitted, instance_of
+from pacsym.search.prove.wide.instances import about_functions, admitted, instance_of
 from pacsym.terms import build
 from pacsym.terms.matching import aligned
 from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body_at, call, negate, subterms, var
@@ -168,6 +168,7 @@ class Gathering:
                 yield lemma("known", part.args[0] ** 2 >= 0), True
             elif part.op == "mean_over" and part.body.op == "indicator" and len(self.context.normal(part)) > 2:
                 yield lemma("known", call("and", part >= 0, part <= 1)), True
+        yield from ((named, True) for named in about_functions(self.prover, parts))
         for base in atoms:
             if base.op == "sup":
                 yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))

@@ -11,9 +11,10 @@ from pacsym.algebra.wide.clauses import Clause
 from pacsym.algebra.wide.knowledge import membership
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
-from pacsym.search.prove.wide.atoms import atoms_of, members
+from pacsym.search.prove.wide.atoms import atoms_of, is_comparison, members
+from pacsym.search.prove.wide.engine import WideProver
 from pacsym.terms.matching import Binding, aligned, anchors
-from pacsym.terms.term import BINDERS, INT, ONE, REAL, Term, as_rational, call, negate, number, subterms
+from pacsym.terms.term import BINDERS, INT, ONE, REAL, Term, as_rational, call, negate, number, subterms, var
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import type_of
 
@@ -157,3 +158,12 @@ def _factors(term: Term, moving: frozenset[Term]) -> tuple[Term, list[Term]]:
         (a, first), (b, second) = (_factors(arg, moving) for arg in term.args)
         return Term(term.op, (a, b)), first + second
     return ONE, [term]
+
+
+def about_functions(prover: WideProver, parts: Sequence[Term]) -> Iterator[Term]:
+    """The theorems that bound, for all numbers, a function that the normal form takes apart."""
+    for part in (part for part in parts if part.op in ("cosh", "sinh", "tanh")):
+        for proved in (each for each in prover.problem.theorems if not each.assumptions and is_comparison(each.claim)):
+            for side in proved.claim.args:
+                if side.op == part.op and side.args[0].op == "var" and side.args[0].sort is REAL:
+                    yield Term("theorem", (var(f"^{side.args[0].name}"), part.args[0]), proved.name)

@@ -31,6 +31,7 @@ from pacsym.terms.term import FALSE, RELATIONS, Term, call
 
 _WITH_BINDERS: tuple[Method, ...] = (
     lemmas.by_duality,
+    tails.by_a_stated_bound,
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,

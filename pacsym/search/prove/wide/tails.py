@@ -82,15 +82,20 @@ def _takes_signs(context: WideContext, sequence: Term) -> bool:
     return any(says.op in ("or", "=", "contains") and sequence in says.free and says.size < 20 for says in conclusions)
 
 
-def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    """A tail bound `K*exp(-c)` at a distance t from the mean comes from the generating function at 2*c/t."""
-    chance, op, bound = sides(goal)
+def _tail(goal: Term) -> list[Term]:
+    """The means of the chance that the goal bounds from above, if that is the chance of a comparison."""
+    chance, op, _ = sides(goal)
     chain = next(_nests(chance), [])
     if op == "=" or not chain or chain[0] is not chance or chain[-1].body.op != "indicator":
+        return []
+    return chain if chain[-1].body.args[0].op in ORDERS else []
+
+
+def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A tail bound `K*exp(-c)` at a distance t from the mean comes from the generating function at 2*c/t."""
+    if not (chain := _tail(goal)):
         return None
-    event = chain[-1].body.args[0]
-    if event.op not in ORDERS:
-        return None
+    (chance, _, bound), event = sides(goal), chain[-1].body.args[0]
     small, _, large = sides(event)
     absolute = next((part for part in closed_parts(large) if part.op == "abs"), None)
 
@@ -103,8 +108,6 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
         ]
         steps = [chance <= tails[0] + tails[1], tails[0] <= bound / 2, tails[1] <= bound / 2]
         return _in_turn(prover, context, goal, steps, depth)
-    if proof := _by_a_stated_bound(prover, context, goal, chain, depth):
-        return proof
     normal = context.normal
     distance = normal(_averaged(chain, small - large))
     if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
@@ -116,10 +119,10 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
     return _in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
 
 
-def _by_a_stated_bound(
-    prover: WideProver, context: WideContext, goal: Term, chain: list[Term], depth: int
-) -> Proof | None:
+def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """A fact bounds the generating function of the event's value, or of its opposite, at every rate."""
+    if not (chain := _tail(goal)):
+        return None
     (small, _, large), exponent = sides(chain[-1].body.args[0]), _exponent(context, sides(goal)[2])
     for clause in context.normal.clauses if exponent is not None else ():
         if [name.sort for name in clause.variables] != [REAL] or clause.conclusion.op != "<=":

@@ -181,11 +181,15 @@ class Hunt:
         world.met.clear()
         del world.thresholds[:-30]
 
+    def _pay(self, fee: int, world: World) -> None:
+        """A loop that would pass the limit is counted whole, and never run."""
+        self.budget.spend(fee + min(world.work, world.limit) / STEPS_PER_UNIT)
+
     def _attempt(self, world: World, goal: Constraint) -> None:
         self._allow(world)
         with suppress(Hopeless, OverflowError, *ASTRAY):
             goal.mend(world)
-        self.budget.spend(10 + world.work / STEPS_PER_UNIT)
+        self._pay(10, world)
 
     def _score(self, world: World, goal: Constraint) -> float:
         """Mends the facts, and says how far the claim then is from failing. `world.reads` are the cells of that."""
@@ -209,7 +213,7 @@ class Hunt:
         except (Hopeless, OverflowError):
             return inf
         finally:
-            self.budget.spend(15 + world.work / STEPS_PER_UNIT)
+            self._pay(15, world)
 
     def _sweep(self, world: World) -> float:
         """One pass over the facts that may fail. It is 0 only if none did."""
@@ -247,7 +251,7 @@ class Hunt:
         for part in (self._goal, *self._facts, self._goal, *(self._facts if world.unlisted else ())):
             with suppress(*OUTSIDE):
                 part.fault(world)
-        self.budget.spend(20 + world.work / STEPS_PER_UNIT)
+        self._pay(20, world)
         return list(dict.fromkeys(world.reads))
 
     def _shrink(self, world: World) -> None:
