@@ -31,7 +31,7 @@ def _with_words(nodes: list[Node]) -> list[Node]:
             joined[-1] = replace(last, text=pair)
         else:
             joined.append(node)
-        if "".join(each.text for each in joined[-4:]) == "s.t." and all(each.bare for each in joined[-4:]):
+        if [each.text for each in joined[-4:]] == list("s.t.") and all(each.bare for each in joined[-4:]):
             joined[-4:] = [replace(joined[-4], kind="text", text="s.t.", style=())]
     return [
         replace(node, style=()) if node.kind == "word" and set(node.style) & {*UPRIGHT} else node for node in joined
