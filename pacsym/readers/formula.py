@@ -256,7 +256,10 @@ class Reader:
             kinds = signature.slots[min(position, len(signature.slots) - 1)].kinds if signature.slots else ANY
             named = is_rule(item, "chain") and item.children[1:-1] == ["="] and is_name(item.children[0])
             if named and "condition" not in kinds:
-                args.append(Term("keyword", (self.read(item.children[2]),), standard_name(item.children[0].value)))
+                key, given = standard_name(item.children[0].value), item.children[2]
+                # Where new names declare themselves, `True` would be one.
+                is_switch = key == "normalize" and given in ("True", "False")
+                args.append(Term("keyword", (_TRUTHS[given.lower()] if is_switch else self.read(given),), key))
             else:
                 args.append(self.read(item))
         return tuple(args)

@@ -55,6 +55,7 @@ def context_of(claim, *assumptions):
         (f"cdf({PLANAR}, a) <= 1", [], "undefined"),
         (f"risk(threshold(a), mixture({PLANAR}, {PLANAR}, 1/2)) <= 1", [], "undefined"),
         ("bayes_error(noisy(multiclass([(1, Normal(a, 1))]), 1/2)) <= 1", [], "undefined"),
+        ("bayes_error(finite([(0, 1, 1), (0, 0, 2)], normalize=True)) = 1/3", [], "proved"),
         ("cdf(Gamma(2, r), 1) = 1 - exp(-r)*(1 + r)", ["r > 0"], "proved"),
     ],
 )
