@@ -20,6 +20,7 @@ from pacsym.terms.matching import aligned, alike, anchors
 from pacsym.terms.term import (
     BINDERS,
     INT,
+    MIRRORED,
     ONE,
     TRUE,
     Term,
@@ -52,6 +53,7 @@ class Meter:
     doubted: int = 0
     nesting: int = 0
     unfolding: set[Term] = field(default_factory=set)
+    comparing: set[Term] = field(default_factory=set)
     charge: Callable[[], None] = lambda: None  # lets a search count the work
 
 
@@ -335,13 +337,20 @@ class Informed(Normaliser):
 
     def is_stated(self, condition: Term, key: Callable[[Term], Term]) -> bool:
         """Is the condition an instance of a fact? Two conditions with one `key` say the same."""
-        head = _head(condition)
+        head, busy = _head(condition), self.setting.meter.comparing
         for clause in self.clauses:
             if _head(clause.conclusion) == head:
                 for values in self.instances(clause, clause.conclusion, condition):
-                    says = clause.at(clause.conclusion, values)
-                    if says is condition or key(says) is key(condition):
+                    if (says := clause.at(clause.conclusion, values)) is condition:
                         return True
+                    if says not in busy:  # its own key may ask the same question again
+                        busy.add(says)
+                        try:
+                            stated = key(says)
+                        finally:
+                            busy.discard(says)
+                        if stated is key(condition):
+                            return True
         self.doubted += 1
         return False
 
@@ -453,7 +462,8 @@ def spare(of: Term, *avoid: Term) -> Term:
 
 
 def _head(condition: Term) -> tuple[str, ...]:
-    return (condition.op, *_head(condition.args[0])) if condition.op == "not" else (condition.op,)
+    op = condition.op
+    return (op, *_head(condition.args[0])) if op == "not" else (min(op, MIRRORED.get(op, op)),)
 
 
 def _is_about(relation: Term, base: Term, names: frozenset[Term]) -> bool:

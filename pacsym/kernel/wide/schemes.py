@@ -1,10 +1,35 @@
 """Schemes: each takes terms, and gives a true condition. They read the table of binders.
 
-logic       instance, marginal, known, meaning, leibniz, congruent, induction
-linear      positive, one_term, null, schwarz, dominated, cut, shift, reverse
-order       product_order, upper, least, attained, chosen, minimiser
-vectors     square, cauchy, triangle, norm_of_mean, gradient
-symmetry    flip, swap
+B is a binder, and L a linear one: a sum, a mean, a series or an integral.
+
+    instance(fact, k, values...)    clause k of a fact, at these values
+    marginal(fact, k)               an almost-sure fact about one draw of a sequence, under that draw's law
+    known(C)                        what the normal form shows
+    meaning(C)                      an abbreviation such as `convex(f)`, written out
+    leibniz(f, a, b)                a = b gives f(a) = f(b)
+    congruent(B, B')                equal bodies give equal binders
+    induction(forall...)            over a range of integers
+    positive(L, order)              the sign of the body is that of the whole
+    one_term(sum, x)                a sum of nonnegative terms is at least each of them
+    null(L)                         a nonnegative body whose total is 0 vanishes
+    schwarz(L, L', L'')             Cauchy and Schwarz
+    dominated(L, L')                what is smaller in size than a convergent term converges
+    cut(B, k)                       a sum or a product in two parts
+    shift(B, k)                     with its index moved
+    reverse(B, k)                   or turned round
+    product_order(B, B')            larger nonnegative factors give a larger product
+    upper(sup, x)                   a supremum that exists is an upper bound
+    least(sup, c)                   and it is at most any other
+    attained(max)                   a finite set has a member with the largest value
+    chosen(argmin, x)               a minimiser that exists is a member, and no worse than x
+    minimiser(argmin, x)            it exists if x is one
+    square(v)                       norm(v)^2 = dot(v, v)
+    cauchy(u, v)                    abs(dot(u, v)) <= norm(u)*norm(v)
+    triangle(norm, u, v)            the triangle inequality
+    norm_of_mean(norm, L)           the same for a sum or a mean
+    gradient(grad, formula)         the gradient of a function that has a formula
+    flip(mean, signs)               random signs, each times a fixed one
+    swap(mean)                      random signs, as exchanges between two samples
 """
 
 from __future__ import annotations

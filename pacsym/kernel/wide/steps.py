@@ -46,11 +46,19 @@ def _regularity(outcomes: Outcomes, facts: list[Term], *claims: Term) -> Regular
         name for _, law in draws for name in law if name.sort.value in UNKNOWN_TYPES
     )
     unknowns -= {*first_format, SPACE, CHANCE}
-    supposed = [part for claim in claims for clause in clauses(claim) for x, part in clause.prefix if x is None]
-    formulas = [*draws, *(pair for fact in (*facts, *supposed) for pair in _formulas(fact))]
+    formulas = [*draws, *(pair for fact in (*facts, *map(_supposed, claims)) for pair in _formulas(fact))]
     while known := {name for name, formula in formulas if name in unknowns and unknowns.isdisjoint(formula - {name})}:
         unknowns -= known
     return Regularity(Symbols(frozenset(names), bounded, frozenset(unknowns)))
+
+
+def _supposed(claim: Term) -> Term:
+    """The premises of a claim, under its quantifiers."""
+    if claim.op == "forall":
+        return claim.with_args((*claim.args[:2], _supposed(claim.body)))
+    if claim.op == "=>":
+        return all_of(claim.args[0], _supposed(claim.args[1]))
+    return all_of(*map(_supposed, claim.args)) if claim.op == "and" else TRUE
 
 
 def _is_bounded(name: Term) -> bool:

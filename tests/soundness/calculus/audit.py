@@ -107,6 +107,21 @@ def proof_fault(problem, verdict, pick, tries):
     return "", met
 
 
+def lemma_fault(problem, pick, tries):
+    """The same for what the kernel says of total functions, which may be undefined; and whether it was seen to hold."""
+    held = False
+    for structure, numbers in samples(problem, pick, tries):
+        oracle = StructureOracle(structure, numbers)
+        if all(oracle.surely(each) is True for each in problem.assumptions):
+            found = oracle.surely(problem.claim)
+            held |= found is True
+            if found is False and not oracle.sampled:
+                careful = StructureOracle(structure, numbers, CAREFUL)
+                if careful.surely(problem.claim) is False:
+                    return f"it is false at {described(structure, numbers)}", True
+    return "", held
+
+
 def forged(proof, change, pick, names):
     """The proof with the change made throughout, and perhaps one argument replaced by another of its type."""
     steps = [step for step in proof.walk() if step.data]

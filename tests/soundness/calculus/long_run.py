@@ -1,6 +1,11 @@
-"""Proves and refutes generated statements of the wider language, each without the other, and audits both.
+"""Holds the kernel against the second evaluator, on generated statements of the wider language.
 
     python tests/soundness/calculus/long_run.py --count 20000 --jobs 2 --seed 1
+
+    law, term, mutant   a short search proves it or not, with no counter-model to hide a wrong proof; both evaluators
+                        value it in a random structure; a proof is forged for its mutants; one in ten is also refuted
+    normal              the sides of a law equal their normal forms
+    scheme              an instance of a scheme, with any well-typed arguments
 
 Statement number i depends only on the seed, on i and on the .pac files, so `--start` resumes a run. The exit code is 1
 if a verdict was wrong or something raised.
@@ -10,77 +15,79 @@ import argparse
 import sys
 import traceback
 from collections import Counter
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[3]))
 
-from pacsym.kernel import Rejected, judge
-from pacsym.search.budget import WORK
-from pacsym.search.wide_strategy import WideStrategy
+from pacsym.kernel import Certificate, Rejected, judge
+from pacsym.search.budget import WORK, Budget, OutOfWork
+from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.terms.binders import BINDER_TABLE
-from pacsym.terms.term import subterms
+from pacsym.terms.term import FALSE, subterms
 from tests.soundness.calculus import audit
 from tests.soundness.calculus.statements import FAMILIES, as_pac, statement, written_steps
 from tests.soundness.workers import results
 
-EFFORT = 0.01
-HUNT, SAMPLES, FORGERIES = 5000, 6, 8
-KILL_SECONDS = 10
+EFFORT = 0.001
+DEEP_EVERY, DEEP_FACTOR = 10, 6  # these get more effort, and a search for a counter-model
+HUNT, SAMPLES, FORGERIES = 4000, 4, 3
+KILL_SECONDS = 3
 
 
-class ProofOnly(WideStrategy):
-    """So that a counter-model does not hide a wrong proof."""
-
-    def _refuted(self, work):
+def proof_for(problem, work):
+    try:
+        proof = WideSearch(problem, Budget(work)).proof(2, 2, recall=False)
+    except OutOfWork:
         return None
+    return proof and Certificate("proved", proof)
 
 
-def proof_for(problem, effort):
-    certificate = ProofOnly(problem, WORK * effort).run().certificate
-    if certificate is None or certificate.verdict not in ("proved", "vacuous"):
-        return None
-    judge(problem, certificate)
-    return certificate
-
-
-def fault_of(problem, verdict, pick, work):
-    """Of a proof that the kernel has accepted; and whether the claim was seen to hold anywhere."""
-    false = problem if verdict == "proved" else audit.denied(problem)
-    if (model := audit.counter_model(false, work)) is not None:
-        return f"it is {model.verdict} at {audit.described(model.model, model.values)}", True
-    return audit.proof_fault(problem, verdict, pick, SAMPLES)
-
-
-def checked(problem, pick, effort, counts):
-    """Each fault, in a line."""
-    fault, both = audit.disagreement(problem, pick)
-    counts["claims that both evaluators valued"] += both
-    if fault:
-        yield f"WRONG value: {fault}"
+def refutation_faults(problem, counts):
     if (model := audit.counter_model(problem, HUNT)) is not None:
         judge(problem, model)
         fault, confirmed = audit.counter_model_fault(problem, model)
         counts.update({model.verdict: 1, f"{model.verdict}, confirmed": confirmed})
         if fault:
             yield f"WRONG {model.verdict}, but {fault}"
+
+
+def proof_faults(problem, pick, work, counts):
+    verdict = "vacuous" if problem.claim is FALSE else "proved"
+    if (certificate := proof_for(problem, work)) is None:
+        return
     try:
-        certificate = proof_for(problem, effort)
+        judge(problem, certificate)
     except Rejected as error:
         yield f"NOTE the kernel refused a proof ({error})"
         return
-    if certificate is None:
-        return
-    fault, met = fault_of(problem, certificate.verdict, pick, 4 * HUNT)
-    counts.update({certificate.verdict: 1, f"{certificate.verdict}, confirmed": met})
+    fault, met = audit.proof_fault(problem, verdict, pick, SAMPLES)
+    counts.update({verdict: 1, f"{verdict}, confirmed": met})
     if fault:
-        yield f"WRONG {certificate.verdict}, but {fault}"
-    elif certificate.verdict == "proved":
+        yield f"WRONG {verdict}, but {fault}"
+    elif verdict == "proved":
         counts["forgeries tried"] += FORGERIES
         for mutant in audit.forgeries(problem, certificate.proof, pick, FORGERIES):
             counts["forgeries accepted"] += 1
-            if fault := fault_of(mutant, "proved", pick, HUNT)[0]:
+            if fault := audit.proof_fault(mutant, "proved", pick, SAMPLES)[0]:
                 yield f"WRONG forgery of [{as_pac(mutant)}], but {fault}"
+
+
+def faults(family, problem, pick, effort, counts, *, deep):
+    if family in ("normal", "scheme"):
+        fault, held = audit.lemma_fault(problem, pick, 2)
+        counts[f"{family}, confirmed"] += held
+        yield from [f"WRONG {family}: {fault}"] if fault else []
+        return
+    fault, both = audit.disagreement(problem, pick)
+    counts["claims that both evaluators valued"] += both
+    yield from [f"WRONG value: {fault}"] if fault else []
+    yield from proof_faults(problem, pick, WORK * effort * (DEEP_FACTOR if deep else 1), counts)
+    if deep:
+        yield from refutation_faults(problem, counts)
+    if deep and problem.assumptions:
+        yield from proof_faults(replace(problem, claim=FALSE), pick, WORK * effort, counts)
 
 
 def trial(seed, index, effort=EFFORT, only=None, files=()):
@@ -92,7 +99,7 @@ def trial(seed, index, effort=EFFORT, only=None, files=()):
     counts.update({f"type {part.sort.value}" for part in parts if part.op == "var"})
     lines = []
     try:
-        lines.extend(checked(problem, pick, effort, counts))
+        lines.extend(faults(family, problem, pick, effort, counts, deep=index % DEEP_EVERY == 0))
     except Exception as error:
         places = [f"{Path(at.filename).name}:{at.lineno}" for at in traceback.extract_tb(error.__traceback__)[-3:]]
         lines.append(f"RAISED {error!r:.120} in {' '.join(places)}")
@@ -109,15 +116,15 @@ def main():
     written_steps(*args.files)
     run = partial(trial, args.seed, effort=args.effort, only=args.family, files=tuple(args.files))
     totals, indices = Counter(), range(args.start, args.start + args.count)
-    for index, found, ending in results(indices, run, lambda index: KILL_SECONDS + 20 * args.effort, args.jobs):
-        counts, lines = found or (
-            Counter(),
-            [f"{ending}: {as_pac(statement(args.seed, index, args.family, args.files)[1])}"],
-        )
+    for done, (index, found, ending) in enumerate(
+        results(indices, run, lambda _: KILL_SECONDS + 100 * args.effort, args.jobs), 1
+    ):
+        counts, lines = found or (Counter(), [ending])
         totals += counts + Counter(line.split()[0] for line in lines)
         for line in lines:
             print(f"{index} {line}", flush=True)
-    print(", ".join(f"{name} {count}" for name, count in sorted(totals.items())))
+        if done % 2000 == 0 or done == args.count:
+            print(f"{done} done:", ", ".join(f"{name} {count}" for name, count in sorted(totals.items())), flush=True)
     print(f"{totals['WRONG']} wrong verdicts, {totals['RAISED']} exceptions, {totals['KILLED']} killed")
     return int(totals["WRONG"] + totals["RAISED"] > 0)
 

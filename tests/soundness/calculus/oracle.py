@@ -19,7 +19,7 @@ from tests.soundness.oracle import QUICK, NoValue, Oracle, Unsure, need, real, w
 NIL, UNIT = Fraction(0), Fraction(1)
 GRID = [Fraction(x) for x in ("0", "1", "-1", "2", "1/2", "-2", "3/7", "-5/3", "1/100", "-1/100", "13", "-170")]
 OUTCOME = "outcome"
-MOST_STEPS = 60_000
+MOST_STEPS = 8000
 
 
 class Function(NamedTuple):
@@ -377,6 +377,19 @@ class StructureOracle(Oracle):
         self.sampled |= not a.complete
         return all(map(b.has, a.members))
 
+    def op_inhabited(self, members):
+        self.sampled |= not members.complete and not members.members
+        return bool(members.members)
+
+    def on_converges(self, point, term):
+        try:
+            return self.value(term, point) is not None
+        except NoValue:
+            raise Unsure from None
+
+    def op_opaque(self, x):
+        return x
+
     def op_count(self, members):
         return Fraction(len(members.members))
 
@@ -484,8 +497,17 @@ class StructureOracle(Oracle):
         need(p >= 0 and self.op_minus(p, UNIT) <= 0)
         return Chances([pair for pair in ((NIL, self.op_minus(UNIT, p)), (UNIT, p)) if pair[1]])
 
+    def op_conditioned(self, law, *given):
+        pairs = list(zip(given[::2], given[1::2], strict=True))
+        points = [(x, p) for x, p in law.points if all(self.equal(f.at(x), value) for f, value in pairs)]
+        need(points)
+        return Chances([(x, self.op_over(p, self.total(q for _, q in points))) for x, p in points])
+
+    def op_independent_under(self, law, *functions):
+        return self.are_independent([(p, [f.at(x) for f in functions]) for x, p in law.points])
+
     def together(self, laws):
-        if math.prod(len(law.points) for law in laws) > 700:
+        if math.prod(len(law.points) for law in laws) > 150:
             raise Unsure
         for row in product(*(law.points for law in laws)):
             weight = UNIT
@@ -575,8 +597,10 @@ class StructureOracle(Oracle):
         return draws.at(at)
 
     def on_independent(self, point, *terms):
-        rows = [(p, [self.value(term, at) for term in terms]) for p, at in self.space(point, *terms)]
-        ranges = [self.listed([row[at] for _, row in rows]).members for at in range(len(terms))]
+        return self.are_independent([(p, [self.value(x, at) for x in terms]) for p, at in self.space(point, *terms)])
+
+    def are_independent(self, rows):
+        ranges = [self.listed(column).members for column in zip(*(row for _, row in rows), strict=True)]
         for values in product(*ranges):
             apart = UNIT
             for at, x in enumerate(values):

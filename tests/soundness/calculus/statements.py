@@ -31,9 +31,10 @@ from pacsym.terms.term import (
 from pacsym.terms.types import CONDITION, VECTOR, IllTyped
 from pacsym.terms.typing import domain_kind, in_sorts, type_of, whole
 from pacsym.terms.vocabulary.probability import all_variables, implied, is_random
+from tests.soundness.calculus.lemmas import normal_form, scheme_instance
 from tests.soundness.calculus.terms import NAMES, UNARY, Maker, unary
 
-FAMILIES = ("law", "term", "mutant")
+FAMILIES = ("law", "term", "mutant", "normal", "scheme")
 SIGNS = ("=", "=", "<=", "<=", "<=", ">=", ">=", ">=", "<", ">")
 ROOT = Path(__file__).resolve().parents[3]
 _OF_NUMBERS = [name for name, row in BINDER_TABLE.items() if row.body in ("number", "linear") and name[:3] != "arg"]
@@ -392,14 +393,18 @@ def mutated(step, pick):
 def statement(seed, index, only=None, files=()):
     """The family, the problem, and the source of chance for auditing it."""
     pick = Random(f"calculus {seed} {index}")
-    family = only or pick.choices(FAMILIES, (55, 15, 30))[0]
+    family = only or pick.choices(FAMILIES, (25, 5, 10, 35, 25))[0]
     while True:
         try:
             if family == "mutant":
                 problem, _ = mutated(pick.choice(written_steps(*files)), pick)
+            elif family == "scheme":
+                problem = scheme_instance(pick)
+            elif family == "normal":
+                problem = normal_form(law(pick) if pick.random() < 0.8 else any_terms(pick), pick)
             else:
                 problem = law(pick) if family == "law" else any_terms(pick)
-            if is_wide_step(problem) and problem.claim.size < 150:
+            if problem is not None and is_wide_step(problem) and problem.claim.size < 300:
                 return family, problem, pick
         except InputError:
             pass

@@ -50,6 +50,8 @@ DECLARATIONS = """theorem scope
   claim 1 = 1
 """
 NAMES = {name.name: name for name in read_pac("scope.pac", DECLARATIONS).blocks[0].steps[0].declared}
+RANDOM = tuple(name for name in NAMES.values() if types.result_of(name.sort).value in ("random", "draw"))
+FIXED = tuple(name for name in NAMES.values() if name not in RANDOM)
 POINT, MEMBER = types.element(NAMES["Z"]), types.element(NAMES["H"])
 VALUES = (REAL, VECTOR, POINT, MEMBER)
 UNARY = ("neg", "abs", "exp", "log", "sqrt", "square", "inverse", "positive", "floor", "cosh")
@@ -88,11 +90,9 @@ def operator_rows():
 class Maker:
     """`pool` holds the declared names in use, which are few, so that the same ones meet often."""
 
-    def __init__(self, pick):
-        self.pick, self.count = pick, 0
-        fixed = [name for name in NAMES.values() if not _is_random(name)]
-        random = [name for name in NAMES.values() if _is_random(name)]
-        self.pool = [*pick.sample(fixed, 9), *pick.sample(random, pick.choice((0, 0, 1, 2)))]
+    def __init__(self, pick, names=(*FIXED, *RANDOM)):
+        self.pick, self.count, self.names = pick, 0, names
+        self.pool = [*pick.sample(FIXED, 9), *pick.sample(RANDOM, 0 if names is FIXED else pick.choice((0, 0, 1, 2)))]
 
     def bound(self, domain):
         self.count += 1
@@ -115,8 +115,9 @@ class Maker:
 
     def about(self, names, of=REAL, depth=1, bound=()):
         """A term that holds all of these names."""
-        for _ in range(40):
-            found = self.term(of, self.pick.randint(0, depth + 1), (*bound, *names, *names))
+        for attempt in range(12):
+            levels = self.pick.randint(0, depth + 1) if attempt < 3 else int(of is CONDITION or attempt > 8)
+            found = self.term(of, levels, (*bound, *names, *names))
             if found.free.issuperset(names):
                 return found
         parts = [self.about((name,), of, depth, bound) for name in names if names[1:]]
@@ -131,12 +132,11 @@ class Maker:
             return pick.choice([constant for constant in CONSTANTS if types.fits(type_of(constant), of)])
         if of is CONDITION:
             return call(pick.choice(RELATIONS), self.atom(REAL, bound), pick.choice((ZERO, ONE, NAMES["c"])))
-        for names in (bound if pick.random() < 0.6 else (), (*bound, *self.pool), NAMES.values()):
+        for names in (bound if pick.random() < 0.6 else (), (*bound, *self.pool), self.names):
             options = [(name, args) for name in names for args in _ways(type_of(name), of) if depth or not args]
             if of is REAL and names is bound:
-                taking = [(name, args) for name in NAMES.values() for args in _ways(type_of(name), of)]
-                usable = [pair for pair in taking if pair[0] in self.pool or not _is_random(pair[0])]
-                options += [pair for pair in usable if depth and {type_of(x) for x in bound} & set(pair[1])]
+                taking = _taking(frozenset(map(type_of, bound))) if depth else ()
+                options += [pair for pair in taking if pair[0] in self.pool or pair[0] not in RANDOM]
             if options:
                 name, args = pick.choice(options)
                 return build.applied(name, *(self._argument(each, bound, depth - 1) for each in args))
@@ -191,13 +191,12 @@ class Maker:
             return call(op, *(self.term(inner, depth, bound) for _ in range(1 if op == "not" else 2)))
         if of is CONDITION and how < 0.7:
             members = self.domain(("set",), bound)
-            return build.member(self.term(member_type(members), depth, bound), members)
+            wanted = REAL if member_type(members) is INT else member_type(members)
+            return build.member(self.term(wanted, depth, bound), members)
         if pick.random() < 0.5 or (of not in (REAL, CONDITION, VECTOR) and pick.random() < 0.5):
-            rows = [row for row in operator_rows() if types.fits(row[2], of)]
-            if not rows:
+            if not _giving(of):
                 return None
-            name = pick.choice(sorted({row[0] for row in rows}))
-            _, args, _ = pick.choice([row for row in rows if row[0] == name])
+            name, args, _ = pick.choice(pick.choice(_giving(of)))
             return Term(name, tuple(self.term(each, depth, bound) for each in args))
         return self._binder(of, depth, bound)
 
@@ -217,8 +216,16 @@ class Maker:
         return None
 
 
-def _is_random(name):
-    return types.result_of(name.sort).value in ("random", "draw")
+@cache
+def _taking(kinds):
+    """The real functions that take an argument of one of these types."""
+    return [(name, args) for name in NAMES.values() for args in _ways(type_of(name), REAL) if kinds & set(args)]
+
+
+@cache
+def _giving(of):
+    rows = [row for row in operator_rows() if types.fits(row[2], of)]
+    return [[row for row in rows if row[0] == name] for name in sorted({row[0] for row in rows})]
 
 
 @cache

@@ -14,7 +14,19 @@ A rule takes such a term B. Its last subgoal is the goal again, with a fact abou
     extreme(B, t, path)                  a supremum that is reached, or approached along a path
     numbers(facts...)                    the goal by the rules for numbers, with a variable for each such term
 
-The schemes are head, partial_sums, known, cut, reversed, enclosure, continuity, derivative, density, support and tail.
+A scheme gives a true condition.
+
+    head(B, k)                           the first terms of a series, apart from the rest
+    partial_sums(B)                      their limit is the series
+    known(name, x, y)                    a series or an integral from a short table
+    cut(B, c)                            an integral in two parts
+    reversed(B)                          or with its ends exchanged
+    enclosure(B, pieces)                 a closed integral between two rationals (Arb)
+    continuity(B)                        a continuous function passes to the limit
+    derivative(B)                        by the rules of differentiation
+    density(mean)                        a mean under a named law, as an integral
+    support(law, points...)              where a draw from it lies, almost surely
+    tail(B)                              the sum or the integral of a tail is a mean
 """
 
 from collections.abc import Callable

@@ -1,0 +1,181 @@
+"""False or undefined steps that the wider rules once showed, or could have been made to show by hand."""
+
+from dataclasses import replace
+
+import pytest
+from flint import fmpq
+
+from pacsym.kernel import Certificate, Proof, Rejected, judge
+from pacsym.kernel.lemmas import lemma, theorem
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import apply, statement
+from pacsym.kernel.wide.theorems import ALL_VECTORS, general
+from pacsym.search.budget import Budget
+from pacsym.search.prove.wide.tactics import WideSearch
+from pacsym.terms import build, types
+from pacsym.terms.statements import Theorem
+from pacsym.terms.term import FALSE, INT, REAL, TRUE, Term, call, var
+from pacsym.terms.typing import whole
+from pacsym.terms.vocabulary.distributions import INF
+from pacsym.values.structures import Structure
+from pacsym.values.structures.objects import Formula, Table
+from tests.kernel.by_hand import Step, closes
+from tests.kernel.forging import arithmetic
+from tests.probability.reading import problem
+
+NORMAL = "let X, Y ~ Normal(0, 1); let f, g : real -> real; let W : random(real); let s ~ signs; "
+DRAWS = "let Z : set; let D : law(Z); let f : Z -> real; "
+# Each step has a hole. With the first filling it is true, and with the second false or undefined.
+STEPS = [
+    ("claim E(E(x^2 for x ~ Normal(0, {})) for z ~ Normal(0, 1)) >= 0", "2", "exp(z^2)"),
+    (NORMAL + "claim E(f(X)*exp(X^2))^2 + E({}) >= 0", "exp(X)", "exp(X^2)"),
+    (NORMAL + "assume forall x in real : g(x) = exp(x^2); claim E(f(X)*g(X))^2 + E({}^2) >= 0", "f(X)", "g(X)"),
+    (NORMAL + "claim E({}^2) + E(W given X + Y)^2 >= 0", "W", "exp(X^2)"),
+    (NORMAL + "assume W = {}; claim E(W^2) >= 0", "f(X)", "exp(X^2)"),
+    (NORMAL + "claim W = {} => E(W^2) >= 0", "f(X)", "exp(X^2)"),
+    (NORMAL + "claim E(s*{}) = 0", "exp(X)", "exp(X^2)"),
+    (DRAWS + "claim E(f(S[{}])^2 for S ~ D^2) >= 0", "2", "3"),
+    ("claim {} in {{k in int : k > 0}}", "2", "1/2"),
+    ("claim {} in complement({{k in int : k > 2}})", "1", "1/2"),
+    ("let p : real; assume {}; claim P(S[1] = 1 for S ~ Bernoulli(p)^2) <= 1", "0 <= p <= 1", "0 <= p"),
+    ("assume limit(0 for n to inf) = 0; claim limit({} for n to inf) = 0", "n - n", "0*log(-n)"),
+]  # fmt: skip
+
+
+def is_proved(text):
+    step = problem(text)
+    proof = WideSearch(step, Budget(60_000)).proof(2, 2)
+    return proof is not None and judge(step, Certificate("proved", proof)).verdict == "proved"
+
+
+@pytest.mark.parametrize(("text", "good", "bad"), STEPS)
+def test_only_the_true_step_of_a_pair_is_proved(text, good, bad):
+    assert is_proved(text.format(good))
+    assert not is_proved(text.format(bad))
+
+
+def exists(step, term):
+    return step.context.normal.holds(call("converges", step.read(term)))
+
+
+@pytest.mark.parametrize("body", ["max(a[i], 1)", "indicator(a[i] > 0)", "a[min(i, 1)]", "i*a[i]", "a[i + 1] + 1"])
+def test_one_series_does_not_grant_another(body):
+    step = Step("|- sum(a[i] for i in 1..inf) = 17")
+    assert exists(step, "sum(2*a[j] for j in 1..inf)")
+    assert not exists(step, f"sum({body} for i in 1..inf)")
+
+
+def test_what_is_granted_of_the_members_of_a_set_is_not_granted_of_all_functions():
+    step = Step("|- forall p in F : E(p(t) for t ~ Normal(0, 1)) = 0", "let F : set(real -> real)")
+    for domain, granted in (("F", True), ("{p in real -> real : p(0) = 1 or p in F}", False)):
+        each = step.read(f"?forall p in {domain} : E(p(t)^2 for t ~ Normal(0, 1)) = 0")
+        assert closes(step.context, each.with_args((*each.args[:2], call("converges", each.body.args[0])))) == granted
+
+
+def test_two_terms_of_one_value_need_not_converge_together():
+    step = Step("|- x = 0")
+    endless = "sum(x/i for i in 1..inf)"
+    finite, other = (call("converges", step.read(term)) for term in (f"sum({endless} for j in 1..1)", endless))
+    assert step.context.normal.term(finite) is not step.context.normal.term(other)
+
+
+def test_two_means_change_places_only_if_the_size_has_a_mean():
+    step, clauses = (
+        Step("|- x = 0", "let x : real; let p : (real, real) -> real"),
+        ("for s ~ Uniform(0, 1)", "for t ~ Uniform(0, 2)"),
+    )
+    one, other = (step.read(f"E(E(p(s, t) {a}) {b})") for a, b in (clauses, clauses[::-1]))
+    inner = [call("forall", *mean.args[:2], call("converges", mean.body)) for mean in (one, other)]
+    context = step.context.knowing(call("converges", one), call("converges", other), *inner)
+    assert not context.normal.holds(call("=", one, other))
+
+
+@pytest.mark.parametrize(("values", "countable"), [("int", True), ("real", False)])
+def test_a_null_set_for_each_value_is_one_for_all_only_if_they_are_countable(values, countable):
+    """With Y(t) = indicator(X = t), the claim for all reals fails at t = X."""
+    sequent = f"forall t in {values} : independent(X, Y(t)) |- forall t in {values} : E(Y(t) given X) = E(Y(t))"
+    step = Step(sequent, f"let X : random(real); let Y : {values} -> random(real)")
+    assert closes(step.context, step.goal) == countable
+
+
+def test_an_undefined_coin_is_still_a_law():
+    step = Step("|- x >= 0")
+    assert not step.follows("positive", "E(t for t ~ Bernoulli(x))", "'>='")
+
+
+def test_no_variable_stands_for_the_empty_set():
+    step = Step("forall A in complement(F) : exists t in A : t > 0 |- 1 = 2", "let F : set(set(real))")
+    empty = step.read("{t in real : t < t}")
+    says = statement(step.context, lemma("instance", *map(step.read, "@0"), empty))
+    assert call("inhabited", empty) in says.args[0].args
+    name = var("A", types.set_of(REAL))
+    filled, always = (build.function(name, body) for body in (call("inhabited", name), TRUE))
+    assert not step.context.normal.holds(call("same", filled, always))
+    for named in (lemma("congruent", filled, always), lemma("meaning", call("same", filled, always))):
+        with pytest.raises(Rejected):
+            statement(step.context, named)
+
+
+def test_a_random_value_is_no_fixed_number():
+    step = Step("|- bounded(X)", "let X : random(real); let c : real")
+    every = call("forall", step.read("c"), whole(REAL), call("bounded", step.read("c")))
+    with pytest.raises(Rejected, match="random"):
+        statement(step.context.knowing(every), lemma("instance", every, step.read("0"), step.read("X")))
+
+
+@pytest.mark.parametrize("term", [INF + 0, call("limit", var("i", INT), whole(INT), INF), call("range", 1, INF)])
+def test_infinity_is_no_number(term):
+    step = Step("|- norm(u) = 0")
+    step.context.require_known(step.read("integral(exp(-t^2) for t from -inf to inf)"))
+    with pytest.raises(Rejected, match="infinity"):
+        apply("have", step.context, step.goal, build.relation("=", term, term))
+
+
+def test_a_proof_cannot_hand_the_rules_for_numbers_a_malformed_term():
+    step = problem("let u : vector; claim norm(u) >= 0")
+    malformed = call("P", call("defined", call("sqrt", 1)))
+    proof = Proof("have", (malformed <= malformed,), (Proof("scalar", (), (arithmetic(),)), Proof("plain")))
+    with pytest.raises(Rejected, match="malformed"):
+        judge(step, Certificate("proved", Proof("wide", (), (proof,))))
+
+
+def proved(text):
+    step = problem(text)
+    return Theorem("known", step.assumptions, step.claim)
+
+
+def test_a_theorem_about_vectors_needs_a_dimension():
+    known = proved("let v : vector; claim dim(v) >= 1")
+    step = replace(problem("let k : int; let a : int -> real; claim k >= 1 + 0*a[1]"), theorems=(known,))
+    space, (v,) = types.vector(var("k", INT)), general(known).parameters
+    context = WideContext.of(step)
+    named = theorem("known", ALL_VECTORS, whole(space), v, Term("origin", (space,)))
+    assert not closes(context.knowing(statement(context, named)), step.claim)
+
+
+@pytest.mark.parametrize(("body", "light"), [("t^2", True), ("exp(t^2/3)", False)])
+def test_a_theorem_that_may_rest_on_all_moments_is_not_used_for_heavy_tails(body, light):
+    known = proved("let f : real -> real; claim E(f(t) for t ~ Normal(0, 1))^2 >= 0")
+    step = Step("|- norm(u) = 0")
+    context = WideContext.of(replace(step.problem, theorems=(known,)))
+    named = theorem("known", *general(known).parameters, step.read(f"fun({body} for t in real)"))
+    if light:
+        assert statement(context, named).op == "=>"
+    else:
+        with pytest.raises(Rejected, match="heavy tails"):
+            statement(context, named)
+
+
+@pytest.mark.parametrize(
+    ("formula", "sound"), [("f(x) + 1", True), ("g(x) + 1", False), ("sup(x*y - f(y) for y in real)", False)]
+)
+def test_a_model_defines_a_function_only_by_a_formula_that_has_a_value(formula, sound):
+    step = problem(f"let f, g : real -> real; assume forall x in real : g(x) = {formula}; claim f(0) > 0")
+    fact = step.assumptions[0]
+    symbols = {"f": Table((), fmpq(0)), "g": Formula((fact.variable,), fact.body.args[1], fmpq(0))}
+    certificate = Certificate("refuted", model=Structure(symbols))
+    if sound:
+        assert judge(replace(step, claim=FALSE), certificate).verdict == "refuted"
+    else:
+        with pytest.raises(Rejected):
+            judge(step, certificate)
