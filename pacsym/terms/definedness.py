@@ -80,6 +80,9 @@ def _of_wide(term: Term) -> Term | None:
 
 
 def _of_binder(term: Term) -> Term:
+    rebound = (part.variable for part in subterms(term) if part.op in BINDERS)
+    if term.domain.op in ("draws_of", "joint") and not term.domain.free.isdisjoint(rebound):
+        term = canonical(term)  # so that no binder captures a name in the number of draws
     binder, (variable, domain, body) = BINDER_TABLE[term.op], term.args
     each = _of_draws(term) if domain.op in ("draws_of", "joint") else defined(body)
     if each is not TRUE:
@@ -98,10 +101,6 @@ def _of_binder(term: Term) -> Term:
 def _of_draws(term: Term) -> Term:
     """A bound sequence of draws has the indices that a declared one has."""
     variable, domain, body = term.args
-    if variable in domain.free:
-        return FALSE
-    if not domain.free.isdisjoint(part.variable for part in subterms(body) if part.op in BINDERS):
-        body = canonical(body)
     declared = fresh(variable, body.free | domain.free | {variable}, draw(domain))
     return substitute(defined(substitute(body, {variable: declared})), {declared: variable})
 
@@ -155,7 +154,8 @@ def _of_average(term: Term) -> Term:
     else:
         needs = [surely(defined(arg)) for arg in args]
     if op == "subgaussian":
-        needs += [FALSE if probability.is_random(args[1]) else TRUE, call("converges", call("E", args[0]))]
+        needs += [call("defined", term) if probability.is_random(args[1]) else TRUE]
+        needs += [call("converges", call("E", args[0]))]
     return all_of(*needs, call("converges", term) if op[0] in "EV" else TRUE)
 
 

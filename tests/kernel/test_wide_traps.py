@@ -18,7 +18,7 @@ from pacsym.terms.term import FALSE, INT, REAL, TRUE, Term, call, var
 from pacsym.terms.typing import whole
 from pacsym.terms.vocabulary.distributions import INF
 from pacsym.values.structures import Structure
-from pacsym.values.structures.objects import Formula, Table
+from pacsym.values.structures.objects import Formula, Listed, Table
 from tests.kernel.by_hand import Step, closes
 from tests.kernel.forging import arithmetic
 from tests.probability.reading import problem
@@ -96,6 +96,22 @@ def test_a_null_set_for_each_value_is_one_for_all_only_if_they_are_countable(val
     sequent = f"forall t in {values} : independent(X, Y(t)) |- forall t in {values} : E(Y(t) given X) = E(Y(t))"
     step = Step(sequent, f"let X : random(real); let Y : {values} -> random(real)")
     assert closes(step.context, step.goal) == countable
+
+
+def test_a_mean_that_a_theorem_shows_to_exist_says_nothing_of_what_is_inside_it():
+    step = Step("|- P(f(t) > g(t) for t ~ D) = 0")
+    bounded, inner = step.read("E(exp(tanh(f(t)) + g(t)) for t ~ D)"), "E({}(t) for t ~ D)"
+    regularity = step.context.setting.regularity.knowing(call("converges", bounded))
+    assert [regularity.allows(step.read(inner.format(name))) for name in "fg"] == [False, True]
+
+
+def test_the_moments_of_a_conditional_law_grow_with_what_is_given():
+    step, t, s = Step("|- x = 0"), var("t"), var("s")
+    normal = step.read("Normal(0, 1)")
+    given = call("conditioned", normal, build.function(t, t), call("exp", s**2))
+    for law, granted in ((normal, True), (given, False)):
+        mean = call("mean_over", s, normal, call("mean_over", t, law, t))
+        assert step.context.setting.regularity.allows(mean) == granted
 
 
 def test_an_undefined_coin_is_still_a_law():
@@ -179,3 +195,17 @@ def test_a_model_defines_a_function_only_by_a_formula_that_has_a_value(formula, 
     else:
         with pytest.raises(Rejected):
             judge(step, certificate)
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "verdict"),
+    [
+        ("let m : set(real) -> real; claim forall A in set(real) : m(A) = 0 or (exists t in A : t = t)",
+         Listed(()), "refuted"),
+        ("let m : (int -> real) -> real; claim forall s in int -> real : m(s) = 0 or s[2] = s[2]",
+         Table(((fmpq(1), fmpq(0)),), None), "undefined"),
+    ],
+)  # fmt: skip
+def test_a_table_brings_no_strangers_under_a_quantifier(text, key, verdict):
+    with pytest.raises(Rejected):
+        judge(problem(text), Certificate(verdict, model=Structure({"m": Table(((key, fmpq(1)),), fmpq(0))})))

@@ -208,7 +208,8 @@ def _converge_absolutely(normal: Informed, outer: Term, inner: Term, factor: Ter
     if not converges(normal, outer) or not converges(normal.inside(outer.domain), inner):
         return False
     sizes = call("abs", factor) * inner.with_args((*inner.args[:2], call("abs", inner.body)))
-    return normal.regularity.holds_unknown(outer) or converges(normal, outer.with_args((*outer.args[:2], sizes)))
+    granted = bool(normal.regularity.licensed) and normal.regularity.holds_unknown(outer)
+    return granted or converges(normal, outer.with_args((*outer.args[:2], sizes)))
 
 
 def _as_it_stands(normal: Informed, term: Term) -> Poly:

@@ -107,10 +107,26 @@ class Regularity:
         more = frozenset(self._written(statement))
         return self if more <= self.licensed else replace(self, licensed=self.licensed | more)
 
+    def knowing(self, shown: Term) -> Regularity:
+        """Take in the means that a statement shows to exist, without a guard. Of their parts only exponents count."""
+        more = frozenset(self._shown(shown))
+        return self if more <= self.licensed else replace(self, licensed=self.licensed | more)
+
+    def _shown(self, says: Term) -> Iterator[Hashable]:
+        if says.op == "and":
+            for part in says.args:
+                yield from self._shown(part)
+        elif says.op == "forall":
+            yield from self.within(says)._shown(says.body)
+        elif says.op == "converges" and (mean := says.args[0]).op == "mean_over" and self.holds_unknown(mean):
+            for body in (mean.body, *(mean.body.args if mean.body.op == "exp" else ())):
+                yield from _shapes(body, _with(frozenset(), mean), self.symbols)
+
     def _written(self, term: Term) -> Iterator[Hashable]:
         inner = self.within(term) if term.op in BINDERS else self
         if _has_parts(term) and self.holds_unknown(term):
             yield from inner._parts(term.body, _with(frozenset(), term))
+        if term.op in ("mean_over", "series", "integral") and self.holds_unknown(term):
             yield from ((term.op, name) for name in inner._meeting(term))
         for arg in term.args if term.op != "sort" else ():
             yield from inner._written(arg)
@@ -289,8 +305,9 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
 def _moving_parameters(law: Term, moving: Moving) -> list[Term]:
     """Those of a named law, whose moments grow with them."""
     if law.op in ("draws_of", "joint", "conditioned"):
+        own = law.args[2::2] if law.op == "conditioned" else law.args[1:2]
         inner = _moving_parameters(law.body if law.op == "joint" else law.args[0], moving)
-        return inner + [arg for arg in law.args[1:2] if law.op != "conditioned" and _moves(arg, moving)]
+        return inner + [arg for arg in own if root(law).op in LINE_LAWS and _moves(arg, moving)]
     return [arg for arg in law.args if law.op in LINE_LAWS and _moves(arg, moving)]
 
 

@@ -156,18 +156,11 @@ def _apply(context: WideContext, goal: Term, named: Term) -> list[Goal]:
     premises, conclusion = parts_of(statement(context, named))
     goals, _ = _in_turn(context, premises)
     context = context.knowing(conclusion)
-    if named.op != "lemma":  # what a proved statement shows to exist may be taken apart, like what is written
-        context = context.with_setting(regularity=context.setting.regularity.licensing(_existing(conclusion)))
+    regularity = context.setting.regularity
+    if named.op != "lemma" and (more := regularity.knowing(conclusion)) is not regularity:
+        context.ledger.cited.add(REGULARITY)
+        context = context.with_setting(regularity=more)
     return [*goals, (context, goal)]
-
-
-def _existing(says: Term) -> Term:
-    """The parts of a statement that say, without a guard, that something converges."""
-    if says.op == "and":
-        return all_of(*map(_existing, says.args))
-    if says.op == "forall":
-        return says.with_args((*says.args[:2], _existing(says.body)))
-    return says if says.op == "converges" else all_of()
 
 
 def _use(context: WideContext, goal: Term, *lemmas: Term) -> list[Goal]:

@@ -33,7 +33,7 @@ from pacsym.values.evaluator import OutOfReach, Undecided, Undefined
 from pacsym.values.structures.fitting import fits
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
 from pacsym.values.structures.meanings import as_ball, as_image, needs_in_a_model, opened, sources
-from pacsym.values.structures.objects import Formula, Member, Number, Truth, Unlisted, Value, coordinates
+from pacsym.values.structures.objects import Formula, Member, Number, Table, Truth, Unlisted, Value, coordinates
 from pacsym.values.structures.scalars import as_term, can_drop, has_symbol, joined, opposite
 from pacsym.values.structures.sets import contains, members
 
@@ -60,7 +60,8 @@ def _spread(model: Interpreter, binder: Term, scope: Scope) -> _Spread:
         try:
             return x, inside, None if inside is False else model.value(body, scope | {variable: x})
         except Undefined as error:
-            if inside is not True:
+            # A sequence of draws, met as the entry of a table, stands here for a whole function.
+            if inside is not True or (isinstance(x, Table) and x.default is None):
                 raise OutOfReach(f"cannot tell whether {show(error.term)} is reached") from None
             raise
 

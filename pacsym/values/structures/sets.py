@@ -60,6 +60,8 @@ def contains(model: Interpreter, domain: Term, x: Value, scope: Scope) -> Truth:
     op, args, relate = domain.op, domain.args, model.scalars.relate
     if not can_drop(x):
         raise OutOfReach("a member is a partial formula in a bound name")
+    if isinstance(x, Listed) and not x.members:
+        return False  # the sets that a type or a set holds all have a member
     if member_type(domain) is INT and not has_symbol(x) and model.scalars.integer(x) is None:
         return False
     if member_type(domain) is INT:

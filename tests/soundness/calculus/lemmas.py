@@ -93,7 +93,7 @@ def scheme_instance(pick):
     for _ in range(40):
         with suppress(Rejected, ValueError, ArithmeticError, LookupError):
             made = Arguments(pick)
-            if {*parameters} & {"binder", "fold", "extreme", "choice", "claim", "small", "middle", "average"}:
+            if {*parameters} & {"binder", "fold", "extreme", "choice", "claim", "small", "middle", "average", "total"}:
                 statement(replace(_start(), memo={}), lemma(name, *(made.of(name, each) for each in parameters)))
             made.bare = False
             named = lemma(name, *(made.of(name, each) for each in parameters))
