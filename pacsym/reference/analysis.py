@@ -14,7 +14,7 @@ from pacsym.terms.typing import is_wide
 from pacsym.values.evaluator import Evaluator, Finding, OutOfReach, Point, Undefined, closed_at
 
 if TYPE_CHECKING:
-    from pacsym.search.closed_forms import Found
+    from pacsym.search.analytic_forms import Found
 
 _NO_NUMBERS = ("exists", "forall", "filter", "lambda", "joint")
 
@@ -31,7 +31,7 @@ def needs_analysis(term: Term) -> bool:
 @lru_cache(maxsize=256)
 def by_analysis(term: Term, assumptions: tuple[Term, ...] = ()) -> Found | None:
     from pacsym.checking.library import library_theorems
-    from pacsym.search.closed_forms import formula_for
+    from pacsym.search.analytic_forms import formula_for
 
     return formula_for(term, assumptions, tuple(library_theorems()))
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, islice
 
-from pacsym import search
 from pacsym.algebra.isolation import Scattered, Stuck, UnknownSign, oriented, peel
+from pacsym.search.prove.plainly import provable
 from pacsym.search.solve.moves import Move, weakened
 from pacsym.terms.definedness import defined
 from pacsym.terms.printing import show
@@ -82,7 +82,7 @@ class _Solver:
     def known(self, condition: Term, guards: tuple[Term, ...] = ()) -> bool:
         if (condition, guards) not in self.answers:
             problem = replace(self.problem, assumptions=(*self.problem.assumptions, *guards))
-            self.answers[condition, guards] = search.provable(condition, problem)
+            self.answers[condition, guards] = provable(condition, problem)
         return self.answers[condition, guards]
 
     def remedy(self, missing: _Missing) -> list[Term]:
