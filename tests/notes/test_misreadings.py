@@ -40,6 +40,14 @@ Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] 
 ⟶ \sum_x \Pr(x)^2 = \sum_x \Pr(x)
 ⟶ \sum_{x \in A} \mathbb{E}[Y | x] = \sum_{x \in A} \mathbb{E}[Y]
 ⟶ P(X_i > 0, i \in [n]) \ge P(X_i > 0, i \in [n], X_i < 5) + P(X_i \ge 5, i \in [n])
+⟶ \mathbb{E}_{X,Y \sim P}[XY] = \mathbb{E}_{X \sim P}[X]^2
+⟶ \mathbb{E}_{S, h}[L(S) R(h)] = \mathbb{E}_{S}[L(S)] \mathbb{E}_h[R(h)]
+⟶ \lim_{n \to \infty} (1/n + \hat\theta) = \hat\theta
+⟶ \mathrm{Exp}(2x) = 2\,\mathrm{Exp}(x)
+⟶ \mathbb{P}_n(f) \le 1
+⟶ P_n (fg) = g P_n f
+⟶ P_e(N) \le 1
+⟶ \lambda_{\max}(A - B) = -\lambda_{\max}(B - A)
 Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
 ⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
 Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]
@@ -62,6 +70,8 @@ TRUE = r"""
 ⟶ \mathbb{E}[\mathbb{E}_t[X]] = \mathbb{E}[X]
 ⟶ \mathbb{E}[\mathbb{E}[X | \mathcal G]] = \mathbb{E}[X]
 ⟶ \mathbf{Pr}\{X > 1\} \le \mathbf{Pr}\{X > 0\}
+⟶ \mathbb{E}_{x,x'}[f(x')] = \mathbb{E}_x[f(x)]
+⟶ (P_n - P)(f + g) = P_n f - P f + (P_n - P) g
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v

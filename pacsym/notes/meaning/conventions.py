@@ -65,7 +65,7 @@ def _dual_norm(builder: Builder) -> None:
         bounded = call("abs", build.named("dot", u, v)) <= call("abs", dual) * build.named("norm", v)
         for point in (v, u):
             bounded = build.binder("forall", point, whole(point.sort), bounded)
-        builder.variables.take("‖·‖_* is the dual norm", bounded)
+        builder.variables.take("‖·‖ is Euclidean, and ‖·‖_* bounds inner products as its dual does", bounded)
 
 
 def _positive_densities(builder: Builder, claim: Term) -> None:

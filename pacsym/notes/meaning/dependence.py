@@ -228,6 +228,9 @@ class Dependence:
         if binder.text not in AVERAGES and (seen or binder.text not in _CHOICES):
             if any(v.name.among("S") for v in variables):
                 self._hide_in_draws([use.symbol for use in uses if use.binder is None], variables)
+            for use in uses if binder.text == "lim" else ():
+                if use.binder is None and use.symbol.declared is None and _FROM_DATA & set(use.symbol.name.style):
+                    _depends(use.symbol.owner, variables)  # the size of the sample
             return
         outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
         chosen, rest = [], []
@@ -239,7 +242,7 @@ class Dependence:
             symbol = use.symbol
             if use.binder is not None and not self._stands_apart(use):
                 estimator = use.binder.text in _CHOICES and use.binder not in self._inner(use, binder)
-                if estimator and binder.text in AVERAGES and (is_suspect(symbol) or symbol.name.among("ψ")):
+                if estimator and binder.text in AVERAGES and is_suspect(symbol):
                     chosen.append(symbol)
                 continue
             rank = self.rank(symbol, symbol in outside)
@@ -254,19 +257,29 @@ class Dependence:
             if seen and data and binder.text in ("derivative", "integral") and not _FROM_DATA & set(symbol.name.style):
                 rest.append(symbol)
                 continue
-            partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables)
+            partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables) and symbol not in outside
             signs = all(v.name.among("σεξ") for v in variables)
             suspect = is_suspect(symbol) and not (seen and signs and symbol.name.among("XYZ") and symbol.labels)
             strict = not seen or sample or binder.text in ("derivative", "integral")
             drawn_too = symbol.owner.bound and seen
-            (chosen if suspect or partner or (strict and rank == OPEN and not drawn_too) else rest).append(symbol)
+            integrand = not seen and symbol.is_bare and symbol.name.among("fg") and not symbol.name.marks
+            (chosen if suspect or partner or integrand or (strict and rank == OPEN and not drawn_too) else rest).append(
+                symbol
+            )
         if not seen and (not chosen or binder.text in ("derivative", "integral")):
             open_to = [symbol for symbol in rest if not symbol.name.among(_COUNTS) or symbol.labels]
+            if binder.text in ("E", "P", "Var"):
+                open_to = [symbol for symbol in open_to if symbol not in self._at_other_draws(uses)]
             chosen += [symbol for symbol in open_to if symbol not in outside] or ([] if chosen else open_to)
         for symbol in chosen:
             _depends(symbol.owner, variables)
         if binder.text in AVERAGES:
             self.unaffected += [(symbol, variables[0]) for symbol in rest if not symbol.name.among(_COUNTS)]
+
+    def _at_other_draws(self, uses: list[Use]) -> set[Symbol]:
+        """The f of E_{x,x'}[f(x')], which shows what it depends on."""
+        drawn = {use.expr for use in uses if use.binder is not None and use.binder.text in ("E", "P", "Var")}
+        return {use.symbol for use in uses if not drawn.isdisjoint(self.table.arguments[use.expr])}
 
     def _hide_in_draws(self, symbols: list[Symbol], samples: list[Symbol]) -> None:
         for symbol in symbols:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from pacsym.notes.meaning.constraints import Constraints, number
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, could_unify, unify
-from pacsym.readers.latex.expressions.tree import Name
+from pacsym.readers.latex.expressions.tree import Expr, Name
 
 _KINDS = {"integer": "number", "real": "number", "vector": "vector", "matrix": "matrix", "event": "condition"}
 
@@ -72,11 +72,16 @@ class Inference(Constraints):
     def _apply(self, symbol: Symbol, kind: str) -> None:
         if kind in _KINDS:
             unify(symbol.value, Type(_KINDS[kind]))
+        elif symbol.called is not None and any(self.table.of.get(factor) is symbol for factor in self._factors()):
+            return  # D_t is a law, and D_t(i) a number
         elif kind == "law" or (kind in ("set", "finite set") and not symbol.name.letter.islower()):
             fits = unify(symbol.value, Type(kind.split()[-1], Type()))
             symbol.value.root.finite |= fits and kind == "finite set"
         elif kind == "rademacher" and symbol.labels:
             unify(symbol.value, number())
+
+    def _factors(self) -> list[Expr]:
+        return [factor for part in self.table.parts if part.kind == "product" for factor in part.args]
 
     def _densities(self) -> None:
         """P(h) and π(h) are densities where h is drawn from some law."""

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pacsym.notes.meaning.binders import Binders
 from pacsym.notes.meaning.dependence import is_declared_random, is_suspect
 from pacsym.notes.meaning.matrices import is_number
+from pacsym.notes.meaning.notation import printed
 from pacsym.notes.meaning.symbols import Symbol
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
@@ -72,6 +73,11 @@ class Builder(Binders):
         symbols = self.table.variables(binder)
         if isinstance(declared := symbols[0].declared, Term) and declared.op == "var" and declared.sort.value == "draw":
             return declared.sort.args[0]
+        own = symbols[0].name
+        if self.averaged and not own.among("σ"):
+            self.variables.take(f"{printed(own)} is drawn independently of the other variables", None)
+        if own != own.unindexed:
+            self.variables.take(f"the {own.letter} have one law", None)
         count = self.number(law.args[1]) if law.args[1:] else None
         if variable.kind == "name" and (known := self._known_law(symbols[0], count, averaged=True)) is not None:
             return known
@@ -132,7 +138,7 @@ class Builder(Binders):
         elif member is REAL and ("rademacher" in hints or (averaged and symbol.name.among("σ"))):
             law = Term("signs")
             if "rademacher" not in hints:
-                self.variables.take("the σ are independent random signs", None, self.variable(symbol))
+                self.variables.take("the σ are independent random signs", None)
         elif is_sequence and ("iid" in hints or (averaged and self._has_ghost(symbol, hints))):
             law = self._named_law([symbol.name], types.law(member))
         if is_sequence and law is None and "independent" in hints:

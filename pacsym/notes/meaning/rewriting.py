@@ -112,7 +112,7 @@ def _at_points(formulas: list[Expr]) -> list[Expr]:
         if call.args[0].is_plain_name and call.args[0].name in chosen and call.args[1].kind == "name"
     }
     functions = {call.args[0].shape() for call in calls}
-    ranging = {name for name in chosen if name.among(_FUNCTIONS)}
+    ranging = {name for name in chosen if name.among(_FUNCTIONS) and not name.style}
 
     def is_function(name: Expr) -> bool:
         return name.shape() in functions and name.name.among(_FUNCTIONS + "ℓ")

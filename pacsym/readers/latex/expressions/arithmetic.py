@@ -8,7 +8,7 @@ from itertools import pairwise
 from pacsym.readers.latex.expressions import calculus, calls, functions, operators
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
-from pacsym.readers.latex.expressions.means import mean, mean_operator
+from pacsym.readers.latex.expressions.means import difference_of_means, mean, mean_operator
 from pacsym.readers.latex.expressions.names import is_named, name_of
 from pacsym.readers.latex.expressions.printed import as_printed
 from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
@@ -247,6 +247,8 @@ class Arithmetic(Cursor):
         if node.opener == "{" and len(inside) == 1 and is_named(inside[0]) and node.sub and not inside[0].sub:
             merged = replace(inside[0], sub=node.sub)  # {x^*}_i
             return self.powered(self.reader.expression((merged,)), node, node.sup or ())
+        if node.opener == "(" and (means := difference_of_means(self, node)) is not None:
+            return means
         base = (replace(node, sup=None),)
         try:
             found = bracketed(self.reader, node)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed, variable
 from pacsym.readers.latex.expressions.means import looks_like_event
 from pacsym.readers.latex.expressions.names import letters
@@ -147,16 +148,16 @@ def piecewise(reader: Reader, node: Node) -> Expr:
 
 
 def _case(reader: Reader, nodes: Nodes) -> Expr:
-    words = nodes[0].text.strip(" .,").lower() if nodes and nodes[0].kind in ("text", "word") else ""
+    text = nodes[0].text.strip(" .,").lower() if nodes and nodes[0].kind in ("text", "word") else ""
     rest = tuple(node for node in nodes[1:] if node.sign not in (".", ","))
-    if words.replace(".", "") in ("otherwise", "else", "ow", "o/w") and not rest:
+    if text.replace(".", "") in words.OTHERWISE and not rest:
         return truth()
-    if words and words.split()[0] in ("if", "when", "for"):
+    if text and text.split()[0] in words.IF:
         if nodes[0].parts:
             if len(nodes[0].parts) > 1 or rest:
                 raise Foreign
             return reader.condition(nodes[0].parts[0], event=True)
-        if len(words.split()) > 1:
+        if len(text.split()) > 1:
             raise Foreign
         nodes = nodes[1:]
     if not looks_like_event(nodes) or nodes[0].kind == "text":

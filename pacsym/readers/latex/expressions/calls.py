@@ -197,6 +197,8 @@ def _multiplies(reader: Reader, node: Node, name: Expr, power: Nodes, group: Nod
         return False
     if is_transpose(power) or has_comparison(inside) or (declared and is_sum(inside)):
         return True
+    if spelt(node.sub or ()) in ("max", "min") and any(each.text.isupper() for each in inside):
+        return False  # λ_max(A + B)
     if head in reader.own_uses:
         return not reader.own_uses[head]
     if declared or (name.name in reader.bound and name.name.among("ijklmnt")):

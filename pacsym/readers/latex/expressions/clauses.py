@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name, member_name, name_of
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, mentions
 from pacsym.readers.latex.expressions.tree import (
@@ -20,11 +21,9 @@ from pacsym.readers.latex.expressions.tree import (
 )
 from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
 
-_SUCH_THAT = ("s.t.", "s.t", "st", "such that", "with", "where")
-
 
 def is_such_that(node: Node) -> bool:
-    return node.sign in (":", "∣", "|") or (node.kind in ("text", "word") and node.text.strip(" ,") in _SUCH_THAT)
+    return node.sign in (":", "∣", "|") or (node.kind in ("text", "word") and node.text.strip(" ,") in words.SUCH_THAT)
 
 
 def names_of(clauses: list[Expr]) -> frozenset[Name]:

@@ -2,6 +2,7 @@
 
 import re
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
 from pacsym.readers.latex.expressions.means import law_of, looks_like_event
 from pacsym.readers.latex.expressions.names import lone_name
@@ -13,18 +14,14 @@ from pacsym.readers.latex.symbols import DEFINES, RELATIONS
 _READ = {sign: sign for sign in (*RELATIONS, *"∈∉⊆⊇∼⊥")} | {
     DEFINES: "=", "⊂": "⊆", "⊃": "⊇", "⫫": "⊥", "≰": ">", "≱": "<", "≮": "≥", "≯": "≤",
 }  # fmt: skip
-_WORDS = {
-    "∧": "and", "∨": "or", "¬": "not", "⇒": "implies( that)?", "⇔": "iff|if and only if",
-    "∀": "for (all|every|each|any)", "∃": "(there is|(there )?exists?)( an?)?|for some",
-}  # fmt: skip
 _CONNECTIVES = frozenset("∧∨⇒⇔⇐¬∪∩")
 _QUANTIFIERS = {"∀": "forall", "∃": "exists", "∄": "exists"}
 
 
 def _as_sign(node: Node) -> Node:
     if node.kind in ("text", "word") and not node.parts:
-        for sign, words in _WORDS.items():
-            if re.fullmatch(rf"\W*({words})\W*", node.text):
+        for sign, pattern in words.CONNECTIVES.items():
+            if re.fullmatch(rf"\W*({pattern})\W*", node.text):
                 return Node("symbol", sign, node.token)
     return node
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.calls import applied, declared_kind, divergence, indexed, indicator
 from pacsym.readers.latex.expressions.clauses import is_such_that
 from pacsym.readers.latex.expressions.lexicon import is_argument
@@ -45,7 +46,7 @@ def word(cursor: Cursor, node: Node) -> Expr:
         return found
     if text == "0" and node.bare:
         return Expr("number", "0")
-    if text.strip(".") in ("const", "constant", "poly", "polylog") or is_asymptotic(node, group):
+    if text.strip(".") in words.VAGUE or is_asymptotic(node, group):
         return reader.opaque((node, *cursor.rest()))
     if text in PREFIXED and (text == "log" or not node.sub) and not node.style:
         return _function(cursor, node)

@@ -39,6 +39,7 @@ _SIGNS = re.compile(
 )
 _DRAWN = "xyzXYZSσεξζhfgwuvUVWaA"
 _APART = "σεξζShfg"  # what is drawn apart from whatever shares a subscript with it
+_PAIRS = ("xy", "XY", "sa")
 _FONTS = {"double-struck", "bold", "upright", "sans-serif"}
 
 
@@ -60,6 +61,10 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
     operator = _WORDS.get(text, "")
     if text == "p" and node.bare and not node.style and following.opener == "(":
         return "P" if has_comparison(split(following.parts[0], "|", "∣", ";")[0]) else ""
+    if text in ("Ex", "Exp") and following.opener != "[" and not node.sub:
+        return ""  # it may be an exponential
+    if text == "P" and _is_integrand(following) and ("double-struck" in node.style or _has_empirical(reader.whole)):
+        return "E"
     if following.kind == "symbol" and not following.is_digit and following.sign not in "∑∏∫∇":
         return ""
     if operator == "E" and not marked:
@@ -74,9 +79,33 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
             return "P" if marked and following.opener == "{" else ""
         inside = split(unwrapped(following.parts[0]), "|", "∣")[0]
         capital = bool(inside) and all(each.kind != "letter" or each.text.isupper() for each in inside)
-        whole = marked or looks_like_event(following.parts[0]) or (capital and inside[0].text not in "XYZ")
+        whole = marked or looks_like_event(following.parts[0]) or (capital and inside[0].text not in "XYZMNT")
         return "P" if whole and not name_of(node)[1] else ""
     return operator
+
+
+def _is_integrand(node: Node) -> bool:
+    """As the f of Pf and of P(f - g) is."""
+    inside = node.parts[0] if node.opener == "(" else (node,)
+    return not looks_like_event(inside) and bool(inside) and inside[0].kind == "letter" and inside[0].text in "fgℓ"
+
+
+def _has_empirical(nodes: Nodes) -> bool:
+    return any(node.text == "P" and spelt(node.sub or ()) == "n" for node in walk(nodes))
+
+
+def difference_of_means(cursor: Cursor, group: Node) -> Expr | None:
+    """`(P_n - P) f`. The cursor stands after the bracket."""
+    laws, following = split(unwrapped(group.parts[0]), "-"), cursor.ahead()
+    if len(laws) != 2 or following is None or any(len(law) != 1 or plain(law[0]).text != "P" for law in laws):
+        return None
+    if not group.bare or not (following.kind == "letter" or is_bracket(following)):
+        return None
+    operand = cursor.rest_of_product()
+    cursor.at += len(operand)
+    if not _is_integrand(following):
+        return cursor.reader.opaque((group, *operand))
+    return make("add", "-", *(cursor.reader.expression((*law, *operand)) for law in laws))
 
 
 def law_of(reader: Reader, nodes: Nodes) -> Expr:
@@ -112,7 +141,7 @@ class _Subscript:
         name = name_of(head)[0]
         own = Name("P", tuple(style for style in name.style if style not in _FONTS), name.marks)
         if not below or self._names_law(below):
-            if own == Name("P") and not below:
+            if own == Name("P") and not below and not (head.text == "P" and _is_integrand(plain(self.body[0]))):
                 return []
             law = self.reader.expression(below) if below else None
             if law is None or own != Name("P") or not (_head(law).among(LAW_LETTERS) or _head(law).is_script):
@@ -147,7 +176,11 @@ class _Subscript:
 
     def _drawn(self, nodes: Nodes, law: Expr | None) -> list[Expr]:
         found, together = [], []
-        for item in self.reader.items(nodes):
+        items = self.reader.items(nodes)
+        letters = "".join(item.name.letter if item.is_plain_name else "?" for item in items)
+        if letters in _PAIRS or (law is None and "?" not in letters and "S" in letters and set(letters) & set("hfg")):
+            items = [make("tuple", "", *items)]  # one may depend on the other
+        for item in items:
             name, count, is_sequence = self._variable(item, law)
             if law is not None:
                 whole = count is not None and law.kind != "power"

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import pairwise
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.lexicon import Lexicon, uses
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
@@ -16,7 +17,6 @@ from pacsym.readers.latex.symbols import DEFINES, OTHER_RELATIONS, RELATIONS
 COMPARISONS = frozenset((*RELATIONS, *OTHER_RELATIONS, DEFINES, "⊥", "⫫", "≢"))
 BIG_SIGNS = frozenset("∑∏⋃⋂∫")
 EXTREMES = frozenset(("sup", "inf", "max", "min", "argmin", "argmax", "arg", "lim", "limsup", "liminf"))
-_VAGUE_WORDS = ("const", "constant", "poly", "polylog")
 
 
 def is_bracket(node: Node | None) -> bool:
@@ -96,7 +96,7 @@ class Reader(ABC):
         """Some things stand for another value wherever they are written, so that not even this can stand for them."""
         everything = walk(nodes)
         for node in everything:
-            if node.sign in ("±", "∓") or node.text.strip(" .") in _VAGUE_WORDS:
+            if node.sign in ("±", "∓") or node.text.strip(" .") in words.VAGUE:
                 raise Unreadable(f"{node.text.strip()} stands for no one value")
         for run in sequences(nodes):
             if len(run) > 1 and run[-1].sign == "…" and run[-2].sign in ("+", "-"):
