@@ -60,12 +60,17 @@ theorem hoeffding_for_averages
   claim P(mu - average >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
   claim P(abs(average - mu) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
 
-# The finite set may also be a range.
 theorem maximal_inequality
   let A : finite_set
   let X : A -> random(real)
   assume r >= 0, forall a in A : E(X(a)) = 0, forall a in A : subgaussian(X(a), r)
   claim E(max(X(a) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_over_a_set
+
+theorem maximal_inequality_for_sequences
+  let n : int
+  let X : int -> random(real)
+  assume n >= 1, r >= 0, forall i in 1..n : E(X[i]) = 0, forall i in 1..n : subgaussian(X[i], r)
+  claim E(max(X[i] for i in 1..n)) <= r*sqrt(2*log(n)) by maximum_over_a_range
 
 theorem massart_lemma
   let n : int
@@ -74,3 +79,10 @@ theorem massart_lemma
   let s ~ signs^n
   assume r >= 0, forall a in A : sum(c(a, i)^2 for i in 1..n) <= r^2
   claim E(max(sum(s[i]*c(a, i) for i in 1..n) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_of_weighted_signs
+
+theorem massart_lemma_for_vectors
+  let n : int
+  let A : finite_set(vector(n))
+  let s ~ signs^n
+  assume r >= 0, forall a in A : norm(a) <= r
+  claim E(max(sum(s[i]*a[i] for i in 1..n) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_over_vectors

@@ -59,3 +59,34 @@ theorem maximum_of_weighted_signs
   claim forall t in real : forall a in A : E(exp(t*sum(s[i]*c(a, i) for i in 1..n))) <= exp(t^2*r^2/2) by weighted_signs
   claim forall t in real : t > 0 => E(M) <= log(size(A))/t + t*r^2/2 by maximum_at_one_rate
   claim E(M) <= r*sqrt(2*log(size(A))) by the_best_rate
+
+theorem first_terms_at_one_rate
+  let n : int
+  let X : int -> random(real)
+  assume n >= 1, t > 0, forall i in 1..n : E(exp(t*X[i])) <= exp(t^2*r^2/2)
+  define M = max(X[i] for i in 1..n)
+  calc
+    exp(t*E(M))
+      <= E(exp(t*M))
+      <= E(sum(exp(t*X[i]) for i in 1..n))
+      <= n*exp(t^2*r^2/2)
+  claim t*E(M) <= log(n) + t^2*r^2/2
+  claim E(M) <= log(n)/t + t*r^2/2
+
+theorem maximum_over_a_range
+  let n : int
+  let X : int -> random(real)
+  assume n >= 1, r >= 0, forall i in 1..n : E(X[i]) = 0, forall i in 1..n : subgaussian(X[i], r)
+  define M = max(X[i] for i in 1..n)
+  claim forall t in real : forall i in 1..n : E(exp(t*X[i])) <= exp(t^2*r^2/2)
+  claim forall t in real : t > 0 => E(M) <= log(n)/t + t*r^2/2 by first_terms_at_one_rate
+  claim E(M) <= r*sqrt(2*log(n)) by the_best_rate
+
+theorem maximum_over_vectors
+  let n : int
+  let A : finite_set(vector(n))
+  let s ~ signs^n
+  assume r >= 0, forall a in A : norm(a) <= r
+  claim forall a in A : sum(a[i]^2 for i in 1..n) = norm(a)^2
+  claim forall a in A : sum(a[i]^2 for i in 1..n) <= r^2
+  claim E(max(sum(s[i]*a[i] for i in 1..n) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_of_weighted_signs
