@@ -116,6 +116,8 @@ def _match(pattern: Term, target: Term, names: frozenset[Term], binding: Binding
         value = _function_of([substitute(arg, bound) for arg in args], target)
         closed = value.free.isdisjoint(bound.values())
         return binding | {head: value} if closed and _same(binding.get(head, value), value) else None
+    if args and head in binding and binding[head].op == "lambda":
+        return binding  # the function is known, and whoever asks compares its value
     if pattern.op == "var":
         return binding if bound.get(pattern, pattern) is target else None
     if pattern.op != target.op or pattern.value != target.value or len(pattern.args) != len(target.args):

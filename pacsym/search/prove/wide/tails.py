@@ -71,7 +71,7 @@ def _symmetries(context: WideContext, goal: Term, gap: Poly) -> Iterator[Term]:
             body = call("mean_over", mean.variable, mean.domain, body)
         outer, i = call("mean_over", x, signs.domain, body), spare(INT, chain[0], x)
         yield lemma("flip", outer, build.function(i, -ONE))
-        for part in dict.fromkeys(anchors(body)):
+        for part in dict.fromkeys(anchors(goal)):
             indexed = part.op == "apply" and len(part.args) == 2 and type_of(part.args[1]) is INT
             if indexed and part.args[0] in context.names and _takes_signs(context, part.args[0]):
                 yield lemma("flip", outer, build.function(i, Term("apply", (part.args[0], i))))
