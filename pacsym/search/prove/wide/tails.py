@@ -84,9 +84,9 @@ def _takes_signs(context: WideContext, sequence: Term) -> bool:
 
 def _tail(goal: Term) -> list[Term]:
     """The means of the chance that the goal bounds from above, if that is the chance of a comparison."""
-    chance, op, _ = sides(goal)
+    chance, op, bound = sides(goal)
     chain = next(_nests(chance), [])
-    if op == "=" or not chain or chain[0] is not chance or chain[-1].body.op != "indicator":
+    if op == "=" or not chain or chain[0] is not chance or chain[-1].body.op != "indicator" or any(_nests(bound)):
         return []
     return chain if chain[-1].body.args[0].op in ORDERS else []
 
@@ -139,8 +139,9 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
                 continue
             distance = context.normal.term(distance)
             rate = -2 * exponent / distance
-            generating = clause.at(own[0], {t: sign * rate})
-            steps = [distance > 0, rate >= 0, chain[0] <= call("exp", -rate * distance) * generating]
+
+            shifted = _averaged(chain, call("exp", rate * (large - small)))
+            steps = [distance > 0, rate >= 0, chain[0] <= shifted]
 
             def then(inner: WideContext, goal: Term, steps: list[Term] = steps) -> Proof | None:
                 return prover.by("have", inner, goal, (call("and", *steps),), max(depth - 1, 3), 1)
