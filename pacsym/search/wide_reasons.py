@@ -15,7 +15,8 @@ _SCHEMES = {
     "congruent": "term by term", "product_order": "factor by factor", "upper": "a supremum is above each term",
     "least": "a bound on each term of the supremum", "attained": "a maximum is attained", "chosen": "the minimiser",
     "flip": "the symmetry of the signs", "swap": "swapping a draw with its copy", "meaning": "the definition",
-    "leibniz": "equal arguments", "one_term": "a term is below its sum",
+    "leibniz": "equal arguments", "part": "a sum over a subset",
+    "one_term": "a term is below its sum",
 }  # fmt: skip
 _VIEWS = {
     "prefixes": "shifting and splitting sums", "coordinates": "coordinates", "densities": "densities",

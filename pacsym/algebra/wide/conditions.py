@@ -7,9 +7,9 @@ from functools import reduce
 from pacsym.algebra.polynomial import Poly, atom, common_powers, constant, primitive, product
 from pacsym.algebra.signs import NEG, POS, SIGNS, is_integral, powered
 from pacsym.algebra.wide.knowledge import Informed, membership
-from pacsym.terms.term import FALSE, MIRRORED, NEGATED, TRUE, ZERO, Term, all_of, any_of, call, negate
+from pacsym.terms.term import FALSE, MIRRORED, NEGATED, TRUE, ZERO, Term, all_of, any_of, as_rational, call, negate
 from pacsym.terms.types import is_vector
-from pacsym.terms.typing import type_of
+from pacsym.terms.typing import member_type, type_of
 
 
 def plainer(condition: Term) -> Term:
@@ -37,6 +37,8 @@ def holds(normal: Informed, condition: Term) -> bool:
         if (all if op == "and" else any)(map(normal.holds, args)):
             return True
         return op == "or" and bool(args) and normal.is_stated(condition, normal.term)
+    if op == ">=" and args[1] is ZERO and args[0].op == "^" and as_rational(args[0].args[1]) == 2:
+        return True  # which the normal form may no longer show
     if op in SIGNS:
         return normal.has(normal.gap(condition), SIGNS[op])
     if op == "same" and normal.term(condition) is TRUE:
@@ -55,6 +57,9 @@ def _is_inhabited(normal: Informed, members: Term) -> bool:
     if members.op == "range":
         return all(map(normal.is_whole, members.args)) and normal.holds(members.args[0] <= members.args[1])
     if members.op == "var":  # a declared set has a member, and a variable stands for no other kind
+        return True
+    ball = members.op == "filter" and is_vector(of := member_type(members))
+    if ball and normal.holds(membership(call("origin", of), members)):
         return True
     if members.op == "set_union" and any(normal.holds(call("inhabited", part)) for part in members.args):
         return True

@@ -20,6 +20,7 @@ from pacsym.algebra.polynomial import (
 )
 from pacsym.algebra.signs import ANY, NEG, NIL, POS, is_integral
 from pacsym.algebra.wide import draws
+from pacsym.algebra.wide.balls import is_bounded_on_a_ball
 from pacsym.algebra.wide.conditions import idempotent
 from pacsym.algebra.wide.knowledge import Informed, is_rising, membership, spare
 from pacsym.terms.binders import BINDER_TABLE
@@ -395,7 +396,9 @@ def converges(normal: Informed, term: Term) -> bool:
     binder = BINDER_TABLE[term.op]
     if term.op != "limit" and is_finite(term.domain):
         return True
-    if binder.extreme and (normal.regularity.is_bounded(term) or supremum_parts(normal, term)[2] is None):
+    if binder.extreme and (is_bounded_on_a_ball(term) or normal.regularity.is_bounded(term)):
+        return True
+    if binder.extreme and supremum_parts(normal, term)[2] is None:
         return True
     if binder.linear:
         inner, index, body = normal.entered(term, domain := normal.term(term.domain))

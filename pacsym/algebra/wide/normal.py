@@ -5,6 +5,7 @@ from __future__ import annotations
 from pacsym.algebra.polynomial import Poly, atom, constant
 from pacsym.algebra.signs import NIL, POS
 from pacsym.algebra.wide import conditions, functionals, vectors
+from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.knowledge import Informed, Vector, is_on_sets, spare
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
@@ -15,7 +16,6 @@ from pacsym.terms.types import CONDITION, is_number, is_vector
 from pacsym.terms.typing import is_finite, is_wide, member_type, type_of
 from pacsym.terms.vocabulary.probability import ON_LAWS
 
-NORMS = ("norm", "norm_one", "norm_inf")
 # These bind names of their own, speak of random variables, or are no values.
 _SEALED = frozenset(
     (*ON_LAWS, "family", "bound", "load", "defined", "opaque", "misses", "mass", "all", "origin", "text")

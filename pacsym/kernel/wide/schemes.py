@@ -11,6 +11,7 @@ B is a binder, and L a linear one: a sum, a mean, a series or an integral.
     induction(forall...)            over a range of integers
     positive(L, order)              the sign of the body is that of the whole
     one_term(sum, x)                a sum of nonnegative terms is at least each of them
+    part(sum, A)                    and at least the sum over a subset
     null(L)                         a nonnegative body whose total is 0 vanishes
     schwarz(L, L', L'')             Cauchy and Schwarz
     dominated(L, L')                what is smaller in size than a convergent term converges
@@ -28,6 +29,7 @@ B is a binder, and L a linear one: a sum, a mean, a series or an integral.
     triangle(norm, u, v)            the triangle inequality
     norm_of_mean(norm, L)           the same for a sum or a mean
     gradient(grad, formula)         the gradient of a function that has a formula
+    coin(x, law)                    a draw of a sign or a coin has one of two values
     flip(mean, signs)               random signs, each times a fixed one
     swap(mean)                      random signs, as exchanges between two samples
 """
@@ -36,11 +38,11 @@ from __future__ import annotations
 
 from collections.abc import Callable
 
+from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.algebra.wide.draws import places, replaced
 from pacsym.algebra.wide.gradients import gradient
 from pacsym.algebra.wide.knowledge import is_on_sets, is_rising, is_value, marginal, membership, spare
-from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel.context import Rejected, require
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms import build
@@ -172,6 +174,14 @@ def _one_term(_: WideContext, total: Term, value: Term) -> Term:
     return implies(all_of(inside, everywhere(total, lambda x: body_at(total, x) >= 0)), at <= total)
 
 
+def _part(_: WideContext, total: Term, part: Term) -> Term:
+    require(total.op == "sum" and is_finite(total.domain) and is_finite(part), "not a finite sum")
+    require(total.variable not in part.free and member_type(part) is total.variable.sort, "not a part")
+    signed = everywhere(total, lambda x: body_at(total, x) >= 0)
+    less = call("sum", total.variable, part, total.body)
+    return implies(all_of(call("subset", part, total.domain), signed), less <= total)
+
+
 def _schwarz(_: WideContext, middle: Term, left: Term, right: Term) -> Term:
     _alike(middle, left, right)
 
@@ -301,6 +311,11 @@ def _gradient(_: WideContext, slope: Term, formula: Term) -> Term:
     return implies(all_of(agrees, need), all_of(call("converges", slope), call("same", slope, vector)))
 
 
+def _coin(context: WideContext, value: Term, law: Term) -> Term:
+    require(law.op in ("signs", "Bernoulli") and context.normal.is_typical(value, law, frozenset()), "not a toss")
+    return any_of(equal(value, 1), equal(value, -1 if law.op == "signs" else 0))
+
+
 def _is_signs(law: Term) -> bool:
     return law.op == "draws_of" and law.args[0].op == "signs"
 
@@ -358,8 +373,8 @@ def _swap(context: WideContext, mean: Term) -> Term:
 SCHEMES: dict[str, Callable[..., Term]] = {
     scheme.__name__[1:]: scheme
     for scheme in (
-        _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _one_term, _null,
+        _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _one_term, _part, _null,
         _schwarz, _dominated, _cut, _shift, _reverse, _product_order, _upper, _least, _attained, _chosen, _minimiser,
-        _square, _cauchy, _triangle, _norm_of_mean, _gradient, _flip, _swap,
+        _square, _cauchy, _triangle, _norm_of_mean, _gradient, _coin, _flip, _swap,
     )
 }  # fmt: skip

@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 
 from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.conditions import plainer
-from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.term import BINDERS, CONNECTIVES, RELATIONS, ZERO, Term, call, subterms

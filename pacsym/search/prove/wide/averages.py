@@ -16,7 +16,16 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, in_number, is_comparison, sides
+from pacsym.search.prove.wide.atoms import (
+    binders_of,
+    closed_parts,
+    compared,
+    gap_of,
+    has_binder,
+    in_number,
+    is_comparison,
+    sides,
+)
 from pacsym.search.prove.wide.engine import FAILURES, Closer, WideProver
 from pacsym.search.prove.wide.ground import edges_of, gathered
 from pacsym.search.prove.wide.views import by_views
@@ -248,32 +257,45 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
     inner_means = [base for base in in_number(context, gap.term) if base.op in LINEAR]
     for kind in kinds_in(context, b - a, gap.term, *inner_means)[:3]:
         x = context.fresh(var("i" if member_type(kind[1]) is INT else "x", member_type(kind[1])))
+        for inside, rest in _ways(prover, context, goal, kind, x):
+            for spread in islice(_weights(prover, context, goal, kind, x, inside, rest), 9):
+                whole = call(kind[0], x, kind[1], inside if spread is ZERO else inside + spread)
+                inner, _, at_index = context.normal.entered(whole)
+                if (key := (kind, inner(at_index))) not in seen and key[1]:
+                    seen.add(key)
+                    if proof := _merged(prover, context, goal, lemma("positive", whole, text(op)), depth):
+                        return proof
+    return None
+
+
+def _merged(prover: WideProver, context: WideContext, goal: Term, positive: Term, depth: int) -> Proof | None:
+    """What is left of the gap comes first, as it is the quicker to fail."""
+    gap, op = gap_of(context, goal)
+    if not (left := gap - context.normal(positive.args[0])):
+        return prover.applying(context, goal, positive, depth - 1, closing(prover))
+    step, size = compared(left, "=" if op == "=" else ">="), len(binders_of(context, goal))
+    level = depth - 1 if len(binders_of(context, step)) < size else 1
+
+    def then(richer: WideContext, goal: Term) -> Proof | None:
+        return prover.applying(richer, goal, positive, depth - 1, closing(prover))
+
+    return prover.by("have", context, goal, (step,), closing(prover, level), then)
+
+
+def _ways(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: Term) -> Iterator[tuple[Term, Term]]:
+    """Pairs of a body and a rest, such that the gap is about the binder of the body, plus the rest."""
+
+    def found() -> Iterator[tuple[Term | None, Term | None]]:
+        (a, _, b), (gap, op) = sides(goal), gap_of(context, goal)
         written, plain = opened(context, b - a, kind, x), opened(context, gap.term, kind, x)
-        ways = [plain, written] if context.setting.rules else [written, plain]
+        yield from (plain, written) if context.setting.rules else (written, plain)
         if op != "=" and (tangent := _linearised(context, gap, kind, x)) is not None:
-            ways.append(tangent)
-        if kind[0] == "mean_over" and (inside := plain[0]) is not None:
-            ways += [(each, plain[1]) for each in islice(_conditioned(context, gap.term, kind, x, inside), 1)]
+            yield tangent
         if kind[0] == "mean_over" and plain[0] is not None:
-            ways += [(each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 1)]
+            yield from ((each, plain[1]) for each in islice(_conditioned(context, gap.term, kind, x, plain[0]), 1))
+            yield from ((each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 1))
         for own, other in ((-a, b), (b, -a)) if op != "=" and kind[0] == "mean_over" else ():
             inside, rest = opened(context, own, kind, x)  # and the other side stays as it is
-            ways.append((inside, other if rest is None else rest + other))
-        for inside, rest in ways:
-            for spread in (
-                islice(_weights(prover, context, goal, kind, x, inside, ZERO if rest is None else rest), 9)
-                if inside is not None
-                else ()
-            ):
-                body = inside if spread is ZERO else inside + spread
-                whole = call(kind[0], x, kind[1], body)
-                inner, _, at_index = context.normal.entered(whole)
-                if (key := (kind, inner(at_index))) in seen or not key[1]:
-                    continue
-                seen.add(key)
-                left = depth - 1 if has_binder((gap - context.normal(whole)).term) else 1
-                if proof := prover.applying(
-                    context, goal, lemma("positive", whole, text(op)), depth - 1, closing(prover, left)
-                ):
-                    return proof
-    return None
+            yield inside, other if rest is None else rest + other
+
+    return ((inside, ZERO if rest is None else rest) for inside, rest in found() if inside is not None)

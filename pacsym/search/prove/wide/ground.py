@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator
 from itertools import combinations
 
+from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import membership, spare
-from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.abstraction import is_scalar
@@ -20,9 +20,9 @@ from pacsym.search.prove.wide.engine import FAILURES, WideProver
 from pacsym.search.prove.wide.instances import about_functions, admitted, instance_of
 from pacsym.terms import build
 from pacsym.terms.matching import aligned
-from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, RELATIONS, Term, body_at, call, negate, subterms, var
+from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, ONE, RELATIONS, Term, body_at, call, negate, subterms, var
 from pacsym.terms.types import is_number, is_vector
-from pacsym.terms.typing import type_of
+from pacsym.terms.typing import is_finite, member_type, type_of
 
 MAX_ITEMS, MAX_INSTANCES, MAX_ROUNDS = 36, 14, 3
 _CURVED = ("exp", "log", "cosh", "sinh", "tanh", "sqrt")
@@ -168,7 +168,12 @@ class Gathering:
                 yield lemma("known", part.args[0] ** 2 >= 0), True
             elif part.op == "mean_over" and part.body.op == "indicator" and len(self.context.normal(part)) > 2:
                 yield lemma("known", call("and", part >= 0, part <= 1)), True
-        yield from ((named, True) for named in about_functions(self.prover, parts))
+        yield from ((named, True) for named in about_functions(self.prover, self.context, [*parts, *atoms]))
+        laws = dict(self.context.scope)
+        for base in atoms:
+            law = laws.get(base.args[0] if base.op == "apply" else base)
+            if law is not None and (coin := law.args[0] if law.op == "draws_of" else law).op in ("signs", "Bernoulli"):
+                yield lemma("coin", base, coin), True
         for base in atoms:
             if base.op == "sup":
                 yield from ((lemma("upper", base, value), True) for value in self._members(base, base.body, atoms))
@@ -182,6 +187,14 @@ class Gathering:
     def _of_sums(self, atoms: list[Term], parts: list[Term], turn: int) -> Iterator[Term]:
         """A sum of terms that are not negative is above 0, and above each of them."""
         normal, facts = self.context.normal, self.context.facts if turn else ()
+        for part, whole in (
+            fact.args for fact in self.context.facts if fact.op == "subset" and is_finite(fact.args[1])
+        ):
+            for base in atoms:
+                if base.op == "sum" and base.domain is part:
+                    yield lemma("part", call("sum", base.variable, whole, base.body), part)
+                elif base.op == "count" and base.args[0] is part:
+                    yield lemma("part", call("sum", spare(member_type(part), part, whole), whole, ONE), part)
         totals = [side for fact in facts if fact.op in RELATIONS for side in fact.args]
         for total in dict.fromkeys(part for part in (*atoms, *parts, *totals) if part.op == "sum"):
             if is_scalar(total) or not is_number(type_of(total)) or not total.free <= self.context.names:

@@ -8,13 +8,27 @@ from itertools import islice, product
 from flint import fmpq
 
 from pacsym.algebra.wide.clauses import Clause
-from pacsym.algebra.wide.knowledge import membership
+from pacsym.algebra.wide.knowledge import is_value, membership
 from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.wide.atoms import atoms_of, is_comparison, members
 from pacsym.search.prove.wide.engine import WideProver
 from pacsym.terms.matching import Binding, aligned, anchors
-from pacsym.terms.term import BINDERS, INT, ONE, REAL, Term, as_rational, call, negate, number, subterms, var
+from pacsym.terms.term import (
+    BINDERS,
+    INT,
+    ONE,
+    REAL,
+    Term,
+    as_rational,
+    call,
+    negate,
+    number,
+    substitute,
+    subterms,
+    var,
+)
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import type_of
 
@@ -160,10 +174,18 @@ def _factors(term: Term, moving: frozenset[Term]) -> tuple[Term, list[Term]]:
     return ONE, [term]
 
 
-def about_functions(prover: WideProver, parts: Sequence[Term]) -> Iterator[Term]:
-    """The theorems that bound, for all numbers, a function that the normal form takes apart."""
-    for part in (part for part in parts if part.op in ("cosh", "sinh", "tanh")):
-        for proved in (each for each in prover.problem.theorems if not each.assumptions and is_comparison(each.claim)):
-            for side in proved.claim.args:
-                if side.op == part.op and side.args[0].op == "var" and side.args[0].sort is REAL:
-                    yield Term("theorem", (var(f"^{side.args[0].name}"), part.args[0]), proved.name)
+def about_functions(prover: WideProver, context: WideContext, parts: Sequence[Term]) -> Iterator[Term]:
+    """The theorems that bound an explicit sum, or a function that the normal form takes apart."""
+    for part in parts:
+        summed = part.op == "sum" and part.domain.op == "range" and is_scalar(part) and len(part.body.free) == 1
+        if not summed and part.op not in ("cosh", "sinh", "tanh"):
+            continue
+        value = part.domain.args[1] if summed else part.args[0]
+        for proved in prover.problem.theorems:
+            if len(proved.claim.free) == 1 and is_comparison(proved.claim) and not proved.cites:
+                (name,) = proved.claim.free
+                for side in (side for side in proved.claim.args if side.op == part.op):
+                    if is_value(value, name.sort) and context.normal(substitute(side, {name: value})) == context.normal(
+                        part
+                    ):
+                        yield Term("theorem", (var(f"^{name.name}", name.sort), value), proved.name)

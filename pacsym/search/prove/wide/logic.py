@@ -185,10 +185,21 @@ def by_cases(prover: WideProver, context: WideContext, goal: Term, depth: int) -
     return None
 
 
+def by_quantified_events(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Whether something happens for some member, or for all, is asked before anything else."""
+    events = [base.args[0] for base in atoms_of(context, goal) if base.op == "indicator"]
+    return by_cases(prover, context, goal, depth) if any(event.op == "forall" for event in events) else None
+
+
+def _picks_an_index(event: Term) -> bool:
+    return event.op == "=" and all(name.sort is INT for name in event.free)
+
+
 def _splits(prover: WideProver, context: WideContext, goal: Term) -> Iterator[Term]:
     atoms = atoms_of(context, goal)
     events = [base.args[0] for base in atoms if base.op == "indicator"]
     yield from (event for event in events if has_binder(event) or event.op == "same")
+    yield from (part.args[0] for part in closed_parts(goal) if part.op == "indicator" and _picks_an_index(part.args[0]))
     for base in closed_parts(goal):  # a count of events is 0 unless one of them happens
         if base.op == "sum" and base.body.op == "indicator" and events:
             yield call("exists", base.variable, base.domain, base.body.args[0])
@@ -225,7 +236,7 @@ def by_induction(prover: WideProver, context: WideContext, goal: Term, depth: in
         return None
     symbols = {part.args[0] for part in anchors(goal) if part.op == "apply"}
     ranges = [domain for heads, domain in _recurrences(context) if heads & symbols]
-    if depth < prover.top - 1:
+    if depth < prover.top - bool(ranges):
         return None
     if goal.op == "forall":
         if goal.domain.op != "range" or not any(_run_together(goal.domain, domain) for domain in ranges):

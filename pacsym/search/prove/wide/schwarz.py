@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from itertools import islice, permutations
 
 from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.functionals import LINEAR
-from pacsym.algebra.wide.normal import NORMS
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder
+from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, sides
 from pacsym.search.prove.wide.averages import kind_of
 from pacsym.search.prove.wide.descent import is_root
 from pacsym.search.prove.wide.engine import WideProver
@@ -42,6 +42,11 @@ def by_schwarz(prover: WideProver, context: WideContext, goal: Term, depth: int)
     )
 
 
+def under_a_root(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The root of a binder on the large side calls for it before anything else."""
+    return by_schwarz(prover, context, goal, 2) if any(map(is_root, closed_parts(sides(goal)[2]))) else None
+
+
 def _schwarz_lemmas(context: WideContext, goal: Term) -> Iterator[Term]:
     normal_form = gap_of(context, goal)[0].term
     parts = list(closed_parts(goal, normal_form))
@@ -54,6 +59,7 @@ def _schwarz_lemmas(context: WideContext, goal: Term) -> Iterator[Term]:
     curved = any(part.op in ("sqrt", "norm") or (part.op == "^" and has_binder(part)) for part in parts)
     curved |= any(part.op == "*" and all(map(has_binder, part.args)) for part in parts)
     means = [part for part in parts if part.op in LINEAR and is_number(type_of(part))][:7]
+    means = [mean for mean in means if not _is_count(mean.body) or _has_weighed_event(means)]
     rooted = [mean for mean in means if any(part.op in ("norm", "sqrt", "abs") for part in subterms(mean.body))]
     seen = set()
     for middle, left, right in permutations(means, 3) if curved else ():
@@ -69,6 +75,14 @@ def _schwarz_lemmas(context: WideContext, goal: Term) -> Iterator[Term]:
         body = body_at(mean, x)
         if body.op != "^" or any(part.op == "^" and part.args[0] is mean and not is_root(part) for part in parts):
             yield lemma("schwarz", *(call(mean.op, x, mean.domain, each) for each in (body, body**2, ONE)))
+
+
+def _is_count(term: Term) -> bool:
+    return term.op == "indicator" or (term.op in LINEAR and _is_count(term.body))
+
+
+def _has_weighed_event(means: list[Term]) -> bool:
+    return any(mean.body.op == "*" and any(map(_is_count, mean.body.args)) for mean in means)
 
 
 def _variances(context: WideContext, goal: Term) -> Iterator[Term]:

@@ -30,11 +30,13 @@ from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call
 
 _WITH_BINDERS: tuple[Method, ...] = (
+    logic.by_quantified_events,
     lemmas.by_duality,
     tails.by_a_stated_bound,
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,
+    schwarz.under_a_root,
     averages.by_merging,
     tails.by_symmetry,
     descent.by_factors,
@@ -118,6 +120,7 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
         return
     yield views.by_definitions, 0
     yield views.by_views, 0
+    yield tails.by_the_exponential, depth
     yield by_instances, depth
     if depth == 1:
         return

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.wide.draws import replaced
@@ -11,10 +12,11 @@ from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
-from pacsym.search.prove.wide.atoms import closed_parts, gap_of, sides
+from pacsym.search.prove.wide.atoms import closed_parts, gap_of, has_binder, sides
 from pacsym.search.prove.wide.descent import factors
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
 from pacsym.search.prove.wide.instances import instance_of
+from pacsym.search.prove.wide.views import by_definitions
 from pacsym.terms import build
 from pacsym.terms.matching import anchors
 from pacsym.terms.term import INT, ONE, ORDERS, REAL, Term, body_at, call, negate, substitute
@@ -82,6 +84,28 @@ def _takes_signs(context: WideContext, sequence: Term) -> bool:
     return any(says.op in ("or", "=", "contains") and sequence in says.free and says.size < 20 for says in conclusions)
 
 
+def by_the_exponential(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """An indicator is below the exponential of what is not negative on its event."""
+    small, op, large = sides(goal) if goal.op in ORDERS else (goal, "", goal)
+    if op != "<=" or small.op != "indicator" or large.op != "exp":
+        return None
+    step = call("=>", small.args[0], large.args[0] >= 0)
+    items = [call("tuple", large.args[0]), step]
+    return prover.by("have", context, goal, (step,), 1, lambda inner, goal: prover.scalar(inner, goal, items, 2))
+
+
+def _both_tails(prover: WideProver, context: WideContext, goal: Term, chain: list[Term], depth: int) -> Proof | None:
+    (chance, _, bound), event = sides(goal), chain[-1].body.args[0]
+    large = sides(event)[2]
+    events = (
+        event.with_args(side if each is large else each for each in event.args)
+        for side in (large.args[0], -large.args[0])
+    )
+    tails = [_averaged(chain, call("indicator", each)) for each in events]
+    steps = [tails[0] <= bound / 2, tails[1] <= bound / 2, chance <= tails[0] + tails[1]]
+    return _in_turn(prover, context, goal, steps, depth)
+
+
 def _tail(goal: Term) -> list[Term]:
     """The means of the chance that the goal bounds from above, if that is the chance of a comparison."""
     chance, op, bound = sides(goal)
@@ -97,17 +121,8 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
         return None
     (chance, _, bound), event = sides(goal), chain[-1].body.args[0]
     small, _, large = sides(event)
-    absolute = next((part for part in closed_parts(large) if part.op == "abs"), None)
-
-    if absolute is large:
-        tails = [
-            _averaged(
-                chain, call("indicator", call(event.op, *(side if each is large else each for each in event.args)))
-            )
-            for side in (large.args[0], -large.args[0])
-        ]
-        steps = [chance <= tails[0] + tails[1], tails[0] <= bound / 2, tails[1] <= bound / 2]
-        return _in_turn(prover, context, goal, steps, depth)
+    if large.op == "abs":
+        return _both_tails(prover, context, goal, chain, depth)
     normal = context.normal
     distance = normal(_averaged(chain, small - large))
     if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
@@ -130,6 +145,8 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
         (t,), own = clause.variables, next(_nests(clause.conclusion.args[0]), [])
         if [mean.domain for mean in own] != [mean.domain for mean in chain] or own[-1].body.op != "exp":
             continue
+        if large.op == "abs":
+            return _both_tails(prover, context, goal, chain, depth)
         renamed = {mine.variable: theirs.variable for mine, theirs in zip(own, chain, strict=True)}
         value = substitute(own[-1].body.args[0], renamed | {t: ONE})
         for sign in (ONE, -ONE):
@@ -138,16 +155,27 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
             if context.normal(spread):
                 continue
             distance = context.normal.term(distance)
+            if has_binder(distance) and not context.setting.rules:  # a fact may name the mean
+                return by_definitions(prover, context, goal, depth)
+            if not context.normal.holds(distance > 0) and not prover.prove(context, distance >= 0, 1):
+                continue
             rate = -2 * exponent / distance
 
             shifted = _averaged(chain, call("exp", rate * (large - small)))
-            steps = [distance > 0, rate >= 0, chain[0] <= shifted]
+            steps = [rate >= 0, chain[0] <= shifted]
 
-            def then(inner: WideContext, goal: Term, steps: list[Term] = steps) -> Proof | None:
-                return prover.by("have", inner, goal, (call("and", *steps),), max(depth - 1, 3), 1)
-
-            return prover.applying(context, goal, instance_of(clause, {t: sign * rate}), 2, then)
+            bounded = partial(_by_a_rate, prover, instance_of(clause, {t: sign * rate}), steps)
+            return prover.by("cases", context, goal, (distance > 0,), bounded, 1)
     return None
+
+
+def _by_a_rate(prover: WideProver, instance: Term, steps: list[Term], context: WideContext, goal: Term) -> Proof | None:
+    def then(inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by(
+            "have", inner, goal, (call("and", *steps),), 2, prover.finishing(*steps, *inner.facts[len(context.facts) :])
+        )
+
+    return prover.applying(context, goal, instance, 2, then)
 
 
 def _exponent(context: WideContext, bound: Term) -> Term | None:
