@@ -17,6 +17,8 @@ from pacsym.search.strategy import Finding
 from pacsym.terms.statements import Problem, is_wide_step
 from pacsym.terms.term import FALSE
 
+GLANCE = 80_000  # the work in which a step that needs one idea is proved
+
 
 class WideStrategy:
     def __init__(self, problem: Problem, work: float) -> None:
@@ -38,9 +40,11 @@ class WideStrategy:
         yield self._refuted(share / 2)
         if analysis := analysis_of(self.problem, self.budget):
             yield from self._by_analysis(analysis, 3, 40 * share)
-        yield self._proved(2, 2, 8 * share)
+        if self.problem.earlier:
+            yield self._proved(2, 2, min(8 * share, GLANCE / 2), recall=False)
+        yield self._proved(2, 2, min(15 * share, GLANCE * (1 + len(self.problem.earlier[-12:]) / 4)))
         yield self._refuted(2 * share)
-        yield self._proved(4, 3, 30 * share)
+        yield self._proved(4, 3, max(35 * share, min(60 * share, 8 * GLANCE)))
         yield self._refuted(10 * share)
         if analysis:
             yield from self._by_analysis(analysis, 4, 30 * share)
@@ -59,14 +63,11 @@ class WideStrategy:
         self.agreed, self.inhabited = max(self.agreed, self.hunt.agreed), self.inhabited or self.hunt.inhabited
         return found
 
-    def _proved(self, depth: int, patience: int, work: float) -> Certificate | None:
-        """Without the earlier steps first, while that is cheap."""
-        self.level = patience
-        for recall in (False, True) if depth <= 2 and self.problem.earlier else (True,):
-            with self.budget.at_most(work):
-                if proof := self.prover.proof(depth, patience, recall=recall):
-                    return Certificate("proved", proof)
-        return None
+    def _proved(self, depth: int, patience: int, work: float, *, recall: bool = True) -> Certificate | None:
+        self.level, proof = patience, None
+        with self.budget.at_most(work):
+            proof = self.prover.proof(depth, patience, recall=recall)
+        return Certificate("proved", proof) if proof else None
 
     def _vacuous(self) -> Certificate | None:
         """Looks harder for a model of the assumptions, and then for a contradiction."""
