@@ -20,17 +20,17 @@ proved is "the claim is defined, and true". A rule turns a goal into the subgoal
     termwise(sum)                   a sum of nonnegative terms is nonnegative
 
 A lemma is a term that names a true condition (`lemmas.py`): an instance of an axiom (`axioms.py`), of a scheme, or of
-a proved theorem. `counting`, `distributions` and `probability` each add a dict `RULES` and a dict `SCHEMES`, whose
-entries go by names such as "counting.growth" and are imported when first used.
+a proved theorem. `counting`, `distributions` and `probability` add rules and schemes of their own (`areas.py`).
 
     rule(context, goal, *terms) -> [(context, subgoal), ...]
     scheme(context, *terms) -> a condition that is true at this outcome; it calls `context.cite` for what it rests on
 
-A counter-model is judged by `probability.judge_model(problem, certificate) -> Judgement`.
+The wider language has its own rules, in `wide/`, which hand what is about numbers to these. A counter-model is judged
+by `probability/counter_models.py` or, in the wider language, by `structures.py`.
 """
 
-from pacsym.kernel.certificate import Certificate, Proof
+from pacsym.kernel.certificate import Certificate, Judgement, Proof
 from pacsym.kernel.context import Context, Rejected
-from pacsym.kernel.verdicts import Judgement, judge
+from pacsym.kernel.verdicts import judge
 
 __all__ = ["Certificate", "Context", "Judgement", "Proof", "Rejected", "judge"]

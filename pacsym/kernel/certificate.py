@@ -9,6 +9,7 @@ from typing import Any
 from flint import fmpq
 
 from pacsym.terms.term import Term, literal, var
+from pacsym.values.evaluator import Undefined
 from pacsym.values.models import Model
 from pacsym.values.structures import Structure
 
@@ -81,6 +82,14 @@ class Certificate:
             return Certificate(data["verdict"], data["proof"] and tree(*data["proof"]), values, model, lemmas)
         except (LookupError, TypeError, AttributeError, ArithmeticError, RecursionError) as error:
             raise ValueError(f"the certificate is damaged ({error!r})") from None
+
+
+@dataclass(frozen=True)
+class Judgement:
+    verdict: str
+    cites: frozenset[str] = frozenset()
+    methods: tuple[str, ...] = ()  # the enumerations and other computations that it rests on
+    undefined: Undefined | None = None
 
 
 def _frozen(value: Any) -> Any:

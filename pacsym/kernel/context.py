@@ -11,8 +11,9 @@ from typing import Any
 from flint import arb, ctx, fmpq
 
 from pacsym.algebra.normal import Normaliser
-from pacsym.terms.definedness import defined
-from pacsym.terms.functions import FUNCTIONS
+from pacsym.algebra.signs import SIGNS
+from pacsym.terms.definedness import defined, own_domain
+from pacsym.terms.functions import FUNCTIONS, is_integer
 from pacsym.terms.statements import Problem, Theorem
 from pacsym.terms.term import (
     BINDERS,
@@ -21,6 +22,8 @@ from pacsym.terms.term import (
     RELATIONS,
     TRUE,
     Term,
+    all_of,
+    call,
     conjuncts,
     fresh,
     number,
@@ -28,7 +31,7 @@ from pacsym.terms.term import (
 )
 from pacsym.terms.vocabulary import kind
 from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
-from pacsym.terms.vocabulary.probability import all_variables, is_random
+from pacsym.terms.vocabulary.probability import all_variables, is_declared_class, is_random, whole_class
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 
 # Operators whose value at an outcome depends only on the values of their arguments at that outcome.
@@ -147,6 +150,35 @@ class Context:
             known, new = self.parent.normal, self.facts[len(self.parent.facts) :]
         # The short facts come first, as they give the signs that the long ones need.
         return known.given(*sorted(new, key=lambda fact: fact.size)) if new else known
+
+
+Goal = tuple[Context, Term]
+
+
+def membership(member: Term, domain: Term) -> Term:
+    if domain.op == "range":
+        return all_of(is_integer(member), member >= domain.args[0], member <= domain.args[1])
+    if domain.op == "filter":
+        return all_of(membership(member, domain.args[1]), instance(domain.args[2], {domain.args[0]: member}))
+    declared = member.op == "var" and member.sort.value == "member" and member.sort.args[0] is domain
+    return TRUE if declared else call("contains", domain, member)
+
+
+def require_countable(binder: Term) -> None:
+    """What holds almost surely of each member holds almost surely of all only if they are countably many."""
+    members = whole_class(binder.args[1])
+    listed = members.op == "range" or is_declared_class(members)
+    finite = not listed and kind(members) == "class" and own_domain(call("size", members)) is TRUE
+    require(listed or finite or not is_random(binder), "it is random, and its members may be uncountably many")
+
+
+def plainly(context: Context, goal: Term) -> bool:
+    """Is the goal a fact, or does it follow by the rules of signs?"""
+    if goal in context.facts:
+        return True
+    if goal.op in ("and", "or"):
+        return (all if goal.op == "and" else any)(plainly(context, part) for part in goal.args)
+    return goal.op in SIGNS and context.normal.holds(goal)
 
 
 def instance(term: Term, values: Mapping[Term, Term]) -> Term:

@@ -70,7 +70,6 @@ def _sauer(context: Context, growth: Term, d: Term) -> Term:
     return implies(all_of(defined(growth), defined(vc), is_integer(d), vc <= d), all_of(*bounds))
 
 
-RULES: dict[str, Callable[..., list[tuple[Context, Term]]]] = {}
 SCHEMES: dict[str, Callable[..., Term]] = {
     "closed_form": _closed_form,
     "range": _range,

@@ -14,8 +14,7 @@ from functools import partial
 
 from flint import fmpq
 
-from pacsym.kernel.context import Context, Rejected, require
-from pacsym.kernel.rules import Goal, plainly
+from pacsym.kernel.context import Context, Goal, Rejected, plainly, require
 from pacsym.terms.definedness import defined
 from pacsym.terms.term import REAL, Term, all_of, call, equal, implies
 from pacsym.terms.vocabulary import arguments

@@ -5,15 +5,14 @@ value for each of its variables in the order of `parameters`. `earlier(position)
 """
 
 from collections.abc import Callable
-from importlib import import_module
-from typing import Any
 
 from flint import fmpq
 
 from pacsym.algebra.signs import is_moderate, rational_bounds
+from pacsym.kernel.areas import AREA_SCHEMES
 from pacsym.kernel.axioms import AXIOMS
-from pacsym.kernel.context import Context, Rejected, instance, require
-from pacsym.terms.definedness import defined, own_domain
+from pacsym.kernel.context import Context, Rejected, instance, membership, require
+from pacsym.terms.definedness import defined
 from pacsym.terms.functions import FUNCTIONS, is_integer
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import (
@@ -30,9 +29,6 @@ from pacsym.terms.term import (
     variables,
 )
 from pacsym.terms.vocabulary import kind
-from pacsym.terms.vocabulary.probability import is_declared_class, is_random, whole_class
-
-AREAS = ("counting", "distributions", "probability")
 
 
 def lemma(name: str, *args: Operand) -> Term:
@@ -49,14 +45,6 @@ def earlier(position: int) -> Term:
 
 def parameters(proved: Theorem) -> list[Term]:
     return variables(*proved.assumptions, proved.claim)
-
-
-def look_up(table: dict[str, Any], title: str, name: str) -> Callable[..., Any]:
-    area, _, own = name.rpartition(".")
-    if area in AREAS:
-        table, name = getattr(import_module(f"pacsym.kernel.{area}"), title), own
-    require(name in table, f"there is no {name} among the {title.lower()}")
-    return table[name]
 
 
 def statement(context: Context, named: Term) -> Term:
@@ -79,7 +67,9 @@ def _statement(context: Context, named: Term) -> Term:
     require(named.op == "lemma", "not a lemma")
     if named.value in AXIOMS:
         return _for_numbers(*AXIOMS[named.value], named.args)
-    return look_up(SCHEMES, "SCHEMES", named.value)(context, *named.args)
+    if (scheme := SCHEMES.get(named.value) or AREA_SCHEMES.get(named.value)) is None:
+        raise Rejected(f"there is no {named.value} among the schemes")
+    return scheme(context, *named.args)
 
 
 def _for_numbers(names: list[Term] | tuple[Term, ...], condition: Term, args: tuple[Term, ...]) -> Term:
@@ -87,23 +77,6 @@ def _for_numbers(names: list[Term] | tuple[Term, ...], condition: Term, args: tu
     values = dict(zip(names, args, strict=True))
     whole = all_of(*(is_integer(value) for name, value in values.items() if name.sort is INT))
     return implies(whole, instance(condition, values))
-
-
-def membership(member: Term, domain: Term) -> Term:
-    if domain.op == "range":
-        return all_of(is_integer(member), member >= domain.args[0], member <= domain.args[1])
-    if domain.op == "filter":
-        return all_of(membership(member, domain.args[1]), instance(domain.args[2], {domain.args[0]: member}))
-    declared = member.op == "var" and member.sort.value == "member" and member.sort.args[0] is domain
-    return TRUE if declared else call("contains", domain, member)
-
-
-def require_countable(binder: Term) -> None:
-    """What holds almost surely of each member holds almost surely of all only if they are countably many."""
-    members = whole_class(binder.args[1])
-    listed = members.op == "range" or is_declared_class(members)
-    finite = not listed and kind(members) == "class" and own_domain(call("size", members)) is TRUE
-    require(listed or finite or not is_random(binder), "it is random, and its members may be uncountably many")
 
 
 def _pieces(_: Context, term: Term) -> Term:

@@ -6,10 +6,10 @@ from flint import arb, ctx, fmpq
 
 from pacsym.algebra.derivative import derivative, regular
 from pacsym.algebra.limits import limit
-from pacsym.algebra.signs import SIGNS
-from pacsym.kernel.context import Context, Rejected, instance, require
+from pacsym.kernel.areas import AREA_RULES
+from pacsym.kernel.context import Context, Goal, Rejected, instance, membership, plainly, require, require_countable
 from pacsym.kernel.formulas import NO, Formula, Junction, formula, junction
-from pacsym.kernel.lemmas import look_up, membership, require_countable, statement
+from pacsym.kernel.lemmas import statement
 from pacsym.kernel.solver import REPLAY_WORK, Query, current_solver
 from pacsym.terms.functions import is_integer
 from pacsym.terms.term import (
@@ -29,23 +29,15 @@ from pacsym.terms.term import (
 from pacsym.terms.vocabulary.probability import is_random
 from pacsym.values.evaluator import Evaluator, Finding, Undecided, Undefined
 
-Goal = tuple[Context, Term]
 Box = dict[Term, tuple[fmpq, fmpq]]
 
 
 def apply(rule: str, context: Context, goal: Term, *data: Term) -> list[Goal]:
     strangers = (name for term in data for name in term.free - context.names)
     require(not any(name.sort.args for name in strangers), "a member, sample or learner was never declared")
-    return look_up(RULES, "RULES", rule)(context, goal, *data)
-
-
-def plainly(context: Context, goal: Term) -> bool:
-    """Is the goal a fact, or does it follow by the rules of signs?"""
-    if goal in context.facts:
-        return True
-    if goal.op in ("and", "or"):
-        return (all if goal.op == "and" else any)(plainly(context, part) for part in goal.args)
-    return goal.op in SIGNS and context.normal.holds(goal)
+    if (found := RULES.get(rule) or AREA_RULES.get(rule)) is None:
+        raise Rejected(f"there is no {rule} among the rules")
+    return found(context, goal, *data)
 
 
 def denial(context: Context, goal: Term, lemmas: Iterable[Term], *, logs: bool) -> list[Formula]:

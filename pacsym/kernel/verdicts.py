@@ -1,11 +1,11 @@
 """Judges a certificate against the step as it was written."""
 
-from dataclasses import dataclass, replace
-from importlib import import_module
+from dataclasses import replace
 
-from pacsym.kernel.certificate import Certificate, Proof
+from pacsym.kernel.certificate import Certificate, Judgement, Proof
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
+from pacsym.kernel.probability import judge_model
 from pacsym.kernel.rules import apply
 from pacsym.kernel.structures import verdict_in
 from pacsym.kernel.wide import rules as wide_rules
@@ -19,14 +19,6 @@ from pacsym.terms.types import CONDITION
 from pacsym.terms.typing import type_of
 from pacsym.values.evaluator import Evaluator, Undefined
 from pacsym.values.structures import Structure, interpreter
-
-
-@dataclass(frozen=True)
-class Judgement:
-    verdict: str
-    cites: frozenset[str] = frozenset()
-    methods: tuple[str, ...] = ()  # the enumerations and other computations that it rests on
-    undefined: Undefined | None = None
 
 
 def obligation(claim: Term) -> Term:
@@ -45,7 +37,7 @@ def judge(problem: Problem, certificate: Certificate) -> Judgement:
         if isinstance(certificate.model, Structure):
             return _judge_structure(problem, certificate)
         if certificate.model is not None:
-            return import_module("pacsym.kernel.probability").judge_model(problem, certificate)
+            return judge_model(problem, certificate)
         if certificate.proof is not None:
             shown = _judge_proof(
                 denial(problem, certificate.values, certificate.verdict), Certificate("proved", certificate.proof)

@@ -11,10 +11,11 @@ from pacsym.checking.library import library_theorems
 from pacsym.kernel import Context, Rejected
 from pacsym.kernel.axioms import AXIOMS
 from pacsym.kernel.lemmas import SCHEMES, earlier, lemma, statement, theorem
-from pacsym.terms.statements import Theorem
+from pacsym.terms.statements import Problem, Theorem, is_wide_step
 from pacsym.terms.term import INT, call, sort, subterms, var
 from tests.kernel.forging import arithmetic, problem, replays, terms
 from tests.soundness.audit import failure, is_abstract, is_covered
+from tests.soundness.calculus.audit import proof_fault
 from tests.soundness.oracle import outcome
 from tests.soundness.statements import condition
 from tests.soundness.worlds import names_in
@@ -130,7 +131,8 @@ def test_an_earlier_step_counts_only_under_its_assumptions():
 
 
 # bounded_differences has no meaning in the second evaluator.
-JUDGED = [proved for proved in library_theorems() if is_covered(proved.claim, *proved.assumptions)]
+WIDE = [proved for proved in library_theorems() if is_wide_step(proved)]
+JUDGED = [each for each in library_theorems() if each not in WIDE and is_covered(each.claim, *each.assumptions)]
 
 
 @pytest.mark.parametrize("proved", JUDGED, ids=lambda proved: proved.name)
@@ -140,6 +142,11 @@ def test_a_library_theorem_holds_wherever_it_is_tried(proved):
     assert not fault and held > 0
 
 
+@pytest.mark.parametrize("proved", WIDE, ids=lambda proved: proved.name)
+def test_a_library_theorem_of_the_wider_language_fails_in_no_small_structure(proved):
+    assert proof_fault(Problem(proved.claim, proved.assumptions), "proved", Random(0), 12)[0] == ""
+
+
 def test_the_library_theorems_left_out_are_those_about_bounded_differences():
-    for proved in set(library_theorems()) - set(JUDGED):
+    for proved in set(library_theorems()) - {*JUDGED, *WIDE}:
         assert any(part.op == "bounded_differences" for part in subterms(proved.claim, *proved.assumptions))

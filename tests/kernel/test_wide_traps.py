@@ -17,7 +17,8 @@ from pacsym.terms.statements import Theorem
 from pacsym.terms.term import FALSE, INT, REAL, TRUE, Term, call, var
 from pacsym.terms.typing import whole
 from pacsym.terms.vocabulary.distributions import INF
-from pacsym.values.structures import Structure
+from pacsym.values.evaluator import Undecided
+from pacsym.values.structures import Structure, interpreter
 from pacsym.values.structures.objects import Formula, Listed, Table
 from tests.kernel.by_hand import Step, closes
 from tests.kernel.forging import arithmetic
@@ -209,3 +210,11 @@ def test_a_model_defines_a_function_only_by_a_formula_that_has_a_value(formula, 
 def test_a_table_brings_no_strangers_under_a_quantifier(text, key, verdict):
     with pytest.raises(Rejected):
         judge(problem(text), Certificate(verdict, model=Structure({"m": Table(((key, fmpq(1)),), fmpq(0))})))
+
+
+@pytest.mark.parametrize(
+    "claim", ["forall A in set(real) : exists t in A : t > 0", "forall A in set(real) : closed(A)"]
+)
+def test_a_model_cannot_look_into_a_set_that_stands_for_any(claim):
+    with pytest.raises(Undecided):
+        interpreter(Structure(), {}, lambda _: False).holds(problem(f"claim {claim}").claim, {})

@@ -17,6 +17,7 @@ sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
 from pacsym.checking.decide import decide
 from tests.soundness.audit import audit
+from tests.soundness.signatures import false_instance, forged_refutation
 from tests.soundness.statements import FAMILIES, command, statement, written_steps
 from tests.soundness.workers import results
 
@@ -42,7 +43,9 @@ def trial(seed, index, effort=EFFORT, only=None):
     if outcome.verdict == "unknown":
         refused = outcome.reason.startswith("the kernel refused")
         return family, digest, "unknown", False, f"NOTE {outcome.reason}: {command(problem)}" if refused else ""
-    fault, confirmed = audit(problem, outcome, pick)
+    fault, confirmed = ("", False) if family == "named" else audit(problem, outcome, pick)
+    if outcome.verdict == "proved" and family in ("named", "signature") and not fault:
+        fault = false_instance(problem) if family == "named" else forged_refutation(problem, pick, effort)
     if fault:
         return family, digest, "wrong", False, f"WRONG {outcome.verdict}, but {fault}: {command(problem)}"
     return family, digest, outcome.verdict, confirmed, ""

@@ -20,6 +20,7 @@ from pacsym.terms.vocabulary import kind
 from pacsym.terms.vocabulary.probability import all_variables, implied
 from tests.soundness.audit import draw, is_covered, status
 from tests.soundness.oracle import QUICK
+from tests.soundness.signatures import abstract_claim, named_claim
 from tests.soundness.worlds import names_in
 
 DECLARATIONS = """
@@ -89,7 +90,7 @@ PARTS = {
     "A": "D | D | F | F | not D | D and F | D or F | $X ~ 0 | $X ~ x | $X ~ $Y",
     "h": "b | g | erm(H, S)",
 }
-FAMILIES = ("algebra", "probability", "mutant")
+FAMILIES = ("algebra", "probability", "mutant", "signature", "named")
 KINDS = {"b": "a", "c": "a", "k": "n", "Y": "X", "B": "A"}
 SIGNS = ("=", "<=", ">=", "<", ">", "!=")
 CONDITIONS = {
@@ -230,9 +231,14 @@ def mutant(pick):
 def statement(seed, index, only=None):
     """The family, the problem, and the source of chance for auditing it."""
     pick = Random(f"{seed} {index}")
-    family = only or pick.choices(FAMILIES, (82, 6, 12))[0]
+    family = only or pick.choices(FAMILIES, (74, 6, 12, 6, 2))[0]
     if family == "mutant":
         return family, mutant(pick), pick
+    if family == "signature":
+        names = [scope().variables[name] for name in "xDXWHSbgf"]
+        return family, posed(abstract_claim(names, pick)), pick
+    if family == "named":
+        return family, posed(named_claim(scope().variables["x"], pick)), pick
     return family, generated(pick, ALGEBRA if family == "algebra" else PROBABILITY), pick
 
 

@@ -113,8 +113,10 @@ class WorldOracle(Oracle):
             yield math.prod((weight for weight, _ in parts), start=Fraction(1)), point | drawn
 
     def random_names(self, term):
-        if term.op in ("P", "E", "Var", "pac_learns", "agnostically_learns"):
+        if term.op in ("P", "E", "Var"):
             return []
+        if term.op in ("pac_learns", "agnostically_learns"):  # the learner and eps stand inside a probability
+            return [name for arg in term.args[1::2] for name in self.random_names(arg)]
         if term.op == "var":
             return [term, *self.random_names(term.sort)]
         return [name for arg in term.args for name in self.random_names(arg)]
@@ -171,9 +173,10 @@ class WorldOracle(Oracle):
         return [h for h in self.value(members, point) if self.value(condition, point | {variable: h})]
 
     def learns(self, point, learner, best, eps, delta):
-        limit = self.op_plus(best, self.value(eps, point))
-        outcomes = [(p, self.op_risk(self.value(learner, inner))) for p, inner in self.outcomes(point, learner)]
-        fails = self.total(p for p, risk in outcomes if self.op_minus(risk, limit) > 0)
+        def excess(at):
+            return self.op_minus(self.op_risk(self.value(learner, at)), self.op_plus(best, self.value(eps, at)))
+
+        fails = self.total(p for p, at in self.outcomes(point, learner, eps) if excess(at) > 0)
         return self.op_minus(fails, self.value(delta, point)) <= 0
 
     def on_pac_learns(self, point, learner, members, *limits):

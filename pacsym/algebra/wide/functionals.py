@@ -286,9 +286,9 @@ def _by_prefixes(normal: Informed, term: Term, varying: Monomial) -> Poly:
         return normal.made(term)
     if (place := _one_place(normal, term)) is not None:
         rest, slope = place
-        ends = [(end.scaled(slope) + rest).term for end in (low, high)][::slope]
+        moved_ends = [(end.scaled(slope) + rest).term for end in (low, high)][::slope]
         return normal(
-            call("sum", index, call("range", *ends), substitute(term.body, {index: slope * (index - rest.term)}))
+            call("sum", index, call("range", *moved_ends), substitute(term.body, {index: slope * (index - rest.term)}))
         )
     if k := _offset(normal, term):
         moved = call("range", (low + constant(k)).term, (high + constant(k)).term)

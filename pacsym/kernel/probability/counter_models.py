@@ -2,9 +2,8 @@
 
 from flint import fmpq
 
-from pacsym.kernel.certificate import Certificate
+from pacsym.kernel.certificate import Certificate, Judgement
 from pacsym.kernel.context import require
-from pacsym.kernel.verdicts import Judgement
 from pacsym.terms.functions import is_integer
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import INT, Term, is_numeric_variable

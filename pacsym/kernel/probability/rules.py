@@ -2,8 +2,7 @@
 
 from collections.abc import Callable
 
-from pacsym.kernel.context import Context, Rejected, require, require_finite
-from pacsym.kernel.lemmas import membership, require_countable
+from pacsym.kernel.context import Context, Goal, Rejected, membership, require, require_countable, require_finite
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import FUNCTIONS, is_integer, plainly_integer
 from pacsym.terms.statements import Theorem
@@ -46,7 +45,6 @@ from pacsym.terms.vocabulary.probability import (
     sources,
 )  # fmt: skip
 
-Goal = tuple[Context, Term]
 ORDERS = ("<", "<=", "=", ">=", ">")
 
 

@@ -8,10 +8,9 @@ from typing import TypeAlias
 from pacsym.algebra.wide.knowledge import is_value, membership
 from pacsym.algebra.wide.regularity import Regularity
 from pacsym.kernel.context import Context, Rejected, require
-from pacsym.kernel.wide import analysis
+from pacsym.kernel.wide import analysis, schemes
 from pacsym.kernel.wide.abstraction import scalar_goal
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.schemes import SCHEMES, clause_of
 from pacsym.kernel.wide.steps import stated
 from pacsym.kernel.wide.theorems import general, instance
 from pacsym.terms import build
@@ -23,7 +22,7 @@ from pacsym.terms.typing import domain_kind, type_of
 Goal: TypeAlias = tuple[WideContext | Context, Term]
 VIEWS = ("prefixes", "coordinates", "densities", "rectangles")
 REGULARITY = "regularity"
-_SCHEMES = SCHEMES | analysis.SCHEMES
+SCHEMES = schemes.SCHEMES | analysis.SCHEMES
 
 
 def apply(rule: str, context: WideContext, goal: Term, *data: Term) -> list[Goal]:
@@ -67,8 +66,8 @@ def _statement(context: WideContext, named: Term) -> Term:
         if found.takes_parts and theorem.name not in theorem.cites:
             require(_is_regular(says, context.normal.regularity), "a mean has a formula with heavy tails")
         return says
-    require(named.op == "lemma" and named.value in _SCHEMES, "not a lemma")
-    return _SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
+    require(named.op == "lemma" and named.value in SCHEMES, "not a lemma")
+    return SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
 
 
 def _is_regular(says: Term, regularity: Regularity) -> bool:
@@ -176,7 +175,7 @@ def _rewrite(context: WideContext, goal: Term, *data: Term) -> list[Goal]:
     """Three terms for each equation: the fact, the position of its clause, and the position of the side to replace."""
     rules = []
     for fact, position, side in zip(data[::3], data[1::3], data[2::3], strict=True):
-        clause = clause_of(context, fact, position)
+        clause = schemes.clause_of(context, fact, position)
         require(clause.conclusion.op in ("=", "same"), "not an equation")
         left, right = clause.conclusion.args[:: -1 if side.value else 1]
         require(left.op != "num" and left.op not in FUNCTIONS, "only an atom can be replaced")

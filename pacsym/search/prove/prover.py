@@ -15,7 +15,8 @@ from typing import Any, TypeAlias
 from pacsym.algebra.derivative import NoDerivative
 from pacsym.algebra.polynomial import TooLarge
 from pacsym.kernel import Context, Proof, Rejected
-from pacsym.kernel.rules import apply, plainly
+from pacsym.kernel.context import plainly
+from pacsym.kernel.rules import apply
 from pacsym.search.budget import Budget
 from pacsym.search.prove.areas import area_names
 from pacsym.search.prove.probe import Probe

@@ -15,10 +15,16 @@ from pacsym.terms.typing import domain_kind, member_type, whole
 from pacsym.values.evaluator import OutOfReach, Undefined
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
 from pacsym.values.structures.meanings import about_members, is_finite_space
-from pacsym.values.structures.objects import Box, Listed, Table, Truth, Value, coordinates
+from pacsym.values.structures.objects import Box, Listed, Table, Truth, Unlisted, Value, coordinates
 from pacsym.values.structures.scalars import can_drop, has_symbol, joined, opposite
 
 _BUILT = ("range", "all", "onward", "filter", "set_union", "set_intersection", "set_complement")
+
+
+def _known(model: Interpreter, domain: Term, scope: Scope) -> Value:
+    if isinstance(value := model.value(domain, scope), Unlisted):
+        raise OutOfReach(f"{show(domain)} stands for any set or law")
+    return value
 
 
 def members(model: Interpreter, domain: Term, scope: Scope) -> list[Value] | None:
@@ -50,7 +56,7 @@ def members(model: Interpreter, domain: Term, scope: Scope) -> list[Value] | Non
             return None if first is None or second is None else model.distinct(first + second)
         found, other = (first, args[1]) if first is not None else (second, args[0])
         return found and [x for x in found if model.settled(contains(model, other, x, scope))]
-    value = model.value(domain, scope)
+    value = _known(model, domain, scope)
     if domain_kind(domain) == "law":
         return model.distinct([point for point, _ in value.points])
     return None if isinstance(value, Box) else list(value.members)
@@ -80,7 +86,7 @@ def contains(model: Interpreter, domain: Term, x: Value, scope: Scope) -> Truth:
         return opposite(contains(model, args[0], x, scope))
     if op in ("set_union", "set_intersection"):
         return joined("or" if op == "set_union" else "and", (partial(contains, model, arg, x, scope) for arg in args))
-    value = model.value(domain, scope)
+    value = _known(model, domain, scope)
     if isinstance(value, Listed):
         return model.position(x, list(value.members)) is not None
     sides = [("<=", value.low), (">=", value.high)]
@@ -119,12 +125,12 @@ def _by_quantifier(model: Interpreter, term: Term, scope: Scope) -> Truth:
 def _convex(model: Interpreter, term: Term, scope: Scope) -> bool:
     if term.args[0].op == "all":
         return True
-    value = model.value(term.args[0], scope)
+    value = _known(model, term.args[0], scope)
     return term.op == "closed" or isinstance(value, Box) or len(value.members) <= 1
 
 
 def _projection(model: Interpreter, term: Term, scope: Scope) -> Value:
-    point, value = (model.value(arg, scope) for arg in term.args)
+    point, value = model.value(term.args[0], scope), _known(model, term.args[1], scope)
     if isinstance(value, Listed):
         if len(value.members) != 1:
             raise Undefined(term, "its set must be convex, and not empty")
@@ -140,6 +146,6 @@ RULES: dict[str, Rule] = {
     **dict.fromkeys(("subset", "inhabited"), _by_quantifier),
     **dict.fromkeys(("closed", "convex_set"), _convex),
     "contains": _contains,
-    "count": lambda model, term, scope: fmpq(len(model.value(term.args[0], scope).members)),
+    "count": lambda model, term, scope: fmpq(len(_known(model, term.args[0], scope).members)),
     "project": _projection,
 }

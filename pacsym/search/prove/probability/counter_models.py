@@ -12,7 +12,7 @@ from typing import NamedTuple
 from flint import arb, ctx, fmpq
 
 from pacsym.kernel import Certificate, Context
-from pacsym.kernel.rules import plainly
+from pacsym.kernel.context import plainly
 from pacsym.search.budget import Budget
 from pacsym.search.prove.probability.candidates import SIMPLE_REALS, Generator, Numbers, with_copies
 from pacsym.search.prove.probability.shapes import both_ways

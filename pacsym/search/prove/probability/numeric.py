@@ -7,9 +7,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from pacsym.kernel import Context, Proof, Rejected
+from pacsym.kernel.context import plainly
 from pacsym.kernel.formulas import NO, formula, junction
 from pacsym.kernel.lemmas import lemma, statement
-from pacsym.kernel.rules import plainly
 from pacsym.kernel.solver import Query, current_solver
 from pacsym.search.prove.arithmetic import GLANCE, WORK, Question
 from pacsym.search.prove.probability.shapes import MEASURES, atoms, is_algebraic
