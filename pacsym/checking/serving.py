@@ -14,6 +14,7 @@ import time
 import traceback
 from collections.abc import Callable
 from dataclasses import dataclass
+from itertools import count
 from multiprocessing.connection import Client, Connection, answer_challenge, deliver_challenge
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -101,7 +102,7 @@ def _limit_processor_time(seconds: float) -> None:
 def serve(connection: Connection, parent: int, tied: bool = True) -> None:
     """`tied` says that the parent's main thread started the worker, so that Linux can end the one with the other."""
     _confine(parent if tied else None)
-    gc.set_threshold(200_000)  # terms form no cycles, so frequent collections find nothing
+    gc.set_threshold(200_000)  # during a job, collections find next to nothing
     gc.freeze()  # collecting what the parent made would copy its pages
     sys.setrecursionlimit(max(5000, sys.getrecursionlimit()))
     with open(os.devnull, "r+") as nowhere, contextlib.suppress(EOFError, OSError):
@@ -112,7 +113,7 @@ def serve(connection: Connection, parent: int, tied: bool = True) -> None:
             os.dup2(nowhere.fileno(), descriptor)
         if not tied or sys.platform != "linux":
             threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
-        while True:
+        for served in count(1):
             job = connection.recv()
             # The last limit, on the clock. It ends even a worker that is stuck in C and whose parent is gone.
             faulthandler.dump_traceback_later(20 * job.patience, exit=True, file=nowhere)
@@ -121,6 +122,7 @@ def serve(connection: Connection, parent: int, tied: bool = True) -> None:
             _limit_processor_time(0)
             faulthandler.cancel_dump_traceback_later()
             connection.send_bytes(reply)
+            gc.collect(0 if served % 200 else 2)  # cheapest now, while what the job left is in the processor's cache
 
 
 def _reply(job: Job) -> bytes:
