@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
 
 from pacsym.kernel import Certificate, Context
@@ -68,7 +68,9 @@ class Strategy:
             refuter.inhabited |= has_model(self.problem, self.budget)
         if not refuter.inhabited:
             yield self._vacuous(2)
-        yield self._proved(2)
+        # Lemmas about exp and log seldom settle a step about a model, so there they wait for its own tactics.
+        with nullcontext() if refuter.possible else self.prover.without_lemmas():
+            yield self._proved(2)
         yield self._in_finite_spaces(hard=False)
         yield self._undefined()
         yield self._from_models()
@@ -76,6 +78,9 @@ class Strategy:
             yield self._in_structures(0.4)
         with self.budget.at_most((12 if refuter.possible else 30) * share):
             yield self._proved(3)  # soon given up if the step is false at a sample point
+        if not refuter.possible:
+            with self.budget.at_most(12 * share):
+                yield self._proved(2)
         yield refuter.broadly()
         yield refuter.far_out()
         with self.budget.at_most(20 * share):
@@ -93,7 +98,7 @@ class Strategy:
 
     def _proved(self, level: int) -> Certificate | None:
         proof = self.prover.prove(self.context, obligation(self.problem.claim), level)
-        self.level = level
+        self.level = max(level, self.level)
         return Certificate("proved", proof) if proof else None
 
     def _vacuous(self, level: int) -> Certificate | None:

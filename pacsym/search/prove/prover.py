@@ -8,7 +8,8 @@ level 3+  and the library, cases, sums, induction, calculus and boxes, each on t
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -55,6 +56,7 @@ class Prover:
         self.memo: dict[Any, Any] = {}
         self.running: set[Term] = set()  # the variables of inductions and of the mean value theorem
         self.guesses: list[dict[Term, Term]] = []  # z3's models, which may be counterexamples
+        self.guesses_lemmas = True
         self._contexts: dict[Any, Context] = {}
         self._proofs: dict[Any, Proof | int] = {}  # a proof, or the highest level that found none
         self._open: set[Any] = set()
@@ -74,6 +76,16 @@ class Prover:
             self._open.discard((key, level))
         self._proofs[key] = proof or level
         return proof
+
+    @contextmanager
+    def without_lemmas(self) -> Iterator[None]:
+        """Level 2 without the lemmas that z3's models call for. What fails there is tried again later."""
+        self.guesses_lemmas = False
+        try:
+            yield
+        finally:
+            self.guesses_lemmas = True
+            self._proofs = {key: known for key, known in self._proofs.items() if known != 2}
 
     def algebra(self, context: Context, goal: Term, level: int) -> Proof | None:
         try:

@@ -50,6 +50,7 @@ def algebra(prover: Prover, context: Context, goal: Term, level: int) -> Proof |
 
     def with_signs(context: Context, goal: Term) -> Proof | None:
         given = recalled + recall.hinted(prover, context, goal)
+        rounds = _rounds(context, goal, level) if prover.guesses_lemmas else 0
         proof = (
             (
                 None
@@ -57,7 +58,7 @@ def algebra(prover: Prover, context: Context, goal: Term, level: int) -> Proof |
                 else by_arithmetic(prover, context, goal, 0, given)
             )
             or tangents.by_tangents(prover, context, goal, level)
-            or by_arithmetic(prover, context, goal, _rounds(context, goal, level), given, 1 if level < 5 else 4)
+            or by_arithmetic(prover, context, goal, rounds, given, 1 if level < 5 else 4)
         )
         if proof is None and numeric and level > 2 and (steps := recall.earlier_steps(prover, context, goal)):
             proof = by_arithmetic(prover, context, goal, 2, steps)
