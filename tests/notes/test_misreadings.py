@@ -48,6 +48,11 @@ Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] 
 ⟶ P_n (fg) = g P_n f
 ⟶ P_e(N) \le 1
 ⟶ \lambda_{\max}(A - B) = -\lambda_{\max}(B - A)
+⟶ \max_{x; s \ge 0} (-x^2 - 2x - s) \le 0
+⟶ \mathbb{E}[\Pi_i X_i] = \Pi_i \mathbb{E}[X_i]
+⟶ X (X'X)^{-1} X' = 1
+⟶ \operatorname{tr} \exp(\mathbf A + \mathbf B) = \operatorname{tr}(\exp(\mathbf A) \exp(\mathbf B))
+⟶ \operatorname{tr}(\exp(A + B)) = \operatorname{tr}(\exp(A) \exp(B))
 Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
 ⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
 Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]
@@ -72,6 +77,10 @@ TRUE = r"""
 ⟶ \mathbf{Pr}\{X > 1\} \le \mathbf{Pr}\{X > 0\}
 ⟶ \mathbb{E}_{x,x'}[f(x')] = \mathbb{E}_x[f(x)]
 ⟶ (P_n - P)(f + g) = P_n f - P f + (P_n - P) g
+⟶ \Sigma_{i=1}^n 2 x_i = 2 \Sigma_{i=1}^n x_i
+⟶ \mathbf{x}' \mathbf{y} = \mathbf{y}' \mathbf{x}
+⟶ \mathbb{E}_S\Big[\frac1m \sum_{i=1}^m f(z_i)\Big] = \mathbb{E}_{S'}\Big[\frac1m \sum_{i=1}^m f(z_i')\Big]
+⟶ \mathbb{E}_{S'}[\hat L_{S'}(h) - \hat L_S(h)] = \mathbb{E}_{S'}[\hat L_{S'}(h)] - \hat L_S(h)
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v

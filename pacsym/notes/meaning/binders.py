@@ -165,6 +165,7 @@ class Binders(Conditions):
         picks = any(self.table.of.get(part) is symbol for part in indices)
         picks = picks or any(part.kind in ("opaque", "coordinate") for part in parts(binder))
         head = binder.args[0]
+        picks = picks or len({part.name for part in parts(head.args[1]) if part.name.among("ijkl")}) > 1  # j ≠ i
         return head in self.integers.clauses and not (picks or head.args[2:] or self.counts.length(symbol))
 
     def _some_values(self, symbol: Symbol, of: Term) -> Term:

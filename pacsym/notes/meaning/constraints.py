@@ -8,7 +8,7 @@ from string import ascii_uppercase
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, function_type, of_sort, unify
 from pacsym.readers.latex.expressions.names import CLASS_LETTERS, INDEX_LETTERS
-from pacsym.readers.latex.expressions.tree import Expr, Name
+from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.scope import Definition
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import Term
@@ -59,6 +59,12 @@ class Constraints:
 
     def _symbol(self, expr: Expr) -> Type:
         symbol, args = self.table.of[expr], self.table.arguments[expr]
+        if symbol.called == "." and symbol.declared is None and _takes_matrix(symbol):
+            for part in parts(args[-1]):
+                if part.kind == "name" and part in self.table.of and part.name.among(_MATRIX_LETTERS + "XY"):
+                    self._not_number(self.table.of[part])
+        elif symbol.is_bare and "bold" in symbol.name.style and symbol.name.among(_MATRIX_LETTERS):
+            self._not_number(symbol)
         given = self._values(args)
         for index in args[: symbol.labels.count(None)]:
             if index.kind == "name" and index.name.among(INDEX_LETTERS):
@@ -76,6 +82,12 @@ class Constraints:
             unify(symbol.value, number())
         unify(symbol.type, function_type(given, symbol.value))
         return Type() if expr.kind == "callee" else symbol.value
+
+    def _not_number(self, symbol: Symbol) -> None:
+        """Matrices need not commute, so one stays a matrix even where only a number could be read, as under exp."""
+        if not symbol.value.known and symbol.declared is None:
+            symbol.value.root.wide = True
+            self.likely.append((symbol.value, "matrix"))
 
     def _number(self, expr: Expr) -> Type:
         if expr.text != "0":
@@ -159,8 +171,10 @@ class Constraints:
         complement = exponent.is_plain_name and exponent.name.letter in ("c", "C")
         factors = base.args if base.kind == "product" else (base,)
         if exponent.kind == "negative" and exponent.args[0].text == "1":
-            capitals = all(each.kind == "name" and each.name.among(_MATRIX_LETTERS) for each in factors)
-            self.likely += [(self.of[each], "matrix") for each in factors if capitals and len(factors) > 1]
+            letters = _CAPITALS if any("'" in each.name.marks for each in factors) else _MATRIX_LETTERS
+            capitals = all(each.kind == "name" and each.name.among(letters) for each in factors)
+            for factor in factors if capitals and len(factors) > 1 else ():
+                self._not_number(self.table.of[factor])
 
         def rule(last: bool) -> bool:
             no_powers = {"vector", "arrow", "declared"} & {of.known, result.known} and of.known != "law"
@@ -330,7 +344,7 @@ class Constraints:
         return self._averaged(expr.text, expr.args[0])
 
     def _averaged(self, operator: str, body: Expr) -> Type:
-        if operator in ("E", "sum"):
+        if operator in ("E", "sum", "integral"):
             self.numeric.append(found := self.infer(body))
             return found
         if operator in ("union", "intersection"):

@@ -6,6 +6,7 @@ The weakest reading is that all of them do. A name is spared only where the text
 from pacsym.notes.meaning.inference import Clue
 from pacsym.notes.meaning.symbols import AVERAGES, Symbol, Table, Use
 from pacsym.readers.latex.expressions.means import OUTCOME
+from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.terms.term import Term
 from pacsym.terms.vocabulary.probability import is_random
@@ -252,6 +253,8 @@ class Dependence:
                 continue
             if any(table.of.get(part) in variables for arg in args for part in parts(arg)) and not is_suspect(symbol):
                 continue
+            if self._of_other_sample(use, variables):
+                continue
             weights = all(variable.name.among("wθβ") for variable in variables)
             data = symbol.name.among("XYZ") or (symbol.name.among("xyz") and (symbol.labels or weights))
             if seen and data and binder.text in ("derivative", "integral") and not _FROM_DATA & set(symbol.name.style):
@@ -275,6 +278,17 @@ class Dependence:
             _depends(symbol.owner, variables)
         if binder.text in AVERAGES:
             self.unaffected += [(symbol, variables[0]) for symbol in rest if not symbol.name.among(_COUNTS)]
+
+    def _of_other_sample(self, use: Use, variables: list[Symbol]) -> bool:
+        """Neither L_S nor z_i depends on the sample S'."""
+        if len(variables) != 1 or not variables[0].name.among("S"):
+            return False
+        symbol, own = use.symbol, variables[0].name
+        shown = {*symbol.labels, *(spelling(arg.name) for arg in self.table.arguments[use.expr] if arg.is_plain_name)}
+        if shown & {"S", "S'"}:
+            return spelling(own) not in shown
+        twin = own._replace(marks=symbol.name.marks)
+        return symbol.name.among("xyz") and symbol.is_indexed and twin != own and twin in self.table.bound
 
     def _at_other_draws(self, uses: list[Use]) -> set[Symbol]:
         """The f of E_{x,x'}[f(x')], which shows what it depends on."""

@@ -103,6 +103,10 @@ class Counts:
             for index in table.arguments[use.expr][: use.symbol.labels.count(None)][:1]:
                 if index.is_plain_name and index.name.among(INDEX_LETTERS):
                     self.group[self._root(use.symbol.name)] = self._root(index.name)
+        samples = [part.args[0].name for part in table.parts if (part.kind, part.text) == ("law_of", "sequence")]
+        draws = [use.symbol.name for use in table.uses if use.symbol.is_indexed and use.symbol.name.among("xz")]
+        for sample in (name for name in samples if name.among("S") and draws):
+            self.group[self._root(sample)] = self._root(draws[0])
         for head in (part for part in table.parts if part.kind == "clause" and part.text == "unstated"):
             sides = head.args[1].args if head.args[1].kind == "relation" else ()
             if sides and all(side.is_plain_name and side.name.among("ijkl") for side in sides):  # j > i

@@ -139,7 +139,7 @@ class Builder(Binders):
             law = Term("signs")
             if "rademacher" not in hints:
                 self.variables.take("the σ are independent random signs", None)
-        elif is_sequence and ("iid" in hints or (averaged and self._has_ghost(symbol, hints))):
+        elif is_sequence and ("iid" in hints or (averaged and self._is_sample(symbol, hints))):
             law = self._named_law([symbol.name], types.law(member))
         if is_sequence and law is None and "independent" in hints:
             index = self.point(INT)
@@ -151,16 +151,16 @@ class Builder(Binders):
             return None
         return build.arithmetic("^", law, self.length(symbol) if count is None else count) if is_sequence else law
 
-    def _has_ghost(self, symbol: Symbol, hints: set[str]) -> bool:
-        """A sequence that is averaged over beside a primed copy is a sample."""
+    def _is_sample(self, symbol: Symbol, hints: set[str]) -> bool:
+        """A sequence that is averaged over is a sample, if it is called S or has a primed copy."""
         twins = {
             each.name
             for each in self.table.symbols.values()
             if each.bound and each.name.unprimed == symbol.name.unprimed
         }
-        if len(twins) < 2 or "independent" in hints:
+        if (len(twins) < 2 and not symbol.name.among("S")) or "independent" in hints:
             return False
-        self.variables.take(f"the {symbol.name.letter} are independent and have one law", None)
+        self.variables.take(f"the members of {symbol.name.letter} are independent and have one law", None)
         return True
 
     def law_drawn(self, symbol: Symbol) -> Term | None:

@@ -25,7 +25,7 @@ class Arithmetic(Cursor):
 
     def read(self) -> Expr:
         bars = [at for at, node in enumerate(self.nodes) if node.opener == "|"]
-        if any(self.nodes[b].parts[0][0].sign in ("+", "-") and b - a == 1 for a, b in pairwise(bars)):
+        if any(spelt(self.nodes[b].parts[0])[:1] in "+-" and b - a == 1 for a, b in pairwise(bars)):
             raise Foreign  # the bars could nest
         found = self._summands(self.product, lambda: True)
         while self.sign() in _SET_SIGNS:

@@ -107,6 +107,12 @@ def _operand(cursor: Cursor, along: Name | None) -> Expr:
     return cursor.product()
 
 
+def _is_density(function: Expr, along: Expr) -> bool:
+    """dP/dQ."""
+    head = function.args[0] if function.kind == "call" else function
+    return along.name.among("PQμν") and head.name.among("PQμνπρ")
+
+
 def derivative(cursor: Cursor, fraction: Node) -> Expr:
     """The cursor stands after the fraction."""
     reader, start = cursor.reader, cursor.at - 1
@@ -130,7 +136,7 @@ def derivative(cursor: Cursor, fraction: Node) -> Expr:
     at_itself = argument is not None and argument.is_plain_name and argument.name == along.name
     if coordinate and at_itself:
         found = make("coordinate", "", make("gradient", "", *function.args), along.args[0])
-    elif along.is_plain_name and (point is None or at_itself) and not along.name.among("PQμν"):
+    elif along.is_plain_name and (point is None or at_itself) and not _is_density(function, along):
         found = function
         for _ in range(int(order or 1)):
             found = differentiated(along, found)

@@ -23,7 +23,9 @@ from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, wal
 
 
 def is_such_that(node: Node) -> bool:
-    return node.sign in (":", "∣", "|") or (node.kind in ("text", "word") and node.text.strip(" ,") in words.SUCH_THAT)
+    return (node.sign in (":", "∣", "|") and node.bare) or (
+        node.kind in ("text", "word") and node.text.strip(" ,") in words.SUCH_THAT
+    )
 
 
 def names_of(clauses: list[Expr]) -> frozenset[Name]:
@@ -113,23 +115,8 @@ class Below:
     def read(self, nodes: Nodes) -> list[Expr]:
         nodes = unwrapped(nodes)
         cut = next((at for at, node in enumerate(nodes) if is_such_that(node)), len(nodes))
-        pieces = [piece for piece in split(nodes[:cut], ",", ";", "\\\\") if piece]
-        waiting: list[Expr] = []
-        while pieces:
-            piece = pieces.pop(0)
-            if not has_comparison(piece):
-                waiting += self._unbounded(piece, pieces)
-                continue
-            if len(piece) > 2 and piece[1].sign == "=" and pieces and not has_comparison(pieces[0]):
-                while pieces and not has_comparison(pieces[0]):  # i = 1, ..., n
-                    piece = (*piece, Node("symbol", ",", piece[0].token), *pieces.pop(0))
-                domain = listed(self.reader, piece[2:])
-                names = (*waiting, variable(self.reader, piece[:1]))
-                self.clauses += [self._closed(over_set(name, copied(domain))) for name in names]
-            else:
-                self._piece(piece, waiting, pieces)
-            waiting = []
-        self.clauses += map(self._anywhere, waiting)
+        for row in split(nodes[:cut], ";", "\\\\"):
+            self._row([piece for piece in split(row, ",") if piece])
         if nodes[cut + 1 :]:
             self._filter(nodes[cut + 1 :])
         if not self.clauses or (self.above and all(each.text not in ("range", "onward") for each in self.clauses)):
@@ -140,6 +127,28 @@ class Below:
         last = self.clauses[-1]
         where = joined("and", [last.args[1], *self.filters])
         return [*self.clauses[:-1], clause(last.text, last.args[0], *last.args[2:], where=where)]
+
+    def _row(self, pieces: list[Nodes]) -> None:
+        """Names between commas share what is said of the last of them."""
+        waiting: list[Expr] = []
+        while pieces:
+            piece = pieces.pop(0)
+            if not has_comparison(piece):
+                waiting += self._unbounded(piece, pieces)
+                continue
+            if any(mentions(piece, {name.name}) for name in waiting):  # i, j, i < j
+                self.clauses += map(self._anywhere, waiting)
+                waiting = []
+            if len(piece) > 2 and piece[1].sign == "=" and pieces and not has_comparison(pieces[0]):
+                while pieces and not has_comparison(pieces[0]):  # i = 1, ..., n
+                    piece = (*piece, Node("symbol", ",", piece[0].token), *pieces.pop(0))
+                domain = listed(self.reader, piece[2:])
+                names = (*waiting, variable(self.reader, piece[:1]))
+                self.clauses += [self._closed(over_set(name, copied(domain))) for name in names]
+            else:
+                self._piece(piece, waiting, pieces)
+            waiting = []
+        self.clauses += map(self._anywhere, waiting)
 
     def _filter(self, nodes: Nodes) -> None:
         with self.reader.binding(self.clauses):

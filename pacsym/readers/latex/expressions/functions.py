@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from pacsym.readers.latex.expressions import words
-from pacsym.readers.latex.expressions.calls import applied, declared_kind, divergence, indexed, indicator
+from pacsym.readers.latex.expressions.calls import applied, declared_kind, divergence, indexed, indicator, is_transpose
 from pacsym.readers.latex.expressions.clauses import is_such_that
 from pacsym.readers.latex.expressions.lexicon import is_argument
 from pacsym.readers.latex.expressions.names import is_named
@@ -53,6 +53,8 @@ def word(cursor: Cursor, node: Node) -> Expr:
     name, power = indexed(reader, node)
     if node.bare and not node.style and not declared_kind(reader, name) and (found := _known(cursor, text)) is not None:
         return found
+    if is_transpose(power):
+        return cursor.powered(name, node, power)
     if is_bracket(group) and declared_kind(reader, name) != "number":
         return applied(cursor, node, name, power)
     if text in _CIRCULAR and group is not None and not power:

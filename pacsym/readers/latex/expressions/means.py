@@ -68,7 +68,8 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
     if following.kind == "symbol" and not following.is_digit and following.sign not in "∑∏∫∇":
         return ""
     if operator == "E" and not marked:
-        if "E" in reader.lexicon.own and following.opener != "[":
+        several = following.opener == "(" and len(split(split(following.parts[0], "|", "∣", ";")[0], ",")) > 1
+        if ("E" in reader.lexicon.own and following.opener != "[") or several:
             return ""
         words = any(each.kind in ("word", "text") for each in node.sub or ()) or spelt(node.sub or ()) in ("in", "out")
         drawn = any(each.sign == "∼" for each in node.sub or ())
@@ -200,6 +201,8 @@ class _Subscript:
 
     def _variable(self, item: Expr, law: Expr | None) -> tuple[Expr, Expr | None, bool]:
         """The bound name; for a whole sequence, its length if that is given; and whether it is one."""
+        if item.is_plain_name and item.name.among("S") and law is None:
+            return item, None, any(node.text in ("x", "z") and node.sub for node in walk(self.body))
         if item.is_plain_name or (item.kind == "tuple" and all(each.is_plain_name for each in item.args)):
             return item, None, False
         member = item.args[1] if item.kind == "stretch" else item

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions.functions import table_word
-from pacsym.readers.latex.expressions.names import is_named
-from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, is_sum
+from pacsym.readers.latex.expressions.names import is_named, lone_name
+from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, has_comparison, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Name
-from pacsym.readers.latex.nodes import Node, Nodes, is_lone
+from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt
 from pacsym.readers.latex.symbols import ACCENT_MARKS
 
 # Operators that authors often type without a backslash.
@@ -18,7 +18,33 @@ _TYPED = re.compile(
 
 
 def as_printed(reader: Reader, nodes: Nodes) -> Nodes:
-    return _with_typed_words(reader, _spliced(reader, nodes))
+    row = _with_typed_words(reader, _spliced(reader, nodes))
+    if not any(node.text in ("Σ", "Π") or (node.sup and node.sup[0].sign == "'") for node in row):
+        return row
+    return tuple(_as_meant(reader, row, at) for at in range(len(row)))
+
+
+def _as_meant(reader: Reader, row: Nodes, at: int) -> Node:
+    """A Σ or a Π may be an operator, and a prime on a bold letter a transpose."""
+    node, below = row[at], row[at].sub or ()
+    if node.kind == "letter" and node.text in "ΣΠ" and not node.style:
+        index = lone_name(below)
+        perhaps = index and index.among("ijk") and index not in reader.bound and mentions(row[at + 1 :], {index})
+        if has_comparison(below) or (perhaps and not node.sup and not reader.fork()):
+            return replace(node, kind="symbol", text="∑" if node.text == "Σ" else "∏")
+    if spelt(node.sup or ()) != "'" or not _is_bold(node):
+        return node
+    following = row[at + 1] if at + 1 < len(row) else None
+    multiplies = following is not None and _is_bold(following) and not (following.parts and is_lone(following.parts[0]))
+    if multiplies or node.kind == "group" or (at and row[at - 1].text == node.text and _is_bold(row[at - 1])):
+        return replace(node, sup=(Node("symbol", "⊤", node.token),))
+    return node
+
+
+def _is_bold(node: Node) -> bool:
+    if node.opener == "(":
+        return any(map(_is_bold, node.parts[0])) and not any(each.sign == "," for each in node.parts[0])
+    return node.kind == "letter" and node.text not in "EP" and bool({"bold", "double-struck"} & set(node.style))
 
 
 def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
@@ -35,7 +61,7 @@ def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
                 opens
                 and node is not None
                 and node.opener != "⦃"
-                and is_lone(node.parts[0])
+                and _is_point(node.parts[0])
                 and text[-1] not in "fghLFP"
             )
             unknown = any(letter not in reader.lexicon.declared and Name(letter) not in reader.bound for letter in text)
@@ -52,6 +78,10 @@ def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
         elif node:
             (run if latin else done).append(node)
     return tuple(done)
+
+
+def _is_point(nodes: Nodes) -> bool:
+    return is_lone(nodes) or any(node.sign in ("∪", "∩", "∖") for node in nodes)
 
 
 def _spliced(reader: Reader, nodes: Nodes) -> Nodes:
