@@ -1,25 +1,29 @@
 """In a worker: whether a step that fails is probably a slip.
 
 A counter-model is not enough, as the reason for a step may stand ten pages back. There must be evidence that nothing
-is missing: a small edit that is proved from the same facts, an index that has left its sum, or a text that has said
-all that there is to say of each name.
+is missing: a small edit after which the step follows from the same facts, an index that has left its sum, or a text
+that has said all that there is to say of each name.
 """
 
+from collections.abc import Iterator
 from dataclasses import replace
 
-from pacsym.checking.decide import judged
+from pacsym.checking.decide import Outcome, judged
 from pacsym.checking.grounds import Finding, Grounds, is_rounded
+from pacsym.checking.sieve import meter
 from pacsym.kernel import Rejected
 from pacsym.notes.edits import Edit, edits
 from pacsym.notes.note import Note
-from pacsym.search.budget import Budget
+from pacsym.notes.shapes import shape
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, RELATIONS, Term, canonical, subterms
+from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term, subterms
+from pacsym.terms.vocabulary.probability import is_random
 
-MODEL_WORK, SCREEN_WORK, EDITS_WORK = 60_000, 6_000, 400_000
-MOST_PROOFS, MOST_SCREENED = 4, 25  # of edits
+MODEL_WORK, SCREEN_WORK, TEST_WORK, EDITS_WORK = 40_000, 5_000, 40_000, 350_000
+MOST_KEPT, MOST_PROOFS = 3, 2  # of edits
+SUPPORT = 25  # worlds in which an edit that is not proved must hold
 LARGEST = 400  # nodes of a step that is edited
 
 
@@ -29,124 +33,204 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
         return grounds.readings()
     if note.declared:
         return grounds.as_declared()
-    found = grounds.prove()
-    if found.state not in ("fails", "open") or not grounds.fails_alone or note.excuse or not note.is_claim:
+    sieve = grounds.sieve()
+    found = grounds.prove(sieve)
+    fails = sieve.needs_facts or found.state == "fails"
+    if found.state not in ("fails", "open") or not fails or note.excuse or not note.is_claim:
         return found
-    return _Suspect(grounds).doubt() or found
+    return _Suspect(grounds).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2) or found
 
 
 class _Suspect:
     def __init__(self, grounds: Grounds) -> None:
         self.grounds, self.note, self.claim = grounds, grounds.note, grounds.problem.claim
-        self.everything = tuple(range(len(self.note.premises)))
-        self.budget = Budget(1e12)
+        self.budget = meter()
+        self.met = tuple(range(len(self.note.premises)))  # the premises that the models meet
+        self.hunt = Hunt(grounds.posed(self.met), self.budget)
+        self.complete = True  # it fails under every premise
 
-    def doubt(self) -> Finding | None:
-        grounds, work = self.grounds, MODEL_WORK * self.grounds.effort
-        escaped = _escaped(self.claim, self.note)
-        explained = frozenset().union(*(each.condition.free for each in self.note.premises if each.origin == "text"))
-        if not (self.note.accounted or escaped or self.claim.op not in RELATIONS) and all(self._private(explained)):
+    def doubt(self, may_hold: bool) -> Finding | None:
+        """`may_hold` says that some of the facts left it no counter-model, so that none may be left out."""
+        note, work = self.note, MODEL_WORK * self.grounds.effort
+        evidence = "escaped" if _escaped(self.claim, note) else "accounted" if note.accounted else ""
+        if not evidence and self.claim.op in RELATIONS and all(self._private(self.met)):
             return None
-        # A fact with names of its own can mostly be met through them, and may be too much for a small model.
-        premises, certificate = self.note.premises, None
-        close = [at for at in self.everything if premises[at].condition.free <= self.claim.free]
-        for chosen in dict.fromkeys((self.everything, tuple(close))):
-            self.everything = chosen
-            problem = grounds.posed(self.everything)
-            self.hunt = Hunt(problem, self.budget)
-            if certificate := self.hunt.counter_model(work, proof_of):
-                break
+        if not self.hunt.looks_false(work, roughly=True):
+            self.complete = False
+            if self.hunt.agreed >= SUPPORT:
+                return self.grounds.given_more()
+            if may_hold or not any(self._fails_under(fewer, work / 2) for fewer in self._fewer()):
+                return None
+        mended = self._mended()
+        if mended and _widens_a_sum(self.claim, mended[0]):
+            return None
+        if not mended and not (evidence == "escaped" or (evidence and self.complete)):
+            return None
+        for other in note.readings:
+            if not Hunt(self.grounds.posed(self.met, other), self.budget).looks_false(work):
+                return None
+        if (outcome := self._refutation(work)) is None:
+            return None
+        if is_rounded(self.grounds.posed(self.met), outcome, self.grounds.effort):
+            return Finding("rounded", outcome)
+        used = tuple(at for at in self.met if note.premises[at].origin != "possible")
+        if not mended:
+            return Finding("doubted", outcome, used, evidence=evidence)
+        edit, evidence = mended
+        return Finding("doubted", replace(outcome, cites=frozenset()), used, edit, evidence)
+
+    def _fewer(self) -> Iterator[tuple[int, ...]]:
+        """A fact with names of its own can mostly be met through them, and may be too much for a small model."""
+        premises, last = self.note.premises, self.met
+        close = [at for at in last if premises[at].condition.free <= self.claim.free]
+        plain = [at for at in close if premises[at].origin != "text" or premises[at].granted or premises[at].defines]
+        return iter(fewer for fewer in dict.fromkeys((tuple(close), tuple(plain))) if fewer != last)
+
+    def _fails_under(self, premises: tuple[int, ...], work: float) -> bool:
+        self.met, self.hunt = premises, Hunt(self.grounds.posed(premises), self.budget)
+        return self.hunt.looks_false(work, roughly=True)
+
+    def _refutation(self, work: float) -> Outcome | None:
+        """An exact model, which the kernel has checked. It may leave out facts that only floats could meet."""
+        certificate, fewer = self.hunt.counter_model(work, proof_of), self._fewer()
+        while certificate is None and (premises := next(fewer, None)) is not None:
+            certificate = self.hunt.counter_model(work, proof_of) if self._fails_under(premises, work / 2) else None
         if certificate is None or certificate.verdict != "refuted":
             return None
-        if not all(
-            Hunt(grounds.posed(self.everything, other), self.budget).looks_false(work) for other in self.note.readings
-        ):
-            return None
         try:
-            outcome = judged(problem, certificate)
+            return judged(self.grounds.posed(self.met), certificate)
         except Rejected:
             return None
-        if is_rounded(problem, outcome, grounds.effort):
-            return Finding("rounded", outcome)
-        used = tuple(at for at in self.everything if self.note.premises[at].origin != "possible")
-        if mended := self._mended():
-            edit, proof = mended
-            return Finding("doubted", replace(outcome, cites=frozenset()), tuple(sorted({*used, *proof.used})), edit)
-        complete = len(self.everything) == len(premises)
-        evidence = "accounted" if self.note.accounted and complete else "escaped" if escaped else ""
-        return Finding("doubted" if evidence else "fails", outcome, used, evidence=evidence)
 
-    def _private(self, explained: frozenset[Term], claim: Term | None = None) -> tuple[frozenset[Term], ...]:
-        """For each side, the names that neither the other side nor a fact speaks of."""
+    def _private(self, used: tuple[int, ...], claim: Term | None = None) -> tuple[frozenset[Term], ...]:
+        """For each side, the names that neither the other side nor one of these facts speaks of."""
+        facts = (self.note.premises[at] for at in used)
+        tying = (each for each in facts if each.origin == "text" or each.condition.op == "in")
+        explained = frozenset().union(*(each.condition.free for each in tying))
         left, right = (side.free for side in (self.claim if claim is None else claim).args[:2])
         return left - right - explained, right - left - explained
 
-    def _mended(self) -> tuple[Edit, Finding] | None:
+    def _mended(self) -> tuple[Edit, str] | None:
+        """An edit, and whether it is "proved" or only "tested"."""
         if self.claim.size > LARGEST:
             return None
-        grounds, hunt = self.grounds, self.hunt
-        stop = self.budget.left - EDITS_WORK * grounds.effort
-        alive = []
-        for edit in edits(self.claim):
-            if self.budget.left > stop and self._is_telling(edit) and hunt.survives(self._inner(edit.claim)):
-                alive.append(edit)
-        # An edit after which both sides are equal is the likeliest.
-        exact = [edit for edit in alive if self._is_exact(edit)]
-        proofs = 0
-        for edit in [*exact, *(edit for edit in alive if edit not in exact)][:MOST_SCREENED]:
-            if not hunt.survives(self._inner(edit.claim)):
+        tested, proofs = None, 0
+        for edit in self._likely():
+            inner = self._inner(edit.claim)
+            support = self.hunt.support(inner, TEST_WORK * self.grounds.effort) if self.hunt.survives(inner) else -1
+            if support < 0:
                 continue
-            weakly = [at for at, premise in enumerate(self.note.premises) if premise.origin != "possible"]
-            if Hunt(grounds.posed(weakly, edit.claim), self.budget).looks_false(SCREEN_WORK):
-                continue
-            proof = grounds.prove(edit.claim)
-            if proof.state == "decided" and self._is_evidence(edit, proof, edit in exact):
-                return edit, proof
-            if (proofs := proofs + 1) == MOST_PROOFS:
+            if (proofs := proofs + 1) > MOST_PROOFS:
                 break
-        return None
+            sieve = self.grounds.sieve(edit.claim)
+            proof = self.grounds.prove(sieve, 1 / proofs**2)
+            if proof.state == "decided" and self._is_evidence(edit, proof.used):
+                return edit, "proved"
+            needed = tuple(sieve.enough or ())
+            is_sure = proof.state in ("open", "holds") and support >= SUPPORT and (needed or not sieve.needs_facts)
+            if is_sure and not tested and self._is_evidence(edit, needed) and edit.claim.op in RELATIONS:
+                tested = edit, "tested"
+        return tested
+
+    def _likely(self) -> list[Edit]:
+        """The edits that the models bear out: first those that make both sides equal, then those that just suffice."""
+        hunt, work = self.hunt, SCREEN_WORK * self.grounds.effort
+        stop = self.budget.left - EDITS_WORK * self.grounds.effort
+        exact, sharp, loose = list[Edit](), list[Edit](), list[Edit]()
+        for edit in edits(self.claim):
+            self.budget.left -= 2 * edit.claim.size
+            if self.budget.left < stop or len(exact) == MOST_PROOFS:
+                break
+            if not self._is_telling(edit) or not hunt.survives(inner := self._inner(edit.claim)):
+                continue
+            sharp = [other for other in sharp if hunt.survives(self._inner(other.claim))]
+            if not self._is_exact(edit) and (len(sharp) >= MOST_KEPT or not self._is_evidence(edit, self.met)):
+                continue
+            if hunt.support(inner, work) < 0 or self._is_trivial(edit):
+                continue
+            if self._is_exact(edit) and hunt.support(self._inner(_equality(edit.claim)), work) >= 0:
+                exact.append(edit)
+            elif not self._is_evidence(edit, self.met):
+                continue
+            elif self._is_sharp(edit):
+                sharp += [edit] * (hunt.support(inner, 3 * work) >= 0)
+            elif edit.kind in ("constant", "factor", "limit", "power"):
+                loose.append(edit)
+        return [*exact, *sharp, *loose[:MOST_KEPT]]
+
+    def _is_sharp(self, edit: Edit) -> bool:
+        """Half of the change is not enough."""
+        if edit.side is None or edit.claim.op not in RELATIONS:
+            return True
+        sides = list(edit.claim.args)
+        sides[edit.side] = (sides[edit.side] + self.claim.args[edit.side]) / 2
+        halfway = self._inner(edit.claim.with_args(sides))
+        return not self.hunt.survives(halfway) or self.hunt.support(halfway, SCREEN_WORK * self.grounds.effort) < 0
 
     def _inner(self, claim: Term) -> Term:
-        return self.grounds.posed(self.everything, claim).claim
+        premises = self.note.premises
+        return self.grounds.posed([at for at in self.met if premises[at].pointwise], claim).claim
 
     def _is_exact(self, edit: Edit) -> bool:
-        claim = edit.claim
-        return claim.op in ("=", "same", "<=>") or (
-            claim.op in RELATIONS and self.hunt.survives(self._inner(Term("=", claim.args)))
-        )
+        return edit.side is not None and self.hunt.survives(self._inner(_equality(edit.claim)))
 
     def _is_telling(self, edit: Edit) -> bool:
-        """An edit that leaves nothing to prove, or drops a name, may only hide what the text knows of that name."""
-        claim = edit.claim
-        if len(claim.args) == 2 and canonical(claim.args[0]) is canonical(claim.args[1]):
+        """An edit that drops a name may only hide what the text knows of that name."""
+        if (edit.claim.op == "=>" and edit.side == 0) or (edit.kind == "name" and not self.complete):
             return False
-        if claim.op == "=>" and edit.side == 0:
-            return False
-        return claim.free == self.claim.free or (edit.kind == "name" and edit.old.name in _bound_names(self.claim))
+        if edit.new.op == "E" and edit.side is not None and not is_random(self.claim.args[edit.side]):
+            return False  # a mean inside a mean stands in for independence
+        return edit.claim.free == self.claim.free or (edit.kind == "name" and edit.old.name in _bound_names(self.claim))
 
-    def _is_evidence(self, edit: Edit, proof: Finding, exact: bool) -> bool:
-        """Any bound can be made so weak that it holds. That tells nothing unless the proof knows what each name is."""
-        note = self.note
-        if note.accounted or edit.claim.op not in RELATIONS or (exact and edit.side is not None):
+    def _is_trivial(self, edit: Edit) -> bool:
+        """Nobody writes a step whose sides are the same, or one of which is a long way to write 0."""
+        claim = edit.claim
+        if len(claim.args) != 2 or claim.op in BINDERS:
+            return False
+        if shape(claim.args[0]) == shape(claim.args[1]):
             return True
-        used = [note.premises[at].condition.free for at in proof.used if note.premises[at].origin == "text"]
-        unexplained = self._private(frozenset().union(*used), edit.claim)
-        if edit.side is None:
-            return not all(unexplained) and not (note.wary and self.claim.op == "=")
-        return not any(unexplained)
+        if claim.op not in RELATIONS or edit.side is None:
+            return False
+        side, other = claim.args[edit.side], claim.args[1 - edit.side]
+        return bool(other.free) and self.hunt.support(self._inner(Term("=", (side, ZERO))), SCREEN_WORK / 2) > 0
+
+    def _is_evidence(self, edit: Edit, used: tuple[int, ...]) -> bool:
+        """Any bound can be made so weak that it holds. That tells nothing unless the facts say what each name is."""
+        note = self.note
+        if edit.claim.op not in RELATIONS or self._is_exact(edit) or (note.accounted and self.complete):
+            return True
+        unexplained = self._private(used, edit.claim)
+        if edit.side is not None:
+            return self.complete and not any(unexplained)
+        if self.claim.op == "=":
+            return self.complete and not any(unexplained) and not note.wary
+        return not all(unexplained)
+
+
+def _equality(claim: Term) -> Term:
+    return Term("=", claim.args) if claim.op in RELATIONS else claim
 
 
 def _bound_names(term: Term) -> set[str]:
     return {part.args[0].name for part in subterms(term) if part.op in BINDERS}
 
 
+def _widens_a_sum(claim: Term, edit: Edit) -> bool:
+    """`Σ_t a_t - b` may have b inside the sum, and then the step is right as it stands."""
+    sums = [part.args[0] for part in subterms(claim) if part.op in ("+", "-") and part.args[1] is edit.old]
+    factor = edit.new.free - edit.old.free
+    return edit.kind == "factor" and any(each.op == "sum" and factor & each.args[1].free for each in sums)
+
+
 def _escaped(claim: Term, note: Note) -> bool:
-    """Does one side of an equation use an index both inside and outside its sum, while the other side has none free?"""
+    """Is an index of a sum also free on just one side of an equation?"""
     if claim.op != "=":
         return False
     said = {name.name for premise in note.premises if premise.origin == "text" for name in premise.condition.free}
     for side, other in (claim.args, claim.args[::-1]):
         free = {name.name for name in side.free} - {name.name for name in other.free} - said
-        if free & _bound_names(side):
+        # "The sum of the x_i is n x_i" is a way to say that they are all equal.
+        alike = any(part.op in BINDERS and part.args[2] in set(subterms(side)) for part in subterms(other))
+        if free & _bound_names(side if note.wary or alike else claim):
             return True
     return False

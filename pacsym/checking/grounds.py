@@ -7,17 +7,21 @@ from decimal import Decimal
 from flint import fmpq
 
 from pacsym.checking.decide import Outcome, decide, judged
+from pacsym.checking.sieve import Sieve, meter
 from pacsym.kernel import Rejected, judge
 from pacsym.notes.edits import Edit
 from pacsym.notes.note import Note, given
+from pacsym.search.refute.structures import Hunt
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, is_wide_step
 from pacsym.terms.term import FALSE, ZERO, Term, call, number, subterms
 from pacsym.terms.term import replace as replace_term
+from pacsym.terms.typing import is_wide
 
 # Shares of the effort. Most relations of a book are not decided, and each of those takes all that it is given.
 GLANCE, WIDE, SCALAR = 0.02, 0.08, 0.3
-MOST_RESULTS, FEW_RESULTS = 7, 2  # facts in one attempt, beside the signs of names
+FEW_RESULTS = 2  # facts that are offered for a step that seems to need none
+FIT_WORK = 60_000
 FAILURES = ("refuted", "undefined")
 
 
@@ -29,7 +33,9 @@ class Finding:
     "contradiction"  the premises in `used` contradict each other
     "possible"       it holds given `used`, which the text does not grant
     "fails"          it has a counter-model under the premises in `used`
-    "doubted"        and there is evidence that nothing is missing: `edit`, or what `evidence` says
+    "doubted"        and there is `evidence` that nothing is missing: "proved" or "tested" of an `edit`, "accounted"
+                     or "escaped"
+    "holds"          it has no proof, and needs no fact to hold in every small model
     "open", "rounded", "ambiguous"
     """
 
@@ -45,15 +51,6 @@ class Grounds:
 
     def __init__(self, problem: Problem, note: Note, effort: float) -> None:
         self.problem, self.note, self.effort = problem, note, effort
-        self.fails_alone = False  # it has a counter-model under the signs of its names
-        weak = [at for at, premise in enumerate(note.premises) if premise.origin != "possible"]
-        self.conventions = [at for at in weak if note.premises[at].origin != "text"]
-        self.signs = [at for at in weak if at not in self.conventions and self._is_sign(at)]
-        self.results = [at for at in weak if at not in self.conventions and at not in self.signs]
-
-    def _is_sign(self, at: int) -> bool:
-        premise = self.note.premises[at]
-        return premise.granted and premise.condition.size <= 12 and premise.condition.free <= self.problem.claim.free
 
     def posed(self, used: Sequence[int], claim: Term | None = None) -> Problem:
         problem = self.problem if claim is None else replace(self.problem, claim=claim)
@@ -61,25 +58,46 @@ class Grounds:
 
     def attempt(self, used: Sequence[int], claim: Term | None = None, share: float = 1.0) -> Outcome:
         problem = self.posed(used, claim)
-        hard = not (self.note.excuse or not self.note.is_claim)
-        effort = GLANCE if not hard else WIDE if is_wide_step(problem) or len(used) > 12 else SCALAR
+        effort = GLANCE if not self.note.is_claim else WIDE if is_wide_step(problem) or len(used) > 12 else SCALAR
         return decide(problem, effort=self.effort * effort * share, suggest=False)
 
-    def prove(self, claim: Term | None = None, share: float = 1.0) -> Finding:
-        """With the signs of its names alone, and then with what the text has shown and defined."""
-        names = (self.problem.claim if claim is None else claim).free
-        own = [at for at in self.conventions if self.note.premises[at].condition.free <= names] + self.signs
-        found = self._tried(own, claim, share)
-        self.fails_alone |= claim is None and found.state == "fails"
-        if found.state == "decided" or not self.results:
-            return found
-        if found.state != "open":
-            many = [*self.conventions, *self.signs, *self.results[:MOST_RESULTS], *self._more_signs()]
-            found = self._tried(many, claim, share)
-            if found.state in ("decided", "fails") or len(self.results) <= FEW_RESULTS:
+    def sieve(self, claim: Term | None = None) -> Sieve:
+        return Sieve(self.problem if claim is None else replace(self.problem, claim=claim), self.note, self.effort)
+
+    def prove(self, sieve: Sieve, share: float = 1.0) -> Finding:
+        """With the signs of its names alone, or with as few facts of the text as leave it no small counter-model."""
+        claim = sieve.problem.claim
+        if sieve.test([]) != "fails":
+            found = self._tried(sieve.with_signs([]), claim, share)
+            found = replace(found, state="holds") if found.state == "open" and sieve.test([]) == "holds" else found
+            if found.state == "decided" or not sieve.results:
                 return found
-        few = self._tried([*own, *self.results[:FEW_RESULTS]], claim, share)
-        return few if few.state == "decided" else found
+            if found.state != "fails":
+                if found.state == "holds" and not sieve.has_a_side(sieve.results[0]):
+                    return found
+                few = self._tried(sieve.with_signs(sieve.results[:FEW_RESULTS]), claim, share / 2)
+                return few if few.state == "decided" else found
+        sieve.needs_facts = True
+        if sieve.test(sieve.results) == "fails" and sieve.is_exact(sieve.results):
+            return Finding("fails", Outcome("unknown", ""), tuple(sieve.with_signs(sieve.results)))
+        for offered in sieve.offers():
+            found = self._tried(sieve.with_signs(offered), claim, share)
+            if found.state == "decided":
+                break
+            share /= 2
+        return found
+
+    def given_more(self) -> Finding | None:
+        """A proof from what the author may have meant, so that the report can say what is missing."""
+        premises = self.note.premises
+        if not (possible := {at for at, premise in enumerate(premises) if premise.origin == "possible"}):
+            return None
+        taken = tuple(replace(each, origin="text") if at in possible else each for at, each in enumerate(premises))
+        wider = Grounds(self.problem, replace(self.note, premises=taken), self.effort)
+        found = wider.prove(wider.sieve(), 0.25)
+        if found.state != "decided":
+            return None
+        return replace(found, state="possible") if possible & set(found.used) else found
 
     def _tried(self, offered: list[int], claim: Term | None, share: float) -> Finding:
         used = sorted(set(offered))
@@ -91,9 +109,6 @@ class Grounds:
         if outcome.verdict == "vacuous":
             return Finding("contradiction", outcome, self.needed(used, outcome, claim))
         return Finding("fails" if outcome.verdict in FAILURES else "open", outcome, tuple(used))
-
-    def _more_signs(self) -> list[int]:
-        return [at for at in self.results[MOST_RESULTS:] if self.note.premises[at].condition.size <= 12]
 
     def _without_contradiction(
         self, used: list[int], outcome: Outcome, claim: Term | None, share: float
@@ -114,6 +129,8 @@ class Grounds:
             tight = replace(self.posed(used, FALSE), claim=FALSE, assumptions=(*self.problem.assumptions, *strict))
             if decide(tight, effort=self.effort * GLANCE, suggest=False).verdict in ("proved", "vacuous"):
                 return Finding("contradiction", outcome, used)
+        if not self._numbers_fit(used):
+            return Finding("contradiction", outcome, used)
         if len(used) < len(offered):
             warning = outcome.warning if any(each.origin == "text" for each in premises) else None
             outcome = (
@@ -122,6 +139,17 @@ class Grounds:
                 else outcome
             )
         return Finding("decided", outcome, used)
+
+    def _numbers_fit(self, used: Sequence[int]) -> bool:
+        """Two equations may contradict each other in a way that no prover sees, so some values must meet them all."""
+        premises = [self.note.premises[at] for at in used]
+        plain = [each for each in premises if not is_wide(each.condition) and not each.pointwise]
+        equations = [each for each in plain if each.origin == "text" and each.condition.op == "="]
+        defined = {each.condition.args[0] for each in equations if each.defines}
+        if len(equations) < 2 or len(defined) == len(equations):
+            return True
+        hunt = Hunt(given(Problem(FALSE), plain), meter())
+        return hunt.looks_false(FIT_WORK, roughly=True) or bool(hunt.obstacle)
 
     def needed(self, offered: Sequence[int], outcome: Outcome, claim: Term | None = None) -> tuple[int, ...]:
         """The premises without which the kernel refuses the proof."""
@@ -149,9 +177,9 @@ class Grounds:
 
     def as_declared(self) -> Finding:
         """Comments declare all of its names, so a failure is a refutation, unless the text gives the step."""
-        note = self.note
+        note, sieve = self.note, self.sieve()
         effort = self.effort * (GLANCE if note.excuse or not note.is_claim else 1)
-        used = self.signs
+        used = sieve.with_signs([])
         outcome = decide(self.posed(used), effort=effort, suggest=not note.excuse)
         if outcome.verdict == "vacuous" and used:  # the comments overrule the text
             used, outcome = [], decide(self.problem, effort=effort, suggest=not note.excuse)
@@ -162,7 +190,7 @@ class Grounds:
         if is_rounded(self.posed(used), outcome, self.effort):
             return Finding("rounded", outcome)
         possible = [at for at, premise in enumerate(note.premises) if premise.origin == "possible"]
-        for more in filter(None, (self.results, *([at, *self.results] for at in possible[:3]))):
+        for more in filter(None, (sieve.results, *([at, *sieve.results] for at in possible[:3]))):
             offered = sorted({*used, *more})
             if (other := self.attempt(offered)).verdict == "proved":
                 found = self._proved(offered, other, None)
@@ -172,7 +200,7 @@ class Grounds:
     def readings(self) -> Finding:
         words = {"proved": " (holds)", "refuted": " (fails)", "undefined": " (can be undefined)"}
         claims = (self.problem.claim, *self.note.readings)
-        verdicts = [self.attempt([*self.conventions, *self.signs], claim, 0.3).verdict for claim in claims]
+        verdicts = [self.attempt(self.sieve(claim).with_signs([]), claim, 0.3).verdict for claim in claims]
         if self.note.excuse and "proved" not in verdicts:
             verdicts = [""] * len(verdicts)
         ways = [show(claim) + words.get(verdict, "") for claim, verdict in zip(claims, verdicts, strict=True)]

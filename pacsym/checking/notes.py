@@ -48,7 +48,7 @@ class NoteSteps:
                 found = yield from self.decide(posed)
                 seconds += found.seconds
                 result = found if result is None or found or not result.doubt else result
-                if found:
+                if found or found.step.note.holds:
                     break
             assert result is not None
             wrong = yield from self._failures(result.step.note)
@@ -74,9 +74,10 @@ class NoteSteps:
         """A slip in one line of a chain spoils the link after it too, and is reported once."""
         posed = result.step.note
         before = posed.draft.link.before
-        if not result.doubt or before not in self.steps or (posed.edit and posed.edit.side != 0):
+        if not result.doubt or before not in self.steps or not (yield from self._fails(before)):
             return result
-        if not (yield from self._fails(before)):
+        earlier = (yield self.task(self.steps[before])).step.note.edit
+        if posed.edit and posed.edit.side != 0 and not (earlier and earlier.side == 1):
             return result
         reason = f"its left side is the one that is doubted on line {before.place.line}"
         step = replace(result.step, note=replace(posed, spoilt=True))
@@ -91,7 +92,7 @@ def result_of(step: Step, found: dict[str, Any], seconds: float) -> StepResult:
     """`found` has the fields of a result, and the `state`, `used`, `edit` and `evidence` of a worker's finding."""
     found = dict(found)
     state, used, edit, evidence = (found.pop(key) for key in ("state", "used", "edit", "evidence"))
-    posed = replace(step.note, used=used, edit=edit)
+    posed = replace(step.note, used=used, edit=edit, holds=state == "holds")
     conditions = (posed.note.premises[at].condition for at in used)
     step = replace(step, note=posed, assumptions=tuple(dict.fromkeys((*step.assumptions, *conditions))))
     given = tuple(Given(*each) for each in messages.given(posed))
@@ -103,8 +104,8 @@ def result_of(step: Step, found: dict[str, Any], seconds: float) -> StepResult:
         result.verdict, result.certificate = "unknown", None
         result.reason = messages.failure(posed, result.point or {}, bool(result.model and list(result.model.tables())))
         fix = source_edit(posed) if edit else None
-        result.fix = fix and Fix(*fix)
-        result.suggestion = messages.mending(posed, fix) if edit else None
+        result.fix = Fix(*fix) if fix and evidence == "proved" else None
+        result.suggestion = messages.mending(posed, fix, evidence == "proved") if edit else None
         result.doubt = f"{result.reason}; {result.suggestion or messages.evidence(evidence)}"
         return result
     if state == "ambiguous":

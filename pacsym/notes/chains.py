@@ -48,6 +48,10 @@ class Link:
         return self.is_arrow or self.before is not None or self.after is not None
 
     @property
+    def head(self) -> Link:
+        return self.first or self
+
+    @property
     def sides(self) -> tuple[Nodes, Nodes]:
         at = next(at for at, node in enumerate(self.nodes) if node is self.sign)
         return self.nodes[:at], self.nodes[at + 1 :]

@@ -46,6 +46,15 @@ def base_name(nodes: Nodes) -> frozenset[str]:
     return whole - names(nodes[0].sub or ()) - names(nodes[0].sup or ()) or whole if nodes else whole
 
 
+def bound_in(nodes: Nodes) -> frozenset[str]:
+    """The names under its sums, suprema, means and the like."""
+    operators = [node for node in walk(nodes) if node.sub and (node.kind != "letter" or "double-struck" in node.style)]
+    below = [node.sub or () for node in operators if node.kind != "group"]
+    pairs = [side for sub in below if len(sub) == 3 and sub[1].sign in ("≠", "<", ",") for side in (sub[:1], sub[2:])]
+    indices = [side for side in pairs if side[0].text in _INDICES]
+    return frozenset().union(*(base_name(Clause(sub).name) for sub in (*below, *indices)))
+
+
 def is_constant(nodes: Nodes) -> bool:
     return not any(node.kind in ("letter", "text") for node in walk(nodes))
 
@@ -59,8 +68,24 @@ def is_sign_or_membership(nodes: Nodes) -> bool:
     if len(nodes) < 3 or not is_name(nodes[:1]):
         return False
     bound = "".join(node.sign or "?" for node in nodes[1:])
-    listed = nodes[1].sign == "=" and any(node.sign == "…" for node in nodes)
-    return nodes[1].sign in ("∈", "⊂", "⊆", "∼", ":") or bound in (">0", "≥0") or listed or _is_count(nodes, bound)
+    is_member = nodes[1].sign in ("∈", "⊂", "⊆", "∼", ":") or is_listing(nodes)
+    return is_member or bound in (">0", "≥0") or _is_count(nodes, bound)
+
+
+def is_listing(nodes: Nodes) -> bool:
+    """Like k = 0, 1, …, T."""
+    signs = [node.sign for node in nodes]
+    return (
+        len(nodes) > 4 and signs[1] == "=" and "," in signs[3:6] and "…" in signs and nodes[0].bare and not nodes[2].sub
+    )
+
+
+def with_assignment(nodes: Nodes) -> Nodes:
+    """`x_{t+1} ← x_t - g` defines a member of a sequence. `x ← x - g` says nothing that holds."""
+    left, *rest = split(nodes, "←")
+    if len(rest) != 1 or not left or left[0].bare or has_sign(left) or left[0] in walk(rest[0]):
+        return nodes
+    return (*left, replace(nodes[len(left)], text=DEFINES), *rest[0])
 
 
 def _is_count(nodes: Nodes, bound: str) -> bool:

@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 
 from pacsym.terms import build
 from pacsym.terms.definedness import defined
-from pacsym.terms.term import INT, REAL, Term, all_of, call, conjuncts, fresh, subterms, var, variables
+from pacsym.terms.term import INT, ONE, REAL, ZERO, Term, all_of, call, conjuncts, fresh, subterms, var, variables
 from pacsym.terms.types import arrow, is_arrow, is_set
 from pacsym.terms.typing import member_type, type_of, whole
+from pacsym.terms.vocabulary.probability import is_random
 
 COUNTS = frozenset(("m", "n", "d"))
 WHOLE_COUNTS = frozenset(("N", "T", "K", "M"))  # where they are integers
@@ -30,7 +31,7 @@ def _is_sequence(name: Term) -> bool:
 
 
 def _each(function: Term, condition: Callable[[Term], Term]) -> Term:
-    of, indices = function.sort, []
+    of, indices = function.sort, list[Term]()
     while is_arrow(of):
         indices.append(var(f"i{len(indices) or ''}", of.args[0]))
         of = of.args[1]
@@ -91,10 +92,16 @@ def domain(claim: Term) -> list[Term]:
 def possible(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]:
     """For a counter-model: all that an author could have meant and not said."""
     scalars = {name.name: name for name in names if _is_scalar(name)}
+    # Nobody writes the absolute value of what cannot be negative.
+    signed = {_head(part.args[0]) for part in subterms(claim) if part.op == "abs"}
     for name in names:
-        if name in ranged or name.name[0] == '"':
+        if name.name[0] == '"' or name in signed or (name in ranged and _letter(name) not in POSITIVE):
             continue
-        if _is_scalar(name):
+        if name in ranged and _is_scalar(name):
+            yield name >= 0
+        elif _is_sequence(name) and name.name == "y":
+            yield _each(name, lambda label: call("=", call("abs", label), ONE))
+        elif _is_scalar(name):
             yield name >= 2 if name.sort is INT and (name.name in COUNTS | WHOLE_COUNTS) else name > 0
             yield from [name < 1] * (name.sort is REAL and _letter(name) in PERHAPS_SMALL)
         elif is_arrow(name.sort) and _gives_reals(name.sort):
@@ -105,6 +112,28 @@ def possible(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term
     yield from (
         part.args[1] <= part.args[0] for part in subterms(claim) if part.op == "binomial" and part.free <= claim.free
     )
+
+
+def other_meanings(claim: Term, facts: list[Term]) -> Iterator[Term]:
+    """For a counter-model: some authors call only centred variables sub-Gaussian, and a star marks a minimiser."""
+    parts = list(subterms(claim, *facts))
+    for part in parts:
+        if part.op == "subgaussian" and part.args[0].op == "var" and (mean := call("E", part.args[0])) not in parts:
+            yield call("=", mean, ZERO)
+    known = claim.free.union(*(fact.free for fact in facts))
+    values = [part for part in parts if part.op == "apply" and len(part.args) == 2 and part.free <= known]
+    for best in values:
+        function, point = best.args
+        is_known = any(point in fact.free and fact.op == "forall" for fact in facts)
+        if point.op == function.op == "var" and point.name.endswith("_star") and type_of(best) is REAL:
+            if is_known or "hat" in function.name:
+                continue
+            others = (each for each in values if each.args[0] is best.args[0] and each is not best)
+            yield from (best <= other for other in others if not is_random(best))
+
+
+def _head(term: Term) -> Term:
+    return term.args[0] if term.op == "apply" else term
 
 
 def _gives_reals(of: Term) -> bool:

@@ -10,7 +10,8 @@ from pacsym.notes.facts import Theorem
 from pacsym.notes.meaning import Comments, keyword_of
 from pacsym.notes.scopes import Scopes
 from pacsym.notes.sentences import DISPLAY, INLINE, REFERENCE, Sentence, outline
-from pacsym.notes.telling import Site, Telling
+from pacsym.notes.sites import Site
+from pacsym.notes.telling import Telling
 from pacsym.readers.latex.macros import Expander
 from pacsym.readers.latex.nodes import Nodes, Unreadable
 from pacsym.readers.latex.parsing import parse

@@ -1,6 +1,7 @@
 """The small edits by which people's formulas differ from what they meant."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import fmpq
@@ -17,6 +18,7 @@ _PAIRS = (
 )  # fmt: skip
 _SUMS = ("+", "-", "plus", "minus")
 _PRODUCTS = ("*", "/", "neg", "scale", "shrink", "opposite")
+_MISTAKEN = {"+": ("*",), "*": ("+", "/"), "/": ("*",)}
 TWO = number(2)
 
 
@@ -29,26 +31,32 @@ class Edit:
     new: Term
     claim: Term
     side: int | None
-    rank: int  # the lower, the likelier
 
 
-def edits(claim: Term) -> list[Edit]:
+def edits(claim: Term) -> Iterator[Edit]:
     """The likeliest first."""
-    found: dict[Term, Edit] = {}
-    factors = [name for name in variables(claim) if _is_number(name) and name.name[0] != '"'][:6]
-    factors += [part for part in subterms(claim) if part.op == "count" and part.free <= claim.free][:1]
+    names = variables(claim)
+    factors = [name for name in names if _is_number(name) and name.name[0] != '"'][:6]
+    factors += [part for part in subterms(claim) if part.op in ("count", "size") and part.free <= claim.free][:1]
+    members = [part for part in subterms(claim) if _is_member(part)][:6]
+    changes = []
     for path, term, parent, bound in _sites(claim, (), None, ()):
-        for rank, kind, new in _changes(term, parent, path, factors, (*variables(claim), *bound)):
-            if kind in ("sign", "factor", "power", "mark") and new.size > term.size and _in_limit(claim, path):
-                continue
-            edited = _with(claim, path, new)
-            try:
-                type_of(edited)
-            except IllTyped:
-                continue
-            if edited is not claim and edited.free <= claim.free and (edited not in found or rank < found[edited].rank):
-                found[edited] = Edit(kind, term, new, edited, path[0] if path else None, rank)
-    return sorted(found.values(), key=lambda edit: (edit.rank + (edit.side == 0), edit.new.size - edit.old.size))
+        local = [each for each in (*bound, *members) if each.free <= claim.free.union(bound) and _is_number(each)]
+        for rank, kind, new in _changes(term, parent, path, [*factors, *local], (*names, *bound)):
+            if not (kind in ("sign", "factor", "power", "mark") and new.size > term.size and _in_limit(claim, path)):
+                changes.append((rank + (path[:1] == (0,)), new.size - term.size, kind, path, term, new))
+    seen = {claim}
+    for *_, kind, path, term, new in sorted(changes, key=lambda change: change[:2]):
+        if (edited := _with(claim, path, new)) in seen or not edited.free <= claim.free:
+            continue
+        seen.add(edited)
+        with suppress(IllTyped):
+            type_of(edited)
+            yield Edit(kind, term, new, edited, path[0] if path else None)
+
+
+def _is_member(term: Term) -> bool:
+    return term.op == "apply" and all(arg.op == "var" for arg in term.args) and term.args[-1].sort is INT
 
 
 def _sites(
@@ -104,8 +112,7 @@ def _changes(
         yield 0, "sign", args[0]
     if op in ("-", "minus", "/", "binomial") or (op == "apply" and len(args) == 3):
         yield 3, "order", term.with_args((*args[:-2], args[-1], args[-2]))
-    if op == "+":
-        yield 5, "operator", Term("*", args)
+    yield from ((5, "operator", Term(other, args)) for other in _MISTAKEN.get(op, ()))
     if op in BINDERS and args[2].op in BINDERS and op != args[2].op:
         inner = args[2]
         yield 4, "order", inner.with_args((*inner.args[:2], term.with_args((*args[:2], inner.args[2]))))
@@ -118,6 +125,8 @@ def _changes(
         yield 2 if args[0].op == "num" else 4, "factor", args[1]
     if op in ("^", "sqrt"):
         yield 2, "power", args[0]
+    if op == "abs":
+        yield 4, "mark", args[0]
     if above in ("var", "") or not (_is_number(term) or _is_vector(term)):
         return
     if _is_vector(term):
@@ -130,7 +139,11 @@ def _changes(
         else:
             yield from ((2, "limit", shifted) for shifted in (term + 1, term - 1))
     if is_index:
+        if above == "apply" and op == "var" and term.sort is INT:
+            yield from ((4, "limit", first) for first in (ZERO, ONE))
         return
+    if op == "var":
+        yield from ((5, "limit", shifted) for shifted in (term + 1, term - 1))
     if op not in ("num", "^", *_PRODUCTS, *_SUMS) and not (above == "^" and path[-1] == 0):
         yield 3, "power", call("^", term, TWO)
         yield 4, "power", call("sqrt", term)
@@ -142,10 +155,11 @@ def _changes(
         if op != "num":
             yield from ((2, "factor", each) for each in (TWO * term, term / TWO))
             yield from ((4, "factor", each) for each in (4 * term, term / 4))
+            yield from ((5, "factor", each) for each in (8 * term, term / 8))
         for factor in factors if term is not ONE or len(path) == 1 else ():
             yield from ((4, "factor", each) for each in (factor * term, term / factor))
         if op != "num" and above not in _SUMS:
-            yield from ((5, "mark", call(mark, term)) for mark in ("abs", "E") if mark not in (op, above))
+            yield from ((5, "mark", call(mark, term)) for mark in ("abs", "E", "exp", "log") if mark not in (op, above))
             yield from ((4, "power", each) for each in (call("sqrt", term), call("^", term, TWO)))
 
 
@@ -168,5 +182,8 @@ def _constants(value: fmpq) -> Iterator[tuple[int, fmpq]]:
         (3, value * 4),
         (3, value / 4),
         (3, value + 2),
+        (3, value - 2),
     ]
     yield from ((rank, each) for rank, each in near if each.q == 1 and each >= 0 and each != value)
+    if value > 1:
+        yield 4, 1 / value

@@ -38,6 +38,7 @@ class Fact:
     links: tuple[Link, ...] = ()  # the steps that it stands or falls with
     said_by: Link | None = None  # the display that supposes or defines it
     pointwise: bool = False  # if it is random, it holds at the outcome in hand and perhaps at no other
+    chosen: bool = False  # "setting t = 0" picks a value, and is no condition on the other names
     key: str = ""  # what it defines or gives a range, as written
     theorem: Theorem | None = None  # whose statement it is part of
     known: Known | None = None  # what was in mind where it was said
@@ -74,6 +75,7 @@ class Caution:
 
     kind: str
     names: frozenset[str]
+    order: int
 
 
 @dataclass(frozen=True)

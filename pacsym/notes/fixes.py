@@ -6,18 +6,18 @@ proved, up to the order and the brackets of sums and products.
 
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any
 
 from pacsym.notes.chains import Chains, Link, place_of
 from pacsym.notes.edits import Edit
 from pacsym.notes.meaning import Said, read
 from pacsym.notes.posing import Posed
+from pacsym.notes.shapes import shape
 from pacsym.readers.latex.nodes import Unreadable, walk
 from pacsym.readers.latex.parsing import parse
 from pacsym.readers.latex.symbols import symbol
 from pacsym.readers.latex.tokens import Token, tokenize
 from pacsym.terms.printing import show
-from pacsym.terms.term import Term, as_rational, canonical
+from pacsym.terms.term import Term, as_rational
 
 MOST_CANDIDATES = 300
 _SPELLINGS = {
@@ -38,7 +38,7 @@ def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
     """The line, the column, the old text and the new."""
     link, edit = posed.draft.link, posed.edit
     assert edit is not None and posed.setting is not None
-    wanted = _shape(canonical(edit.claim))
+    wanted = shape(edit.claim)
     # The left side of a link may stand in the display before it.
     tokens = link.formula.tokens
     for start, end, new in islice(dict.fromkeys(_changes(edit, tokens, _stretch(link, edit), posed)), MOST_CANDIDATES):
@@ -50,7 +50,7 @@ def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
         new += " " * (new[-1:].isalpha() and "\\" in new and end < len(tokens) and tokens[end].text[0].isalpha())
         new = " " * (new[:1].isalpha() and start > 0 and tokens[start - 1].text[0] == "\\") + new
         changed = [*tokens[:start], *(old[0].saying(each.text) for each in _expanded(new, old, posed)), *tokens[end:]]
-        if (claim := _reading(posed, changed)) is not None and _shape(canonical(claim)) == wanted:
+        if (claim := _reading(posed, changed)) is not None and shape(claim) == wanted:
             return old[0].line, old[0].column, text, new
     return None
 
@@ -195,38 +195,3 @@ def _spelling(name: str, posed: Posed) -> str:
     """As the author has typed a letter in this display."""
     typed = (token.text for token in posed.draft.link.formula.tokens if symbol(token.text) == name)
     return next(typed, name)
-
-
-def _shape(term: Term) -> Any:
-    """The same for terms that differ in the order and the grouping of sums and products."""
-    if term.op in ("+", "-", "plus", "minus"):
-        return ("sum", sorted(_summands(term, 1), key=repr))
-    if term.op in ("*", "/", "neg", "scale", "shrink", "opposite"):
-        return _product(term, 1)
-    return (term.op, term.key if not term.args else [_shape(arg) for arg in term.args])
-
-
-def _summands(term: Term, sign: int) -> list[Any]:
-    if term.op in ("+", "-", "plus", "minus"):
-        return _summands(term.args[0], sign) + _summands(term.args[1], sign if term.op in ("+", "plus") else -sign)
-    return [_product(term, sign)]
-
-
-def _product(term: Term, sign: int) -> Any:
-    coefficient: Any = sign
-    factors = []
-    pending = [(term, 1)]
-    while pending:
-        part, power = pending.pop()
-        if part.op in ("*", "scale", "/", "shrink"):
-            pending += [(part.args[0], power), (part.args[1], power if part.op in ("*", "scale") else -power)]
-        elif part.op in ("neg", "opposite"):
-            coefficient = -coefficient
-            pending.append((part.args[0], power))
-        elif part.op == "num" and part.value != 0:
-            coefficient = coefficient * part.value**power
-        else:
-            factors.append((_shape(part), power))
-    if coefficient == 1 and len(factors) == 1 and factors[0][1] == 1:
-        return factors[0][0]
-    return ("product", str(coefficient), sorted(factors, key=repr))

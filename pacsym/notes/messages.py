@@ -1,6 +1,7 @@
 """What is said of a step, in the author's notation."""
 
 from pacsym.notes.chains import CONDITION
+from pacsym.notes.facts import Fact
 from pacsym.notes.posing import Posed
 from pacsym.readers.latex.nodes import spelt
 from pacsym.terms.printing import show
@@ -58,15 +59,16 @@ def failure(posed: Posed, point: dict[Term, Term], has_model: bool) -> str:
     return f"it fails {where}".strip() + (f", given {lines}" if (lines := _lines(posed)) else "")
 
 
-def mending(posed: Posed, fix: tuple[int, int, str, str] | None) -> str:
+def mending(posed: Posed, fix: tuple[int, int, str, str] | None, is_proved: bool) -> str:
     edit = posed.edit
     assert edit is not None
+    holds = "is proved" if is_proved else "holds in every small model tried, though no proof was found,"
     if edit.kind == "relation":
         new, old = (_SIGNS.get(term.op, term.op) for term in (edit.new, edit.old))
-        return f"it is proved with {new} in place of {old}"
+        return f"it {holds} with {new} in place of {old}"
     if fix and edit.old.size > 12:
-        return f"it is proved with {fix[3].strip()} in place of {fix[2].strip()}"
-    return f"it is proved with {_written(posed, edit.new)} in place of {_written(posed, edit.old)}"
+        return f"it {holds} with {fix[3].strip()} in place of {fix[2].strip()}"
+    return f"it {holds} with {_written(posed, edit.new)} in place of {_written(posed, edit.old)}"
 
 
 def evidence(kind: str) -> str:
@@ -75,21 +77,28 @@ def evidence(kind: str) -> str:
     return "the text says nothing else of its names"
 
 
+def _origin(fact: Fact | None) -> str:
+    return f" (line {fact.place.line})" if fact else ""
+
+
 def missing(posed: Posed, state: str, tried: str) -> tuple[str, str | None]:
     """Why a step was not decided, and the comment that would help."""
     note, comment = posed.note, posed.draft.book.comment
     if state == "contradiction":
         if lines := _lines(posed):
-            return f"the facts on {lines} contradict each other or the assumptions, so they prove nothing", None
+            return (
+                f"the facts on {lines} contradict each other, or no values meet them, so they prove nothing",
+                None,
+            )
         return "it is defined only where it says nothing", None
     if state == "rounded":
         return "a rounded value, right to the digits shown", None
     if state == "possible":
-        conditions = ", ".join(
-            show(note.premises[at].condition) for at in posed.used if note.premises[at].origin == "possible"
-        )
+        more = [at for at in posed.used if note.premises[at].origin == "possible"]
+        said = [_written(posed, note.premises[at].condition) + _origin(posed.sources[at]) for at in more]
+        conditions = ", ".join(show(note.premises[at].condition) for at in more)
         advice = None if '"' in conditions else comment.format(f"assume {conditions}")
-        return f"it holds given {_lines(posed)}, which the text does not grant", advice
+        return f"it holds given {_listed('', said)}, which the text does not grant here", advice
     if note.excuse:
         return note.excuse, None
     if state != "fails":

@@ -2,34 +2,33 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache
-from typing import Any
 
 from pacsym.notes import conventions
 from pacsym.notes.chains import CONDITION, SKIPPED, Link
-from pacsym.notes.choice import Choice, choose, general_form
-from pacsym.notes.clauses import has_sign
+from pacsym.notes.choice import Choice, choose
 from pacsym.notes.conditions import constrains
 from pacsym.notes.discourse import Discourse
 from pacsym.notes.edits import Edit
-from pacsym.notes.facts import GRANTED, Fact
-from pacsym.notes.layout import is_range
+from pacsym.notes.facts import Fact
 from pacsym.notes.meaning import Meaning, Said, Setting, names, read
 from pacsym.notes.note import Note, Premise
+from pacsym.notes.premises import Premises
+from pacsym.notes.readings import Reader, Reading
 from pacsym.notes.relevance import connected, ranked
-from pacsym.notes.telling import Site
+from pacsym.notes.sites import Site
 from pacsym.readers.document import Step
-from pacsym.readers.latex.nodes import Nodes, Unreadable
+from pacsym.readers.latex.nodes import Unreadable
 from pacsym.readers.latex.symbols import DEFINES
-from pacsym.terms.term import REAL, RELATIONS, TRUE, Term, all_of, conjuncts, implies, subterms, variables
-from pacsym.terms.types import is_arrow
+from pacsym.terms.term import (
+    RELATIONS,
+    Term,
+    variables,
+)
 from pacsym.terms.typing import in_sorts
 from pacsym.terms.vocabulary.probability import is_random
 
-Reader = Callable[[Said, Sequence[Said], Setting], list[Meaning]]
-MOST_READINGS = 12  # in the search for the facts that agree with a step
 AROUND = 40  # earlier formulas that tell the types of a step's names
 
 
@@ -60,7 +59,7 @@ class Draft:
         """`without` are the steps that give no fact.
 
         The first has the facts that leave the step as it reads by itself. If others change what its letters are, the
-        second has them all.
+        second also has the most central of those.
         """
         link = self.link
         if link.skip == "unread":
@@ -69,11 +68,16 @@ class Draft:
         choice = choose(link, self.site, self.book.discourse.scopes, without)
         setting = self._setting(choice)
         try:
-            alone = _Reading(link.nodes, choice.typing, setting, reader)
+            alone = Reading(link.nodes, choice.typing, setting, reader)
             if not self.book.by_convention:
                 # What comments declare is read as they say, whatever the text around makes of its letters.
-                bare = _Reading(link.nodes, [], Setting(self.site.comments, conventions=False), reader)
-                alone = bare if bare.outline != alone.outline and _is_declared(bare.meanings[0], self.site) else alone
+                bare = Reading(link.nodes, [], Setting(self.site.comments, conventions=False), reader)
+                alone = (
+                    bare
+                    if bare.meanings[0].claim is not alone.meanings[0].claim
+                    and _is_declared(bare.meanings[0], self.site)
+                    else alone
+                )
         except Unreadable as problem:
             why = link.excuse if link.skip else str(problem)
             yield replace(step, skipped=why, note=Posed(self, skip=link.skip or "unread"))
@@ -85,9 +89,12 @@ class Draft:
         if whole is not None and whole.outline == alone.outline:
             yield self._step(step, choice, whole)
             return
-        yield self._step(step, choice, alone.with_compatible(choice.facts))
-        if whole is not None and not _is_declared(alone.meanings[0], self.site):
-            yield self._step(step, choice, whole)
+        agreeing = alone.with_compatible(choice.facts)
+        yield self._step(step, choice, agreeing)
+        if not _is_declared(alone.meanings[0], self.site):
+            wider = agreeing.with_facts([fact for fact in choice.facts if fact in (*choice.central, *agreeing.facts)])
+            if wider is not None and wider is not agreeing:
+                yield self._step(step, choice, wider)
 
     def _setting(self, choice: Choice) -> Setting:
         first, own = self.site.formulas
@@ -96,7 +103,7 @@ class Draft:
         around = (*neighbours, *formulas[own : own + 12], *formulas[max(first, own - AROUND) : own][::-1])
         return Setting(self.site.comments, self.book.by_convention, tuple(choice.hints), around)
 
-    def _step(self, step: Step, choice: Choice, reading: _Reading) -> Step:
+    def _step(self, step: Step, choice: Choice, reading: Reading) -> Step:
         meaning, context = reading.meanings[0], self.site.comments.context
         own = meaning.claim.free | in_sorts(meaning.claim)
         base = tuple(dict.fromkeys((*(each for each in _read_into(meaning) if each.free <= own), *context.assumptions)))
@@ -125,92 +132,21 @@ class Posed:
     setting: Setting | None = None
     used: tuple[int, ...] = ()  # once it is decided: the premises that the result rests on
     edit: Edit | None = None
+    holds: bool = False  # in every small model, under the signs of its names alone
     spoilt: bool = False  # it fails through the slip of the link before it
 
 
-class _Reading:
-    """A claim read together with some facts: each as it stands, in its general form, and its provisos."""
-
-    def __init__(self, claim: Nodes, facts: list[Fact], setting: Setting, reader: Reader) -> None:
-        self.claim, self.facts, self.setting, self.reader = claim, facts, setting, reader
-        self.formulas: list[Said] = []
-        self._numbers: dict[Said, int] = {}
-        self.plain = {fact: self._add(Said(fact.nodes)) for fact in facts}
-        self.general = {fact: self._add(Said(fact.nodes, over)) for fact in facts if (over := _general(fact, claim))}
-        self.provisos = {
-            fact: [(each, self._add(Said(each.nodes, _own_range(each)))) for each in _provisos(fact)] for fact in facts
-        }
-        try:
-            self.meanings = reader(Said(claim), self.formulas, setting)
-        except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
-            # A fault of the reader costs one step, and not the results of a whole book.
-            raise Unreadable(f"pacsym failed to read it ({type(error).__name__}: {error})") from error
-        self.outline = _outline(self.meanings[0].claim)
-
-    def with_facts(self, facts: list[Fact]) -> _Reading | None:
-        if set(facts) <= set(self.facts):
-            return self
-        try:
-            return _Reading(self.claim, list(dict.fromkeys((*facts, *self.facts))), self.setting, self.reader)
-        except Unreadable:
-            return None
-
-    def with_compatible(self, facts: list[Fact]) -> _Reading:
-        """With as many of the facts as leave the claim as it is."""
-        new = [fact for fact in facts if fact not in self.facts]
-        best, pending = self, [new[len(new) // 2 :], new[: len(new) // 2]]
-        for _ in range(MOST_READINGS):
-            if not pending:
-                break
-            batch = pending.pop()
-            tried = best.with_facts([fact for fact in facts if fact in batch or fact in best.facts])
-            if tried is not None and tried.outline == self.outline:
-                best = tried
-            elif len(batch) > 1:
-                pending += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
-        return best
-
-    def _add(self, said: Said) -> int:
-        if said not in self._numbers:
-            self._numbers[said] = len(self.formulas)
-            self.formulas.append(said)
-        return self._numbers[said]
-
-
-def _own_range(fact: Fact) -> tuple[Nodes, ...]:
-    return tuple(each.nodes for each in fact.for_all)
-
-
-def _provisos(fact: Fact) -> list[Fact]:
-    return [each for each in (*fact.provisos, *fact.for_all) if has_sign(each.nodes) or each.statement]
-
-
-_general = lru_cache(maxsize=256)(general_form)
-
-
-def _outline(term: Term) -> Any:
-    """The same for terms that differ only in their names, and in whether a number is whole or a set finite."""
-    if term.op == "var":
-        return is_random(term), _kind(term.sort)
-    return term.op, *map(_outline, term.args)
-
-
-def _kind(of: Term) -> Any:
-    if is_arrow(of):
-        return "arrow", _kind(of.args[1])
-    return {"int": "real", "element": "real", "finite_set": "set"}.get(of.value, of.value)
-
-
 class _Posing:
-    def __init__(self, draft: Draft, choice: Choice, said: _Reading, base: tuple[Term, ...]) -> None:
+    def __init__(self, draft: Draft, choice: Choice, said: Reading, base: tuple[Term, ...]) -> None:
         self.draft, self.link, self.site, self.said, self.base = draft, draft.link, draft.site, said, base
-        self.choice = replace(choice, facts=said.facts)
+        self.choice = choice
         self.meanings, self.meaning, self.claim = said.meanings, said.meanings[0], said.meanings[0].claim
-        self.unread: list[Fact] = []
+        self.premises = Premises(said, base, choice.cautions, draft.book.discourse.sites)
+        self.unread = self.premises.unread
 
     def result(self) -> Posed:
         book, claim, meaning = self.draft.book, self.claim, self.meaning
-        stated = ranked(claim, connected(claim, self._stated(), self.base), self.site.cited)
+        stated = ranked(claim, connected(claim, self.premises.stated, self.base), self.site.cited)
         commented = set(self.site.comments.context.scope.variables.values()) | _sizes(claim)
         declared = _is_declared(meaning, self.site) and not (book.by_convention and claim.free)
         usable = [premise.condition for premise, _ in stated if premise.origin == "text"]
@@ -230,15 +166,18 @@ class _Posing:
             if name not in commented and not self._written(name) & self.choice.introduced
         )
         one_sided = _one_sided(claim)
-        shown = [name for name in strangers if name in one_sided and " " not in meaning.notation.get(name, "")]
+        shown = [name for name in strangers if name in one_sided and name.name[0] != '"']
+        shown = [name for name in shown if " " not in meaning.notation.get(name, "")]
         excuse = self._excuse(declared, usable)
         accounted = not excuse and self._is_accounted(strangers, usable)
         if self.site.in_prose and not accounted:
             more += [Premise(each, "possible") for each in conventions.possible(claim, variables(claim), ranged)]
+        more += [Premise(each, "possible") for each in conventions.other_meanings(claim, usable)]
         pairs = [*stated, *((premise, None) for premise in more if not declared)]
         own = names(self.link.nodes)
         unseen = any(
-            each.kind == "unseen" and (each.names & own or not each.names) for each in self.choice.cautions[:12]
+            each.kind == "unseen" and (each.names & own or self.site.order - each.order <= 1)
+            for each in self.choice.cautions[:12]
         )
         note = Note(
             premises=tuple(premise for premise, _ in pairs),
@@ -268,62 +207,6 @@ class _Posing:
         """The spellings under which the text may have spoken of a variable."""
         text = self.meaning.notation.get(name, name.name).strip("|")
         return {text, text.partition("_")[0], text.partition("(")[0]}
-
-    def _stated(self) -> list[tuple[Premise, Fact | None]]:
-        terms, found = self.meaning.facts, []
-        certain = {
-            terms[self.said.plain[fact]]
-            for fact in self.choice.facts
-            if fact.kind in (*GRANTED, "range") and not fact.provisos and not fact.for_all
-        }
-        for fact in self.choice.facts:
-            plain = terms[self.said.plain[fact]]
-            general = terms[self.said.general[fact]] if fact in self.said.general else None
-            if general is not None and plain is not None and not self._needs_general(plain, general, fact):
-                general = None
-            condition = plain if general is None else _without_idle(general)
-            if condition is None:
-                self.unread += [fact] * (len(fact.names & names(self.link.nodes)) * 2 > len(fact.names))
-                continue
-            provisos = [
-                (each, terms[at]) for each, at in self.said.provisos[fact] if general is None or each in fact.provisos
-            ]
-            weak = fact.kind != "possible" and not any(link.skip and not self._stands(link) for link in fact.links)
-            weak &= all(
-                term is not None or (each.theorem is not None and not is_range(each.nodes)) for each, term in provisos
-            )
-            needed = [term for _, term in provisos if term is not None and term not in certain]
-            for part in conjuncts(condition) if not needed else [implies(all_of(*needed), condition)]:
-                pointwise = (fact.pointwise or self._by_chance(fact)) and is_random(part)
-                if part is not TRUE and not (pointwise and not is_random(self.claim)) and part not in self.base:
-                    granted = fact.kind in (*GRANTED, "range")
-                    origin = "text" if weak else "possible"
-                    found.append((Premise(part, origin, pointwise, fact.kind == "definition", granted), fact))
-        unique: dict[Term, tuple[Premise, Fact | None]] = {}
-        for premise, fact in found:
-            if premise.condition not in unique or unique[premise.condition][0].origin == "possible":
-                unique[premise.condition] = (premise, fact)
-        return list(unique.values())
-
-    def _stands(self, link: Link) -> bool:
-        """The start of an arrow is a fact where the text asserts it."""
-        return link.starts_arrow and self.draft.book.discourse.sites[link].asserted
-
-    def _by_chance(self, fact: Fact) -> bool:
-        return fact.kind == "derived" and any(caution.kind == "chance" for caution in self.choice.cautions)
-
-    def _needs_general(self, plain: Term, general: Term, fact: Fact) -> bool:
-        """Does the step speak of other values than those that the fact is written with?"""
-        equations = [term for term in self.meaning.facts if term is not None and term.op == "=" and term is not plain]
-        valued = {term.args[0] for term in equations if term.args[0].op == "var" and term.args[0].sort is REAL}
-        if not (plain.free - general.free) <= self.claim.free | valued:
-            return True
-        heads = {part.args[0] for part in subterms(plain) if part.op == "apply" and not part.free <= general.free}
-        own = set(subterms(plain))
-        used = [part for part in subterms(self.claim) if part.op == "apply" and part.args[0] in heads]
-        slopes = subterms(*(part for part in subterms(self.claim) if part.op == "derivative"))
-        own -= set(slopes)  # a derivative needs the values nearby
-        return any(part not in own or not part.free <= self.claim.free for part in used)
 
     def _excuse(self, declared: bool, usable: list[Term]) -> str:
         link, claim, site = self.link, self.claim, self.site
@@ -356,15 +239,6 @@ class _Posing:
         defined = {part.args[0] for each in usable if each.op == "=" for part in each.args[:1] if part.op == "apply"}
         unknown = [name for name in self.meaning.unknown if name not in defined and not is_random(name)]
         return not strangers and not unknown and site.result is not None and not site.proving and not site.cited
-
-
-def _without_idle(condition: Term) -> Term:
-    """Without the quantifiers over a whole type whose names do not occur."""
-    if condition.op != "forall":
-        return condition
-    name, domain, body = condition.args
-    body = _without_idle(body)
-    return body if name not in body.free and domain.op == "all" else condition.with_args((name, domain, body))
 
 
 def _one_sided(claim: Term) -> frozenset[Term]:

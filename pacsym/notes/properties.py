@@ -17,6 +17,7 @@ class Property:
     statement: str
     over: Nodes = ()  # what it holds for all of
     defines: bool = False
+    predicate: bool = False  # "f is convex", and not "a convex f"
 
 
 class Descriptions:
@@ -36,7 +37,8 @@ class Descriptions:
                 if words.NEGATION.search(head):
                     continue
                 yield from (Hint(clause.name, kind) for kind in _kinds(head))
-                yield from self._stated(words.QUALITIES, name, clause, start, start + len(head))
+                for quality in self._stated(words.QUALITIES, name, clause, start, start + len(head)):
+                    yield replace(quality, predicate=predicate)
                 yield from self._stated(words.DETAILS, clause.name, clause, start, end)
                 if predicate:
                     yield from self._defined(name, start, end, family)
@@ -58,7 +60,11 @@ class Descriptions:
             found.append((before.start(), first, False))
         if not self._is_object(at) and (verb := words.AFTER_NAME.match(text, last)):
             end = words.END_OF_DESCRIPTION.search(text, verb.end())
-            found.append((verb.end(), end.start() if end else len(text), True))
+            stop = end.start() if end else len(text)
+            # "X with mean $\mu$ is sub-Gaussian"
+            later = words.AFTER_ASIDE.match(text, verb.end(), stop)
+            found += [(verb.end(), later.start("verb"), True)] if later else []
+            found.append((later.end() if later else verb.end(), stop, True))
         return found
 
     def _is_object(self, at: int) -> bool:
@@ -89,8 +95,8 @@ class Descriptions:
         if (found := words.OPTIMUM.match(self.text, start, end)) and (function := self._one(found.start("of"))):
             domain = self._one(found.start("over")) if found["over"] else self._domain(end)
             if is_name(function) and is_name(name):
-                other = (replace(name[0], style=tuple(set(name[0].style) & {"bold"}), sub=None, sup=None),)
-                other = compose("#1'", other) if names(other) & names(name) else other
+                plain = (replace(name[0], style=tuple(set(name[0].style) & {"bold"}), sub=None, sup=None),)
+                other = compose("#1'", plain) if names(plain) & names(name) else plain
                 sign = r"\le" if found["which"].lower() == "min" else r"\ge"
                 said = f"{spelt(name)} {found['which'].lower()}imises {spelt(function)}"
                 over = compose(r"#1 \in #2", other, domain) if domain else other

@@ -20,7 +20,8 @@ def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list
     own = claim.free | in_sorts(claim) | frozenset().union(*(each.free for each in base if len(each.free) > 1))
     while True:
         tying = [premise.condition.free for premise, _ in stated if not _is_sign(premise.condition)]
-        lonely = {name for free in tying for name in free - own if sum(name in other for other in tying) == 1}
+        signed = own.union(*(each.condition.free for each, _ in stated if _is_sign(each.condition) and each.granted))
+        lonely = {name for free in tying for name in free - signed if sum(name in other for other in tying) == 1}
         kept = [pair for pair in stated if pair[0].condition.free.isdisjoint(lonely) or _is_about(pair, own, lonely)]
         if len(kept) == len(stated):
             break

@@ -5,12 +5,17 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
-from pacsym.notes.clauses import has_sign, is_equation
+from pacsym.notes.clauses import has_sign, is_constant, is_equation, is_name, is_sign_or_membership
 from pacsym.notes.facts import GRANTED, Entry, Fact, Forgotten, Known, Theorem, Typing, entries, remembered
+from pacsym.notes.layout import SIGNS
+from pacsym.notes.meaning import names, parameters
+from pacsym.readers.latex.nodes import spelt, split
 
 DEEPEST = 40  # scopes within each other
 EXPORTS = 30  # facts that leave one scope
+CARRIED = 3  # results of a section that the next one may use
 ENDING = 6  # facts of a proof that its theorem is checked against
 _RESULTS = ("theorem", "proof", "definition", "aside", "assumption")
 
@@ -34,6 +39,7 @@ class Scopes:
     labels: dict[str, list[Fact] | Theorem] = field(default_factory=dict)
     labelled: list[Fact] = field(default_factory=list)  # what the last definition or assumption has said
     latest: Theorem | None = None  # the last theorem that was stated
+    carried: list[Fact] = field(default_factory=list)  # from the section before
     since_theorem: int = 0  # displays since it ended
     awaits_conclusion: bool = False  # an "if" has had nothing said under it yet
     after_rival: bool = False  # the open "if" ended another, so a consequence may be one of both
@@ -53,6 +59,18 @@ class Scopes:
             self.labelled.append(fact)
         if fact.kind == "derived" and fact.theorem and not self.within("case") and not fact.theorem.cases:
             fact.theorem.unconditional = True
+
+    def define(self, fact: Fact, lasts: bool = True) -> None:
+        """A sequence has one definition, whatever its index is called, and beside it its first values."""
+        left, *_, right = split(fact.nodes, *SIGNS)
+        fact.for_all = tuple(each for each in fact.for_all if each.subject <= names(left))
+        general = left and bool(parameters(fact.nodes))
+        indexed = general and len(left) == 1 and not is_constant(left[0].sub or left[0].sup or ())
+        fact.key = spelt(left) if not general else f"{min(fact.subject, default='')}[]" if indexed else spelt(left[:1])
+        marked = left and (len(left) > 1 or left[0].sub or left[0].sup or left[0].style or not is_name(left))
+        if lasts and marked and (len(left) == 1 or not is_constant(right)):
+            for name in fact.subject:
+                self.outlast(name, fact.order, fact)
 
     def declare(self, key: str, declared: frozenset[str], new: Fact) -> None:
         """A name gets a definition, a range or a fresh start ("let f be ..."), and loses the one that it had."""
@@ -105,9 +123,18 @@ class Scopes:
         return self.open[-1]
 
     def section(self, level: int) -> None:
+        """The last few results of one section are still in mind at the start of the next."""
+        last: list[Fact] | None = None
         while self.open and not (self.open[-1].kind == "section" and self.open[-1].level < level):
+            if last is None and self.open[-1].kind == "section":
+                said = list(takewhile(lambda entry: entry not in self.carried, remembered(self.known)))
+                own = set(entries(self.known, self.open[-1].start))
+                last = [fact for fact in _leaving([e for e in said[::-1] if e in own], False) if fact.links]
             self.close(self.open[-1])
         self.begin("section", level=level)
+        self.carried = (last or [])[-CARRIED:] if level > 1 else []
+        for fact in self.carried:
+            self.push(fact)
 
     def environment(self, kind: str, titled: bool, proved: Theorem | None = None) -> None:
         """`proved` is the theorem that the heading of a proof names."""
@@ -126,7 +153,7 @@ class Scopes:
             # After other displays it may prove something else.
             sure = proved is not None or self.since_theorem <= 2
             for entry in theorem.setting:
-                self.push(entry if sure else _possible(entry))
+                self.push(entry if sure and not _is_for_a_part(entry, theorem) else _possible(entry))
 
     def item(self) -> None:
         """The items of a statement add up, and the others stand alone."""
@@ -145,6 +172,11 @@ class Scopes:
     def end_brief(self, keep: bool = False) -> None:
         while self.open and self.open[-1].brief and not keep:
             self.close(self.open[-1])
+
+    def conditions(self) -> list[Fact]:
+        """Of the innermost case."""
+        said = entries(self.known, case.start) if (case := self.within("case")) else ()
+        return [entry for entry in said if isinstance(entry, Fact) and entry.kind == "case"]
 
     def end_case(self) -> None:
         while self.open and self.open[-1].kind == "case":
@@ -213,16 +245,24 @@ def _leaving(said: list[Entry], is_case: bool) -> list[Fact]:
             conditions += (fact,)
         elif fact.kind == "definition" and not is_case:
             leaving.append(fact)
-        elif fact.kind == "derived" and (vague or len(conditions) > 12):
+        elif fact.kind in ("derived", "definition") and (vague or len(conditions) > 12):
             leaving.append(replace(fact, kind="possible"))
         elif fact.kind != "range":
-            needed = (each for each in conditions if is_case or each.names & fact.names)
+            needed = (each for each in conditions if (is_case and not each.chosen) or each.names & fact.names)
             leaving.append(replace(fact, provisos=(*needed, *fact.provisos)))
     return leaving[-EXPORTS:]
 
 
 def _is_conclusion(entry: Entry) -> bool:
     return isinstance(entry, Fact) and (entry.kind == "derived" or (entry.kind == "possible" and bool(entry.links)))
+
+
+def _is_for_a_part(entry: Entry, theorem: Theorem) -> bool:
+    """A hypothesis that comes between two conclusions is not there for the proof of the first."""
+    orders = [fact.order for fact in theorem.conclusions]
+    if not isinstance(entry, Fact) or entry.kind not in GRANTED or is_sign_or_membership(entry.nodes):
+        return False
+    return bool(orders) and orders[0] < entry.order <= orders[-1]
 
 
 def _is_conditional(entry: Entry) -> bool:

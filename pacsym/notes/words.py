@@ -17,7 +17,7 @@ def _any(pattern: str) -> re.Pattern[str]:
 ENVIRONMENTS = {
     "proof": _any(r"proof\w*|pf|prf|sketch|solution|soln?|answer|demonstration"),
     "theorem": _any(
-        r"\w*(?:theorem|thm|lemma|proposition|corollary)|theo|lem|lemm|prop|cor|coro|claim|clm|fact"
+        r"\w*(?:theorem|(?<!algori)thm|lemma|proposition|corollary)|theo|lem|lemm|prop|cor|coro|claim|clm|fact"
         r"|observation"
     ),
     "definition": _any(r"\w*definition|defn?|defi|dfn|notation"),
@@ -52,7 +52,7 @@ CUES = re.compile(
         |to\ zero|equat(?:e|ing)|balanc(?:e|ing)|solv(?:e|ing)(?=[\s:]*[$¤]
         |\ the))(?!\ the\ following\ (?:lemma|result|fact))
       |(?:to|will|shall|must|now|next|first|we|us)\ (?:show|prove|verify|establish|guarantee|claim)(?=\ that|[\s:]*[$¤])
-      |(?<![\w,]\ )(?:show|prove|verify)\ that)
+      |(?<![\w,]\ )(?:show|prove|verify|to\ see|to\ check)\ that)
     |(?P<some>for\ (?:some|a\ (?:suitable|certain))|there\ (?:exists?|is|are|must\ be)|exists?)
     |(?P<all>(?:for|over|at)\ (?:all|any|every|each|arbitrary)|given\ any)
     |(?P<choose>(?:if|when)\ we\ (?:now\ )?(?:set|take|choose|pick|let|put|select|use)
@@ -127,6 +127,7 @@ NOUN = _any(
 )
 IS = _any(r"\b(?:is|are|be|equals?) $")
 SUPPOSITION = _any(r"\W*(?:suppose|assume|let)\b")
+SUPPOSING = _any(r"^\W*(?:(?:now|next),? (?:suppose|assume|if)|(?:suppose|assume) (?:now|next))")
 CASE = _any(r"\bcase\b")
 CONTRADICTION = _any(r"\b(?:false|not true|incorrect|wrong|tempting|contradict\w*|absurd|impossible|mistake)\b")
 PROOF_FOLLOWS = _any(
@@ -134,7 +135,7 @@ PROOF_FOLLOWS = _any(
 )
 CITED_RESULT = _any(r"\b(?:lemma|theorem|proposition|corollary|claim)\b")
 PROVES = _any(r"\b(?:prove|proves|proving|show|establish\w*|proof of|extend)\s+(?:\w+\s+)?\(?$")
-INDUCTION = _any(r"\binduct")
+INDUCTION = _any(r"\binduct(?!ive bias)")
 HEDGE = _any(
     r"\bfor (?:all |every )?(?:(?:sufficiently |very )?(?:large|small)|\S+ (?:sufficiently )?(?:large|small)|some\b)"
     r"|(?:large|small|big) enough|approx|roughly|heuristic|up to (?:a )?(?:constant|log)|ignor(?:e|ing)|∃"
@@ -191,6 +192,7 @@ OBJECT = _any(r"\b(?:of|on|in|over|from|to|at|by|under|mean|variance|size|proxy|
 AFTER_NAME = _any(
     r"(?:'s)?,?\s*(?:which\s+|to\s+)?(?:be|is|are|denotes?|(?=ha(?:s|ve)\b|with\b|minimi|maximi|takes?\b|an?\s))\s*"
 )
+AFTER_ASIDE = _any(r"with (?:(?!that|which|who)[\w$-]+ ){1,8}?(?P<verb>is|are|be) ")
 END_OF_DESCRIPTION = _any(
     r"[;:¤]|\.(?:\s*$|\s+(?-i:[A-Z]))|\b(?:then|such that|if|where|for|since|because|we|let|so|hence|thus"
     r"|suppose|assume|but)\b"
@@ -200,7 +202,7 @@ END_OF_NOUN = _any(
     r"\b(?:(?<!sequence )(?<!pair )(?<!copies )of|on|in|with|from|over|that|which|to|under|whose|at|between|by)\b"
 )
 NEGATION = _any(
-    r"\b(?:not|no|never|neither|nor|or)\b|\bnon-?(?!negative)|\b(?:log|quasi|exp|pseudo)-|\bpairwise|conditionally"
+    r"\b(?:not|no|never|neither|nor|or)\b|\bnon(?!-?negative)|\b(?:log|quasi|exp|pseudo)-|\bpairwise|conditionally"
 )
 # The kinds of `meaning.Hint`.
 KINDS = {
@@ -220,7 +222,11 @@ KINDS = {
     "real": _any(r"\b(?:real numbers?|reals|scalars?)\b"),
 }
 # Each property with its statement in LaTeX. #1 is the name, and #2 and #3 are the formulas among the words.
-_NOT_A_NOUN = r"(?! (?:semi|definite|integer-|combination|hull|conjugate|examples?|labels?|part))"
+_NOT_A_NOUN = r"(?! (?:combination|hull|conjugate|surrogate|relaxation))"
+_OF_A_NUMBER = (
+    r"(?=\s*$|\s*[,.$]|\s+(?:and|real|number|constant|integer(?!-)|scalar|random|variable|function|parameter|sequence"
+    r"|loss|weight|measurable|convex))"
+)
 QUALITIES = (
     (_any(r"(\$)[\s-]*strongly[\s-]convex"), r"\operatorname{stronglyconvex}(#1, #2)"),
     (_any(rf"\bconvex\b{_NOT_A_NOUN}"), r"\operatorname{convex}(#1)"),
@@ -229,9 +235,9 @@ QUALITIES = (
     (_any(r"(\$)[\s-]*(?:smooth|lipschitz(?: continuous)? gradients?)"), r"\operatorname{smooth}(#1, #2)"),
     (_any(r"(\$)[\s-]*lipschitz(?!(?: continuous)? (?:grad|hess|deriv|smooth))"), r"\operatorname{lipschitz}(#1, #2)"),
     (_any(r"(\$)[\s-]*sub-?gaussian"), r"\operatorname{subgaussian}(#1, #2)"),
-    (_any(rf"(?<![\w-])positive\b{_NOT_A_NOUN}"), r"#1 > 0"),
-    (_any(rf"\bnon-?negative\b{_NOT_A_NOUN}"), r"#1 \ge 0"),
-    (_any(rf"(?<![\w-])negative\b{_NOT_A_NOUN}"), r"#1 < 0"),
+    (_any(rf"(?<![\w-])positive\b{_OF_A_NUMBER}"), r"#1 > 0"),
+    (_any(rf"\bnon-?negative\b{_OF_A_NUMBER}"), r"#1 \ge 0"),
+    (_any(rf"(?<![\w-])negative\b{_OF_A_NUMBER}"), r"#1 < 0"),
     (_any(r"\bunit vectors?"), r"\|#1\| = 1"),
 )
 DETAILS = (

@@ -100,6 +100,23 @@ class Hunt:
                     return False
         return True
 
+    def support(self, claim: Term, work: float) -> int:
+        """In how many worlds another claim holds while one is sought that breaks it, or -1 once there is one.
+
+        The worlds are kept, so that `survives` tells more afterwards.
+        """
+        if self.obstacle:
+            return 0
+        own = self._goal, self._waiting, self.agreed, self._need, self._outside
+        try:
+            self._goal = constraint(self.compiler, self.plan.written_out(claim), wanted=False)
+            self._waiting, self.agreed, self._need, self._outside = [], 0, TRUE, None
+            return -1 if self._found(self.budget.left - work) else self.agreed
+        except Unsupported:
+            return 0
+        finally:
+            self._goal, self._waiting, self.agreed, self._need, self._outside = own
+
     def remark(self) -> str:
         """What was tried in vain."""
         if self.obstacle or not self._turn:

@@ -1,0 +1,120 @@
+"""In a worker: which facts of the text a step needs, as far as small models tell.
+
+A model costs a hundredth of a failed proof, and each fact that a prover is spared makes it faster. Nothing here is
+trusted: it only chooses what is tried.
+"""
+
+from collections.abc import Iterator, Sequence
+from math import inf
+
+from pacsym.notes.note import Note, Premise, given
+from pacsym.search.budget import Budget
+from pacsym.search.prove.plainly import proof_of
+from pacsym.search.refute.structures import Hunt
+from pacsym.terms.statements import Problem
+from pacsym.terms.term import is_numeric_variable, subterms
+
+TEST_WORK, EXACT_WORK, ALL_WORK = 12_000, 15_000, 120_000
+MOST_RESULTS, MOST_NEEDED = 7, 4  # facts in one attempt, beside the signs of names
+SIGN_SIZE = 12
+AGREEMENT = 4  # worlds in which a step must have held, to say that it seems to
+
+
+def meter() -> Budget:
+    """It counts work and never runs out, for searches that are each told how much to do."""
+    budget = Budget(0)
+    budget.floor = -inf
+    return budget
+
+
+def _gives_a_value(premise: Premise) -> bool:
+    """Such a fact is met at no cost, and an earlier result may be of no use without it."""
+    return premise.defines and premise.condition.op == "=" and is_numeric_variable(premise.condition.args[0])
+
+
+class Sieve:
+    """Premises go by their positions in the note. `results` are those that say more than where a name lies."""
+
+    def __init__(self, problem: Problem, note: Note, effort: float) -> None:
+        self.problem, self.premises, self.effort = problem, note.premises, effort
+        weak = [(at, premise) for at, premise in enumerate(note.premises) if premise.origin != "possible"]
+        self._signs = [
+            at for at, each in weak if each.origin != "text" or (each.granted and each.condition.size <= SIGN_SIZE)
+        ]
+        own = self.with_signs([])
+        self.results = [at for at, each in weak if each.origin == "text" and at not in own]
+        self.results.sort(key=lambda at: not _gives_a_value(self.premises[at]))
+        self.needs_facts = False  # it fails under the signs of its names
+        self.enough: list[int] | None = None  # facts under which it held in every model
+        self._budget = meter()
+        self._hunts: dict[tuple[int, ...], tuple[Hunt, str]] = {}
+
+    def with_signs(self, results: Sequence[int]) -> list[int]:
+        """These facts, and the conventions and signs of the names in them and in the step."""
+        names = self.problem.claim.free.union(*(self.premises[at].condition.free for at in results))
+        names = names.union(*(name.sort.free for name in names))
+        return sorted({*results, *(at for at in self._signs if self.premises[at].condition.free <= names)})
+
+    def test(self, results: Sequence[int]) -> str:
+        """ "fails", "holds", or "unmet" where the models could not meet these facts or work out the step."""
+        return self._hunt(results)[1]
+
+    @property
+    def support(self) -> int:
+        """In how many models the step held under the facts that seem enough."""
+        return self._hunt(self.enough)[0].agreed if self.enough else 0
+
+    def has_a_side(self, at: int) -> bool:
+        """Does this fact speak of a whole side of the step?"""
+        return not set(subterms(self.premises[at].condition)).isdisjoint(self.problem.claim.args)
+
+    def is_exact(self, results: Sequence[int]) -> bool:
+        """Is a failure more than an effect of sampling a quantifier or of estimating a value?"""
+        hunt = self._hunt(results)[0]
+        return hunt.looks_false(0) or hunt.counter_model(EXACT_WORK * self.effort, proof_of) is not None
+
+    def _hunt(self, results: Sequence[int]) -> tuple[Hunt, str]:
+        used = tuple(self.with_signs(results))
+        if used not in self._hunts:
+            hunt = Hunt(given(self.problem, [self.premises[at] for at in used]), self._budget)
+            fails = hunt.looks_false(TEST_WORK * self.effort, roughly=True)
+            self._hunts[used] = hunt, "fails" if fails else "holds" if hunt.agreed >= AGREEMENT else "unmet"
+        return self._hunts[used]
+
+    def offers(self) -> Iterator[list[int]]:
+        """The sets of facts that are worth a proof, the smallest first."""
+        if self.test(self.results) == "fails":
+            yield self.results[:MOST_NEEDED]
+            return
+        needed, unmet = self._needed()
+        if needed:
+            self.enough = needed
+            yield needed
+        wider = list(dict.fromkeys((*needed, *unmet[:2], *self.results)))[:MOST_RESULTS]
+        if self.with_signs(wider) != self.with_signs(needed) or not needed:
+            yield wider
+
+    def _needed(self) -> tuple[list[int], list[int]]:
+        """Facts are added in their order. The one that ends the counter-models is needed, and the search starts anew.
+
+        Also returns those that no model could meet.
+        """
+        stop = self._budget.left - ALL_WORK * self.effort
+        needed: list[int] = []
+        unmet: list[int] = []
+        candidates = self.results
+        while len(needed) < MOST_NEEDED:
+            passed: list[int] = []
+            for at in candidates:
+                if self._budget.left < stop:
+                    return [*needed, *candidates] if needed else [], unmet
+                state = self.test([*needed, *passed, at])
+                if state == "holds":
+                    needed, candidates = [*needed, at], passed
+                    break
+                (passed if state == "fails" else unmet).append(at)
+            else:
+                return [*needed, *candidates] if needed else [], unmet
+            if self.test(needed) != "fails":
+                return needed, unmet
+        return [*needed, *candidates], unmet

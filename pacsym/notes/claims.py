@@ -1,0 +1,148 @@
+"""The steps of one sentence: where each stands, what it cites, and the fact that it leaves behind."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from pacsym.notes import words
+from pacsym.notes.chains import Link
+from pacsym.notes.clauses import (
+    base_name,
+    clauses,
+    is_equation,
+    is_name,
+    is_sign_or_membership,
+)
+from pacsym.notes.facts import Fact, Theorem
+from pacsym.notes.meaning import names, subject
+from pacsym.notes.moods import ASSERTING, Mood
+from pacsym.notes.scopes import Scopes, conclusions
+from pacsym.notes.sites import Site
+from pacsym.notes.wording import Wording
+from pacsym.readers.document import composed
+from pacsym.readers.latex.passages import keys_in
+from pacsym.readers.latex.symbols import DEFINES, RELATIONS
+
+_SPELLINGS = {"<": "<", "<=": "≤", "=": "=", "!=": "≠", ">=": "≥", ">": ">"}
+
+
+class Claims:
+    """`references` are the labels that the sentence leans on."""
+
+    def __init__(self, wording: Wording, scopes: Scopes, references: list[str]) -> None:
+        self.wording, self.scopes, self.references = wording, scopes, references
+        self.shown: list[Fact] = []  # by its displays
+
+    def steps(self, links: dict[Link, Site], mood: Mood) -> None:
+        """The links of one chain do not see each other, but a second chain in a display sees the first."""
+        scopes, chain = self.scopes, list[Fact]()
+        for link, site in links.items():
+            self.locate(link, site, mood)
+            for_all = self.remarks(link, site)
+            if link.sign is None or link.skip == "unread" or (link.hidden and link.starts_arrow):
+                continue
+            wanted = mood.name == "goal" and (not link.in_chain or link.is_arrow or ends_in_goal(link))
+            stands = not wanted and not self.wording.denied and not (link.skip and not link.starts_arrow)
+            titled = (scope := scopes.within("theorem", "proof")) and scope.kind == "theorem" and scope.titled
+            fact = Fact(link.nodes, link.place, "derived" if stands else "possible", self.wording.order, links=(link,))
+            fact.for_all = self.wording.for_all(link.nodes, (), link.place) + for_all
+            fact.provisos = tuple(each for each in site.beside if each.kind == "case")
+            fact.pointwise = self.wording.likely or site.in_case
+            chain.append(fact)
+            head = link.head.sides[0]
+            if link.before in links and len(head) <= 2 and names(head) and base_name(head) <= names(link.nodes):
+                site.beside += filter(None, [self._ends(link.before, chain[:-1])])
+            if link.after in links:
+                continue
+            ends = self._ends(link, chain)
+            chain += [ends] if ends is not None and ends is not fact else []
+            if len(chain) == 1 and mood.name == "plain" and not scopes.stating and stands and _names_a_number(link):
+                fact.kind = "definition"
+                scopes.define(fact)
+            for each in chain:
+                scopes.state(each)
+            self.label(link, chain[::-1])
+            if titled and link.formula.environment and scope and scope.sentences > 6:
+                scopes.close(scope)
+            self.shown += chain * bool(link.formula.environment and not link.in_chain)
+            scopes.awaits_conclusion, chain = False, []
+
+    def _ends(self, link: Link, chain: list[Fact]) -> Fact | None:
+        """The relation between the head of a chain and this link's right side."""
+        run = [link]
+        while run[0].before is not None and len(run) < 40 and run[0].before.skip != "unread":
+            run.insert(0, run[0].before)
+        if len(run) == 1 or not chain:
+            return chain[-1] if chain else None
+        signs = [RELATIONS.get("=" if each.sign.sign == DEFINES else each.sign.sign) for each in run if each.sign]
+        sign = None if None in signs else composed([sign or "" for sign in signs])
+        if sign is None or link.sign is None or any(each.sign is None for each in run):
+            return None
+        nodes = (*run[0].sides[0], replace(link.sign, text=_SPELLINGS[sign], sub=None, sup=None), *link.sides[1])
+        provisos = tuple(dict.fromkeys(proviso for fact in chain for proviso in fact.provisos))
+        rests = tuple(
+            each for each in run if not (each.sign and each.sign.sign == DEFINES) and (each.before or not each.skip)
+        )
+        return replace(chain[-1], nodes=nodes, links=rests, provisos=provisos)
+
+    def locate(self, link: Link, site: Site, mood: Mood) -> None:
+        scopes = self.scopes
+        site.known, site.order, site.likely = scopes.known, self.wording.order, self.wording.likely
+        site.stating, site.proving, site.result = scopes.stating, scopes.proving, scopes.within("theorem", "proof")
+        site.asserted = mood.name in ASSERTING or site.stating is not None
+        site.in_case = scopes.within("case") is not None
+        if (
+            not link.is_arrow
+            and words.HEDGE.search(self.wording.text + link.lead)
+            and not (link.in_chain and is_equation(link.nodes))
+        ):
+            link.excuse = link.excuse or "the text does not assert it for all values"
+        keys = [*keys_in(link.formula.tokens, "ref"), *self.references]
+        targets = [scopes.labels.get(key) for key in dict.fromkeys(keys)]
+        if not keys and words.CITED_RESULT.search(self.wording.text) and not site.stating:
+            targets = [scopes.latest]
+        for target in targets:
+            facts = conclusions(target) if isinstance(target, Theorem) else target or []
+            facts = [_as_cited(fact) for fact in facts if fact.theorem not in site.proving]
+            site.cited += facts[:4] if isinstance(target, list) and target is not scopes.labelled else facts[-4:]
+            site.cites_more |= not facts
+
+    def remarks(self, link: Link, site: Site) -> tuple[Fact, ...]:
+        """Adds what stands beside a link to its site, and returns what it is said to hold for all of."""
+        for_all = []
+        for remark, own_row in link.remarks:
+            if words.HEDGE.search(remark.words):
+                link.excuse = link.excuse or "a remark restricts it in a way that is not understood"
+            for clause in (clause for nodes in remark.formulas for clause in clauses(nodes)):
+                fact = Fact(clause.nodes, link.place, "derived", self.wording.order, known=self.scopes.known)
+                general = words.FOR_ALL.match(remark.words) or is_sign_or_membership(clause.nodes)
+                if remark.restricts and general and is_name(clause.name) and own_row:
+                    fact.kind = "range"
+                    for_all.append(fact)
+                elif remark.restricts:
+                    fact.kind = "case" if own_row else "possible"
+                fact.pointwise = True
+                site.beside += [fact] * clause.is_relation
+        return tuple(for_all)
+
+    def label(self, link: Link, facts: list[Fact]) -> None:
+        for key in keys_in(link.formula.tokens, "label"):
+            known = self.scopes.labels.setdefault(key, [])
+            if isinstance(known, list):
+                known += facts
+
+
+def _as_cited(fact: Fact) -> Fact:
+    """A labelled line of a theorem holds under its hypotheses, and a cited condition is said to hold."""
+    if fact.theorem and fact.kind == "derived" and fact in fact.theorem.conclusions:
+        return conclusions(fact.theorem)[fact.theorem.conclusions.index(fact)]
+    return replace(fact, kind="hypothesis", pointwise=False) if fact.kind == "case" else fact
+
+
+def ends_in_goal(link: Link) -> bool:
+    """ "We want P ≤ e^{-m} ≤ δ": only the last link is the wish."""
+    return link.after is None and not link.is_arrow and (len(names(link.sides[1])) <= 1 or link.before is link.first)
+
+
+def _names_a_number(link: Link) -> bool:
+    return not link.in_chain and is_equation(link.nodes) and is_name(link.sides[0]) and subject(link.nodes) is not None

@@ -1,0 +1,144 @@
+"""For which of its letters a fact holds at all values. This is trusted: a fact made too general is a wrong `proved`."""
+
+from itertools import pairwise
+
+from pacsym.notes.clauses import Clause, base_name, bound_in, is_equation, is_name
+from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, remembered
+from pacsym.notes.layout import SIGNS
+from pacsym.notes.meaning import compose, names, parameters
+from pacsym.readers.latex.nodes import Node, Nodes, split, walk
+
+SIZES = frozenset("mndNTK")  # a letter that counts things is one number, and no running index
+
+
+def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
+    """All that a fact holds for all values of: what its sentence says, and the free indices that nothing fixes."""
+    said = tuple(each.nodes for each in fact.for_all)
+    taken = frozenset().union(*(each.subject for each in fact.for_all))
+    left, *_, right = split(fact.nodes, *SIGNS) if any(node.sign in SIGNS for node in fact.nodes) else ((), ())
+    if (fact.kind in ("case", "range") and not fact.chosen) or not left:
+        return said
+    arguments: list[Nodes] = []
+    if fact.kind == "definition" or (is_equation(fact.nodes) and _is_recurrence(left, right)):
+        varying = names(fact.nodes[len(left) :])
+        arguments = [name for name in parameters(fact.nodes) if names(name) <= varying and _is_plain(name)]
+        arguments += [index for index in indices(left) if names(index) <= varying and index not in arguments]
+        arguments = [
+            name for name in arguments if not names(name) & SIZES or (len(left) > 1 and name in _arguments(left))
+        ]
+    free = [name for name in indices(fact.nodes) if not names(name) & SIZES]
+    if not fact.provisos and fact.kind != "definition":
+        free += [name for name in _arguments(fact.nodes) if _is_point(name) and not names(name) & SIZES]
+    if fact.kind != "derived":
+        free = [
+            name
+            for name in free
+            if names(name) <= bound_in(claim) or not _stands_alone(name, claim) or _is_member(name)
+        ]
+    if free:
+        held, ranges = _constrained(fact)
+        free = [ranges.get(min(names(name)), name) for name in free if held is not None and not names(name) & held]
+    more = [name for name in dict.fromkeys((*arguments, *free)) if not base_name(Clause(name).name) & taken]
+    more = list({base_name(Clause(name).name): name for name in more[::-1]}.values())[::-1]
+    return *said, *(_from_one(name, fact.nodes) for name in more[:4])
+
+
+def _constrained(fact: Fact) -> tuple[set[str] | None, dict[str, Nodes]]:
+    """The names that were not arbitrary where the fact was said (None if none was), and the ranges of others."""
+    held: set[str] = set().union(*(proviso.names for proviso in fact.provisos))
+    ranges: dict[str, Nodes] = {}
+    # What holds with high probability for each value need not hold so for all at once.
+    by_chance = fact.kind == "derived" and not any(map(_is_probability, fact.nodes))
+    blocking = ("induction", "chance") if by_chance else ("induction",)
+    for entry in remembered(fact.known):
+        if isinstance(entry, Fixed):
+            held |= entry.names
+        elif isinstance(entry, Caution) and entry.kind in blocking:
+            return None, {}
+        elif isinstance(entry, Fact) and entry.kind == "range" and entry.key:
+            for name in entry.subject:
+                ranges.setdefault(name, entry.nodes)
+        elif isinstance(entry, Fact) and entry.kind == "definition":
+            held |= entry.subject
+        elif isinstance(entry, Fact) and entry.kind in GRANTED:
+            quantified = frozenset().union(*(each.subject for each in entry.for_all))
+            members = {min(names(index)) for index in indices(entry.nodes) if _is_member(index)}
+            held |= (
+                entry.names
+                - quantified
+                - bound_in(entry.nodes)
+                - (members if entry.kind != "case" or entry.chosen else set())
+            )
+    return held, ranges
+
+
+def _is_probability(node: Node) -> bool:
+    return node.text.strip() in ("Pr", "Prob") or (node.text == "P" and "double-struck" in node.style)
+
+
+def _stands_alone(name: Nodes, claim: Nodes) -> bool:
+    """Does the step speak of this very name, and not only of `z_i` where the fact has `z`?"""
+    return any(
+        node.kind == "letter" and node.sub is None and names((node.without_scripts(),)) == names(name)
+        for node in walk(claim)
+    )
+
+
+def _is_member(index: Nodes) -> bool:
+    """ "Assume x_i ≤ 1" is said of every member, where "assume a_k ≤ 1" may be said of one."""
+    return index[0].text == "i"
+
+
+def _is_plain(name: Nodes) -> bool:
+    """A star, a hat or a subscript marks one particular point."""
+    return len(name) == 1 and name[0].kind == "letter" and name[0].bare and set(name[0].style) <= {"bold", "script"}
+
+
+def _is_point(name: Nodes) -> bool:
+    """A capital names one class, sample or matrix, where a small letter may stand for any value."""
+    return _is_plain(name) and name[0].text.islower()
+
+
+def indices(nodes: Nodes) -> list[Nodes]:
+    """The letters that run in subscripts, and that no operator of the formula binds."""
+    bound = bound_in(nodes)
+    scripts = [
+        script
+        for node in walk(nodes)
+        if node.kind == "letter" and "double-struck" not in node.style
+        for script in (node.sub or (), *(part.parts[0] for part in node.sup or () if part.opener == "("))
+    ]
+    letters = (node for script in scripts for node in walk(script) if node.kind == "letter" and not node.style)
+    return list(
+        dict.fromkeys((node,) for node in letters if node.bare and node.text in "ijkstahmnT" and node.text not in bound)
+    )
+
+
+def _arguments(nodes: Nodes) -> list[Nodes]:
+    bound = bound_in(nodes)
+    runs = [nodes, *(part for node in walk(nodes) for part in node.parts)]
+    groups = [
+        group
+        for run in runs
+        for head, group in pairwise(run)
+        if head.kind in ("letter", "word") and group.opener == "("
+    ]
+    found = [part for group in groups for part in split(group.parts[0], ",", ";") if is_name(part)]
+    return list(dict.fromkeys(name for name in found if not names(name) & bound))
+
+
+def _is_recurrence(left: Nodes, right: Nodes) -> bool:
+    """The next member of a sequence is given by the one before it."""
+    steps = any(
+        node.sign in ("+", "-")
+        for node in walk(left[:1]) + [n for r in right if r.text == left[0].text for n in walk((r,))]
+    )
+    return len(left) == 1 and left[0].kind == "letter" and steps and bool(base_name(left) & names(right))
+
+
+def _from_one(name: Nodes, fact: Nodes) -> Nodes:
+    """An index that also stands in a denominator, a root or a logarithm starts at 1."""
+    if not is_name(name) or name not in indices(fact):
+        return name
+    inside = [part for node in walk(fact) if node.kind in ("frac", "sqrt") for part in node.parts] + [fact]
+    return compose(r"#1 \ge 1", name) if any(name[0] in part for part in inside) else name

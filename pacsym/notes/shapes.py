@@ -1,0 +1,43 @@
+"""Terms up to the names of bound variables, and the order and the brackets of sums and products."""
+
+from typing import Any
+
+from pacsym.terms.term import Term, canonical
+
+
+def shape(term: Term) -> Any:
+    return _shape(canonical(term))
+
+
+def _shape(term: Term) -> Any:
+    if term.op in ("+", "-", "plus", "minus"):
+        return ("sum", sorted(_summands(term, 1), key=repr))
+    if term.op in ("*", "/", "neg", "scale", "shrink", "opposite"):
+        return _product(term, 1)
+    return (term.op, term.key if not term.args else [_shape(arg) for arg in term.args])
+
+
+def _summands(term: Term, sign: int) -> list[Any]:
+    if term.op in ("+", "-", "plus", "minus"):
+        return _summands(term.args[0], sign) + _summands(term.args[1], sign if term.op in ("+", "plus") else -sign)
+    return [_product(term, sign)]
+
+
+def _product(term: Term, sign: int) -> Any:
+    coefficient: Any = sign
+    factors = []
+    pending = [(term, 1)]
+    while pending:
+        part, power = pending.pop()
+        if part.op in ("*", "scale", "/", "shrink"):
+            pending += [(part.args[0], power), (part.args[1], power if part.op in ("*", "scale") else -power)]
+        elif part.op in ("neg", "opposite"):
+            coefficient = -coefficient
+            pending.append((part.args[0], power))
+        elif part.op == "num" and part.value != 0:
+            coefficient = coefficient * part.value**power
+        else:
+            factors.append((_shape(part), power))
+    if coefficient == 1 and len(factors) == 1 and factors[0][1] == 1:
+        return factors[0][0]
+    return ("product", str(coefficient), sorted(factors, key=repr))

@@ -1,0 +1,28 @@
+"""What is in mind where a step stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from pacsym.notes.facts import Fact, Known, Theorem
+from pacsym.notes.meaning import Comments
+from pacsym.notes.scopes import Scope
+
+
+@dataclass(eq=False)
+class Site:
+    comments: Comments
+    section: str
+    formulas: tuple[int, int]  # the numbers of the first formula of its section, and of its own
+    in_prose: bool  # any words come before it
+    known: Known | None = None
+    order: int = 0
+    beside: list[Fact] = field(default_factory=list)  # from its own display
+    cited: list[Fact] = field(default_factory=list)
+    cites_more: bool = False  # it also points at something that gives no fact
+    asserted: bool = False  # the words say that it follows, or a theorem states it
+    likely: bool = False  # the words give it a probability
+    in_case: bool = False
+    stating: Theorem | None = None
+    proving: tuple[Theorem, ...] = ()
+    result: Scope | None = None

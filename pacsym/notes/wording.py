@@ -1,0 +1,179 @@
+"""What the words of one sentence make of each formula in it: a definition, a condition, a range or a claim."""
+
+from __future__ import annotations
+
+from pacsym.notes import words
+from pacsym.notes.chains import Link, place_of
+from pacsym.notes.clauses import (
+    Clause,
+    base_name,
+    bound_in,
+    is_constant,
+    is_equation,
+    is_listing,
+    is_name,
+    is_sign_or_membership,
+)
+from pacsym.notes.facts import Fact
+from pacsym.notes.layout import SIGNS, is_range
+from pacsym.notes.meaning import names, subject
+from pacsym.notes.moods import ASSERTING, GRANTING, Mood, moods
+from pacsym.notes.sentences import DISPLAY, Sentence
+from pacsym.readers.latex.nodes import Nodes, spelt, split
+from pacsym.readers.latex.passages import Formula
+from pacsym.readers.latex.symbols import DEFINES
+from pacsym.terms.errors import Place
+
+NEAR = 250  # characters between a bare relation and the display that it is a condition of
+
+
+class Wording:
+    """`said` has the clauses of the inline formulas by position, and `order` is the number of the sentence."""
+
+    def __init__(self, sentence: Sentence, said: dict[int, list[Clause]], order: int, opening: str) -> None:
+        self.text, self.said, self.order = sentence.text, said, order
+        self.displays = [at for at, item in sentence.items.items() if isinstance(item, Formula) and at not in said]
+        relations = {at for at, own in said.items() if any(clause.is_relation for clause in own)}
+        self.moods = moods(sentence, relations, opening)
+        self.likely = bool(words.CHANCE.search(self.text))
+        self.denied = bool(words.CONTRADICTION.search(self.text))
+        letters = [letter for letter in self.text if letter.isalpha()]
+        self.foreign = 2 * sum(not letter.isascii() for letter in letters) > len(letters)
+        self.mentioned = frozenset().union(*(names(clause.nodes) for own in said.values() for clause in own))
+        self.ranges = self._ranges()
+
+    def quantifier(self, at: int, clause: Clause) -> str:
+        """A bare "for" means "for all" before a membership, and "if" before another condition."""
+        quantifier = clause.quantifier or self.moods[at].quantifier
+        if quantifier and not clause.quantifier and clause.is_relation:
+            # In "for all $i$, $a_i > 0$" the second formula is what is said of them all.
+            before = max((other for other in self.said if other < at), default=None)
+            if (
+                before is not None
+                and self.moods[before].quantifier
+                and not words.CUES.search(self.text, before, at + 1)
+            ):
+                named = frozenset().union(*(base_name(each.name) for each in self.said[before]))
+                if not is_name(clause.name) or named & names(clause.nodes):
+                    return ""
+        if quantifier == "for":
+            return "" if not clause.is_relation else "all" if is_sign_or_membership(clause.nodes) else "if"
+        return quantifier
+
+    def _ranges(self) -> dict[tuple[int, int], Fact]:
+        """What "for all" ranges over, by position and clause."""
+        found = {}
+        for at, said in self.said.items():
+            for number, clause in enumerate(said):
+                if self.quantifier(at, clause) == "all" and is_name(clause.name):
+                    key = spelt(clause.name)
+                    found[at, number] = Fact(
+                        clause.nodes, place_of(clause.nodes[0].token), "range", self.order, key=key
+                    )
+        return found
+
+    def for_all(self, nodes: Nodes, over: Nodes, place: Place) -> tuple[Fact, ...]:
+        """What exists may depend on what is quantified, so a sentence with "some" in it gives no general fact."""
+        own = (Fact(over, place, "range", self.order),) if over else ()
+        if any(self.quantifier(at, clause) == "some" for at, said in self.said.items() for clause in said):
+            return own
+        taken = own[0].subject if own else frozenset()
+        return *own, *(each for each in self.ranges.values() if each.subject <= names(nodes) - taken - bound_in(nodes))
+
+    def sequence(self) -> list[int]:
+        """The order of reading. The conditions and reasons that follow a display come before it."""
+        sequence: list[int] = []
+        displays = self.displays
+        waiting = None
+        for at in sorted(self.moods)[:-1]:
+            mood = self.moods[at]
+            explains = mood.name in ("where", "because") or (at > max(displays, default=at) and self._restricts(at))
+            if at in displays:
+                waiting = len(sequence)
+                sequence.append(at)
+            elif waiting is not None and explains:
+                sequence.insert(waiting, at)
+                waiting += 1
+            else:
+                waiting = None if at in self.said and any(c.is_relation for c in self.said[at]) else waiting
+                sequence.append(at)
+        return sequence
+
+    def _restricts(self, at: int) -> bool:
+        """Does a condition after the last display belong to it, and not to a clause of its own?"""
+        mood = self.moods[at]
+        concludes = any(
+            later > at and other.name == "then" and other.name != mood.name for later, other in self.moods.items()
+        )
+        return bool(mood.quantifier or mood.name in ("if", "choose")) and not concludes
+
+    def kind(self, clause: Clause, mood: str, at: int, result: str) -> str:
+        """Of the fact that a relation gives, or "" for none. `result` is the kind of environment that it is in."""
+        nodes = clause.nodes
+        names_it = is_equation(nodes) and subject(nodes) is not None
+        right = split(nodes, *SIGNS)[-1]
+        if any(node.sign == DEFINES for node in nodes) and mood != "if":
+            return "definition"
+        as_noun = words.VERB.match(self.text, at + 1) or words.NOUN.search(self.text, max(at - 30, 0), at)
+        if names_it and as_noun and at in self.said and not is_constant(right) and mood not in ("if", "deny"):
+            return "definition"  # "the sum $Z = X + Y$ is ..."
+        if mood in ("goal", "deny") or self.denied:
+            return "possible"
+        if is_listing(nodes):
+            return "range"
+        if mood == "if":
+            return "case"
+        if names_it and is_constant(right) and mood != "suppose" and result not in ("theorem", "assumption"):
+            return self._kind_of_value(split(nodes, *SIGNS)[0], mood, at)
+        if names_it and (mood in ("define", "choose", "where") or (mood == "plain" and result != "theorem")):
+            return "definition"
+        if mood in ASSERTING:
+            return "derived"
+        if mood in GRANTING:
+            return "case" if mood == "suppose" and result not in ("theorem", "assumption") else "hypothesis"
+        if is_sign_or_membership(nodes) or result == "assumption":
+            return "hypothesis"
+        if result == "theorem":
+            return "derived"
+        if self.foreign and is_name(clause.name) and not is_equation(nodes):
+            return "hypothesis"  # no word tells a condition from a remark, and either holds from here on
+        display = self.text.find(DISPLAY, at)
+        return "case" if 0 < display - at < NEAR else "possible"
+
+    def _kind_of_value(self, left: Nodes, mood: str, at: int) -> str:
+        """ "Setting t = 0 gives" holds for a moment, and "the term i = 1" or "a rule with L(h) = 0" not at all."""
+        is_start = len(left) == 1 and bool(left[0].sub) and is_constant(left[0].sub or ())
+        said_to_be = words.IS.search(self.text, 0, at) and not words.CASE.search(self.text)
+        if mood in ("define", "where") or (mood == "plain" and (is_start or (said_to_be and len(left) == 1))):
+            return "definition" if len(left) == 1 or at not in self.said else "hypothesis"
+        if mood == "choose":
+            return "case"
+        return "" if mood == "plain" else "case" if is_name(left) and not left[0].sub else "derived"
+
+    def granted(self, link: Link, at: int, mood: Mood, result: str) -> str:
+        """The mood in which a displayed relation is supposed or defined, or "" if it is claimed."""
+        assert link.sign is not None
+        first = link.head
+        if link.sign.sign in (DEFINES, "∼", "←"):
+            return "if" if mood.name == "if" else "where"
+        if link.is_arrow or link.skip:
+            return ""
+        # Of a chain only the first equation can be a definition, and only a short one a supposition: 0 < p < 1.
+        is_short = (
+            first.after is not None
+            and first.after.after is None
+            and is_range((*first.nodes, *first.after.nodes[len(first.after.sides[0]) :]))
+        )
+        if link.in_chain and not is_short and not (link is first and is_equation(link.nodes)):
+            return ""
+        opening = words.OPENING.search(self.text, max(at - 100, 0), at)
+        names_it = is_equation(link.nodes) and subject(link.nodes) is not None
+        awaited = mood.awaited and (mood.name == "suppose" or (mood.name == "define" and is_equation(link.nodes)))
+        if mood.name in (*GRANTING, "if") and (opening or awaited):
+            return mood.name if not link.in_chain or is_short or subject(link.nodes) else ""
+        if result in ("definition", "assumption") and mood.name in ("plain", "if", "where", "define"):
+            return "if" if mood.name == "if" else "define" if result == "definition" else "suppose"
+        if words.OPENING.search(link.lead):
+            return "where" if names_it else "if" if words.RESTRICTS.match(link.lead) else "suppose"
+        defining = mood.name in ("define", "where") and not words.ASSERTION.search(self.text, max(at - 12, 0), at)
+        return "where" if names_it and defining else ""

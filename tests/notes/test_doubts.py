@@ -1,0 +1,75 @@
+"""Slips are doubted and mended, and steps whose reason stands elsewhere are left alone."""
+
+import pytest
+
+import pacsym as ps
+
+# The text, with the slip and what was meant.
+SLIPS = {
+    "a constant": (r"We have \[ (a + b)^2 = a^2 + @ab + b^2 \]", "3", "2"),
+    "a sign": (r"We have \[ \|u - v\|^2 = \|u\|^2 @ 2\langle u, v \rangle + \|v\|^2 \]", "+", "-"),
+    "a limit": (r"We have \[ \sum_{t=1}^{T} (a_t - a_{t-1}) = a_T - a_@ \]", "1", "0"),
+    "a power": (r"Let $c > 0$. Then \[ \mathrm{Var}(cX) = c@ \mathrm{Var}(X) \]", "", "^2"),
+    "the direction": (r"By Jensen's inequality, \[ \mathbb{E}[e^X] @ e^{\mathbb{E}[X]} \]", r"\le", r"\ge"),
+    "= for ≤": (r"We have \[ \left|\sum_{i=1}^n a_i\right| @ \sum_{i=1}^n |a_i| \]", "=", r"\le"),
+    "against a definition": (
+        r"Set $\lambda = t/v$ with $v > 0$. Then \[ \lambda^2 v/2 - \lambda t = -t^2/(@v) \]",
+        "4",
+        "2",
+    ),
+    "against an update": (
+        r"Define $w_{t+1} = w_t - \eta g_t$. Then \[ \|w_{t+1}\|^2 = \|w_t\|^2 - @\eta \langle w_t, g_t \rangle"
+        r" + \eta^2 \|g_t\|^2 \]",
+        "4",
+        "2",
+    ),
+}
+# Each is right for a reason that the text does not give, or gives in words that carry no fact.
+ELSEWHERE = {
+    "names on one side": r"Hence \[ \Pr[A = a] \le \Pr[S \ge U] \]",
+    "a starting point of 0": r"Hence \[ \|w_0\|^2 + t R^2 = t R^2 \]",
+    "disjoint events": r"As the events are disjoint, \[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
+    "orthogonal vectors": r"As they are orthogonal, \[ \|u + v\|^2 = \|u\|^2 + \|v\|^2 \]",
+    "independence": r"Hence \[ \mathbb{E}\left[\prod_{i=1}^n X_i\right] = \prod_{i=1}^n \mathbb{E}[X_i] \]",
+    "a small rate": r"Hence \[ \eta^2 G \le \eta G \]",
+    "a centred variable": r"""\begin{lemma} Let $X$ be $\sigma$-sub-Gaussian. For all $t \ge 0$,
+        \[ \Pr[X \ge t] \le e^{-t^2/(2\sigma^2)} \] \end{lemma}""",
+    "a minimiser": r"Hence \[ f(x) - f(x^*) \le 2(f(x) - f(x^*)) \]",
+    "a count": r"Let $l \ge c$. Then \[ \prod_{i=0}^{l-1} \frac12 = \frac{1}{2^l} \]",
+}
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_a_slip_is_doubted_and_its_fix_is_proved(write, name):
+    text, wrong, right = SLIPS[name]
+    assert ps.check(write("right.tex", text.replace("@", right))).steps[-1].verdict == "proved"
+    text = text.replace("@", wrong)
+    report = ps.check(write("wrong.tex", text))
+    step = report.steps[-1]
+    assert (step.outcome, report.exit_code) == ("doubted", 3), step.reason
+    start, old, new = step.fix.column - 1, step.fix.old, step.fix.new
+    assert text[start : start + len(old)] == old
+    assert ps.check(write("fixed.tex", text[:start] + new + text[start + len(old) :])).steps[-1].verdict == "proved"
+
+
+@pytest.mark.parametrize("name", ELSEWHERE)
+def test_a_step_whose_reason_is_elsewhere_is_not_doubted(write, name):
+    step = ps.check(write("a.tex", ELSEWHERE[name])).steps[-1]
+    assert step.outcome in ("proved", "not decided"), step.doubt
+
+
+def test_an_index_that_left_its_sum_is_doubted(write):
+    [step] = ps.check(write("a.tex", r"Hence \[ \sum_{i=1}^n c_i a_i^2 = c_i \sum_{i=1}^n a_i^2 \]")).steps
+    assert "an index stands outside" in step.doubt
+
+
+def test_a_slip_in_a_chain_is_reported_once(write):
+    text = "We have\n\\begin{align}\n(x + 1)^2 &= x^2 + 3x + 1 \\\\\n&= x(x + 2) + 1\n\\end{align}"
+    assert [step.outcome for step in ps.check(write("a.tex", text)).steps] == ["doubted", "not decided"]
+
+
+def test_a_doubt_speaks_in_the_notation_of_the_author(write):
+    [step] = ps.check(
+        write("a.tex", "Let $\\hat\\mu > 0$.\n\\[ (\\hat\\mu + 1)^2 = \\hat\\mu^2 + \\hat\\mu + 1 \\]")
+    ).steps
+    assert ("μ̂ = " in step.doubt, "given line 1" in step.doubt, "mu_hat" in step.doubt) == (True, True, False)

@@ -1,0 +1,87 @@
+"""What the text of notes grants a step, and where that ends."""
+
+import pytest
+
+import pacsym as ps
+
+GRANTED = {
+    "an inline condition": r"Let $p, q \in (0,1)$. Then \[ pq \le p \]",
+    "a definition": r"Define $s = a + b$. Then \[ s^2 \ge 4ab \]",
+    "a remark after the display": r"We have \[ z^2 \le z \] where $z \in [0, 1]$.",
+    "an earlier display": r"We know that \[ u \le v - 1 \] and therefore \[ 2u < 2v \]",
+    "a theorem's hypothesis": r"""\begin{lemma} Suppose $x \ge 2$. Then all is well. \end{lemma}
+        \begin{proof} We have \[ x^2 \ge 2x \] \end{proof}""",
+    "the end of its proof": r"""\begin{lemma} We have \[ f(a) \le g(a) + 1 \] \end{lemma}
+        \begin{proof} By Tchakaloff's result, \[ f(a) \le g(a) \] \end{proof}""",
+    "a reference": r"""\section{One} We get \begin{equation} u \le v \label{key} \end{equation} \section{Two}
+        \section{Three} By \eqref{key}, \[ u + 1 \le v + 2 \]""",
+    "the section before": r"\subsection{One} Hence \[ u \le v \] \subsection{Two} Hence \[ u - 1 \le v \]",
+    "an update in an algorithm": r"""\begin{algorithm} Update $w_{t+1} \gets w_t - c g_t$. \end{algorithm}
+        Hence \[ w_{t+1} + c g_t = w_t \]""",
+    "a definition at another argument": r"Let $f(x) = x^2 + 1$. Then \[ f(a + 1) - f(a) = 2a + 1 \]",
+    "values chosen for each member": r"We get \[ \sum_{i=1}^n c_i = 2n \] since we can set $c_i = 2$.",
+    "a standing assumption": r"Assume that $u \le 3$. Now, if $v \le 1$, then \[ u + v \le 4 \]",
+    "independence": r"""Let $X_1, \dots, X_n$ be independent random variables. Then
+        \[ \mathbb{E}\left[\prod_{i=1}^n e^{X_i}\right] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \]""",
+    "a random sign": r"Let $\xi$ be a Rademacher random variable. Then \[ \mathbb{E}[\xi^2 + \xi] = 1 \]",
+    "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
+        \[ \mu \ge 0 \]""",
+}
+WITHHELD = {
+    "a hypothesis after its proof": r"""\begin{lemma} Suppose $x \ge 2$. Then all is well. \end{lemma}
+        \begin{proof} Clear. \end{proof} We have \[ x^2 \ge 2x \]""",
+    "a claim in its own proof": r"""\begin{lemma} We have \[ f(a) \le g(a) \] \end{lemma}
+        \begin{proof} Note that \[ f(a) \le g(a) + 1 \] \end{proof}""",
+    "a property in its own proof": r"""\begin{lemma} The variable $Z$ is non-negative. \end{lemma}
+        \begin{proof} Note that \[ Z + 1 \ge 1 \] \end{proof}""",
+    "a hypothesis of a later part": r"""\begin{lemma} We have \[ f(u) \le 1 \] Moreover, assume $u \ge 5$. Then
+        \[ f(u) \le 0 \] \end{lemma} \begin{proof} First, \[ u + 1 \ge 6 \] \end{proof}""",
+    "the case before": r"Case 1: suppose $x \ge 1$. Done. Case 2: suppose $y \ge 1$. Then \[ x + y \ge 2 \]",
+    "a rival assumption": r"Suppose $x \ge 3$. Good. Now suppose $x \ge 1$. Then \[ x^2 \ge 9 \]",
+    "a value in a case that no formula states": r"If the loss is a metric, then we define $K = 1$. In general \[ K^2 = K \]",
+    "a goal": r"We want to show that $u \le v$. We have \[ u \le v + 1 \]",
+    "a goal in words": r"To see that $Z$ is non-negative, note that \[ Z + 1 \ge 1 \]",
+    "an old definition": r"Let $s = 2a$. Later, let $s = 3a$. Then \[ s - a = a \]",
+    "an assignment": r"Update $w_t \gets w_t + 1$. Hence \[ w_t + 2 = w_t + 1 \]",
+    "a likely event under P": r"""With probability at least $1/2$, \[ X \le 1 \] Hence \[ \Pr[X \le 1] = 1 \]""",
+    "a likely event under E": r"""With probability at least $1/2$, \[ X \le 1 \] Hence \[ \mathbb{E}[X] \le 1 \]""",
+    "one index for all": r"For some $j$ we have \[ a_j \le 1 \] Hence \[ \sum_{j=1}^n a_j \le n \]",
+    "one case for all": r"If $a_i \le 1$, then \[ \sum_{i=1}^n a_i \le n \]",
+    "an induction hypothesis for all": r"By induction, \[ a_k \le 1 \] Hence \[ a_{k+1} \le 1 \]",
+    "one class for all": r"We get \[ R(\mathcal F) \le 1 \] Hence \[ R(\mathcal G) \le 1 \]",
+    "a name after a bare for": r"""Let $w = 2$. The conditions for $w$ imply $g(w) \ge 0$. Hence \[ g(3) + 1 \ge 1 \]""",
+    "an adjective of another noun": r"Let $u$ be the negative gradient. Then \[ u - 1 < 0 \]",
+    "independence": r"""Let $X$ and $Y$ be random variables. Then \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
+    "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
+}
+
+
+@pytest.mark.parametrize("name", GRANTED)
+def test_a_step_rests_on(write, name):
+    steps = ps.check(write("a.tex", GRANTED[name])).steps
+    step = steps[0] if name == "the end of its proof" else steps[-1]
+    assert step.verdict == "proved", step.reason
+
+
+@pytest.mark.parametrize("name", WITHHELD)
+def test_no_step_rests_on(write, name):
+    step = ps.check(write("a.tex", WITHHELD[name])).steps[-1]
+    assert step.outcome in ("not decided", "doubted"), step.given
+
+
+def test_a_proof_lists_only_the_lines_that_it_needs(write):
+    text = "Let $a \\ge 1$.\nLet $b \\ge 2$.\nLet $c \\ge a$.\nThen\n\\[ c + 1 \\ge 2 \\]"
+    [step] = ps.check(write("a.tex", text)).steps
+    assert [(fact.line, fact.statement) for fact in step.given] == [(1, "a ≥ 1"), (3, "c ≥ a")]
+
+
+def test_facts_that_contradict_each_other_prove_nothing_and_are_named(write):
+    [step] = ps.check(write("a.tex", "Let $x > 2$.\nAssume $x < 1$.\nThen\n\\[ x^3 = 5x \\]")).steps
+    assert (step.skip, "lines 1 and 2 contradict" in step.reason) == ("undecided", True)
+
+
+def test_an_undecided_step_says_which_comment_would_settle_it(write):
+    text = "Hence\n\\[ a^2 + b^2 \\le (a + b)^2 \\]"
+    [step] = ps.check(write("a.tex", text)).steps
+    assert (step.skip, step.suggestion) == ("undecided", "% pacsym: assume a > 0, b > 0")
+    assert ps.check(write("b.tex", f"{step.suggestion}\n{text}")).counts == {"proved": 1}
