@@ -192,7 +192,8 @@ class _Suspect:
         if claim.op not in RELATIONS or edit.side is None:
             return False
         side, other = claim.args[edit.side], claim.args[1 - edit.side]
-        return bool(other.free) and self.hunt.support(self._inner(Term("=", (side, ZERO))), SCREEN_WORK / 2) > 0
+        may_vanish = not other.free and edit.kind in ("sign", "constant", "factor", "power")
+        return not may_vanish and self.hunt.support(self._inner(Term("=", (side, ZERO))), SCREEN_WORK / 2) > 0
 
     def _is_evidence(self, edit: Edit, used: tuple[int, ...]) -> bool:
         """Any bound can be made so weak that it holds. That tells nothing unless the facts say what each name is."""
@@ -231,6 +232,6 @@ def _escaped(claim: Term, note: Note) -> bool:
         free = {name.name for name in side.free} - {name.name for name in other.free} - said
         # "The sum of the x_i is n x_i" is a way to say that they are all equal.
         alike = any(part.op in BINDERS and part.args[2] in set(subterms(side)) for part in subterms(other))
-        if free & _bound_names(side if note.wary or alike else claim):
+        if free & _bound_names(side if any(map(is_random, claim.free)) or alike else claim):
             return True
     return False

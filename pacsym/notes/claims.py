@@ -97,6 +97,8 @@ class Claims:
             and not (link.in_chain and is_equation(link.nodes))
         ):
             link.excuse = link.excuse or "the text does not assert it for all values"
+        if words.INDUCTION.search(self.wording.text) and not link.in_chain:
+            link.excuse = link.excuse or "it rests on an induction, whose hypothesis is no fact here"
         keys = [*keys_in(link.formula.tokens, "ref"), *self.references]
         targets = [scopes.labels.get(key) for key in dict.fromkeys(keys)]
         if not keys and words.CITED_RESULT.search(self.wording.text) and not site.stating:

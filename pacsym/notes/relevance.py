@@ -18,6 +18,7 @@ _LOGIC = frozenset((*RELATIONS, "and", "or", "=>", "<=>", "forall", "same", "all
 def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list[Stated]:
     """A fact that has a name all to itself says nothing of the others, and one that no name leads to is of no use."""
     own = claim.free | in_sorts(claim) | frozenset().union(*(each.free for each in base if len(each.free) > 1))
+    stated = [pair for pair in stated if not _defines_blindly(pair[0], own)]
     while True:
         tying = [premise.condition.free for premise, _ in stated if not _is_sign(premise.condition)]
         signed = own.union(*(each.condition.free for each, _ in stated if _is_sign(each.condition) and each.granted))
@@ -30,6 +31,17 @@ def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list
     for _ in stated:
         reached = reached.union(*(premise.condition.free for premise, _ in stated if premise.condition.free & reached))
     return [pair for pair in stated if pair[0].condition.free & reached]
+
+
+def _defines_blindly(premise: Premise, own: frozenset[Term]) -> bool:
+    """It makes a name stand for something that was not understood, and that the step does not write."""
+    condition = premise.condition
+    while condition.op == "forall":
+        condition = condition.args[2]
+    if not premise.defines or condition.op not in ("=", "same"):
+        return False
+    head = condition.args[1].args[0] if condition.args[1].op == "apply" else condition.args[1]
+    return head.op == "var" and head.name[0] == '"' and head not in own
 
 
 def _is_sign(condition: Term) -> bool:

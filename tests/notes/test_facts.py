@@ -38,7 +38,7 @@ WITHHELD = {
         \[ f(u) \le 0 \] \end{lemma} \begin{proof} First, \[ u + 1 \ge 6 \] \end{proof}""",
     "the case before": r"Case 1: suppose $x \ge 1$. Done. Case 2: suppose $y \ge 1$. Then \[ x + y \ge 2 \]",
     "a rival assumption": r"Suppose $x \ge 3$. Good. Now suppose $x \ge 1$. Then \[ x^2 \ge 9 \]",
-    "a value in a case that no formula states": r"If the loss is a metric, then we define $K = 1$. In general \[ K^2 = K \]",
+    "a value in a vague case": r"If the loss is a metric, then we define $K = 1$. In general \[ K^2 = K \]",
     "a goal": r"We want to show that $u \le v$. We have \[ u \le v + 1 \]",
     "a goal in words": r"To see that $Z$ is non-negative, note that \[ Z + 1 \ge 1 \]",
     "an old definition": r"Let $s = 2a$. Later, let $s = 3a$. Then \[ s - a = a \]",
@@ -51,7 +51,8 @@ WITHHELD = {
     "one class for all": r"We get \[ R(\mathcal F) \le 1 \] Hence \[ R(\mathcal G) \le 1 \]",
     "a name after a bare for": r"""Let $w = 2$. The conditions for $w$ imply $g(w) \ge 0$. Hence \[ g(3) + 1 \ge 1 \]""",
     "an adjective of another noun": r"Let $u$ be the negative gradient. Then \[ u - 1 < 0 \]",
-    "independence": r"""Let $X$ and $Y$ be random variables. Then \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
+    "independence": r"""Let $X$ and $Y$ be random variables. Then
+        \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
     "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
 }
 
