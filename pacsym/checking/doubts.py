@@ -115,16 +115,17 @@ class _Suspect:
         if self.claim.size > LARGEST:
             return None
         tested, proofs = None, 0
-        for edit in self._likely():
+        exact, others = self._likely()
+        for edit in (*exact, *others):
             inner = self._inner(edit.claim)
             support = self.hunt.support(inner, TEST_WORK * self.grounds.effort) if self.hunt.survives(inner) else -1
-            if support < 0:
+            if support < 0 and edit not in exact:  # floats may break an identity by their rounding alone
                 continue
             if (proofs := proofs + 1) > MOST_PROOFS:
                 break
             sieve = self.grounds.sieve(edit.claim)
             proof = self.grounds.prove(sieve, 1 / proofs**2)
-            if proof.state == "decided" and self._is_evidence(edit, proof.used):
+            if proof.state == "decided" and (edit in exact or self._is_evidence(edit, proof.used)):
                 return edit, "proved"
             needed = tuple(sieve.enough or ())
             is_sure = proof.state in ("open", "holds") and support >= SUPPORT and (needed or not sieve.needs_facts)
@@ -132,8 +133,8 @@ class _Suspect:
                 tested = edit, "tested"
         return tested
 
-    def _likely(self) -> list[Edit]:
-        """The edits that the models bear out: first those that make both sides equal, then those that just suffice."""
+    def _likely(self) -> tuple[list[Edit], list[Edit]]:
+        """The edits that the models bear out: those that make both sides equal, and the rest, the sharp ones first."""
         hunt, work = self.hunt, SCREEN_WORK * self.grounds.effort
         stop = self.budget.left - EDITS_WORK * self.grounds.effort
         exact, sharp, loose = list[Edit](), list[Edit](), list[Edit]()
@@ -156,7 +157,7 @@ class _Suspect:
                 sharp += [edit] * (hunt.support(inner, 3 * work) >= 0)
             elif edit.kind in ("constant", "factor", "limit", "power"):
                 loose.append(edit)
-        return [*exact, *sharp, *loose[:MOST_KEPT]]
+        return exact, [*sharp, *loose[:MOST_KEPT]]
 
     def _is_sharp(self, edit: Edit) -> bool:
         """Half of the change is not enough."""
@@ -176,7 +177,10 @@ class _Suspect:
 
     def _is_telling(self, edit: Edit) -> bool:
         """An edit that drops a name may only hide what the text knows of that name."""
-        if (edit.claim.op == "=>" and edit.side == 0) or (edit.kind == "name" and not self.complete):
+        if edit.claim.op == "=>" and edit.side == 0:
+            return False
+        unmet = (each.condition for at, each in enumerate(self.note.premises) if at not in self.met)
+        if edit.kind == "name" and any({edit.old, edit.new} <= each.free and len(each.free) < 4 for each in unmet):
             return False
         if edit.new.op == "E" and edit.side is not None and not is_random(self.claim.args[edit.side]):
             return False  # a mean inside a mean stands in for independence
@@ -227,7 +231,10 @@ def _escaped(claim: Term, note: Note) -> bool:
     """Is an index of a sum also free on just one side of an equation?"""
     if claim.op != "=":
         return False
-    said = {name.name for premise in note.premises if premise.origin == "text" for name in premise.condition.free}
+    fixing = [
+        each for each in note.premises if each.origin == "text" and (each.granted or len(each.condition.free) < 3)
+    ]
+    said = {name.name for premise in fixing if premise.condition.op == "=" for name in premise.condition.free}
     for side, other in (claim.args, claim.args[::-1]):
         free = {name.name for name in side.free} - {name.name for name in other.free} - said
         # "The sum of the x_i is n x_i" is a way to say that they are all equal.

@@ -73,9 +73,9 @@ class Grounds:
             if found.state == "decided" or not sieve.results:
                 return found
             if found.state != "fails":
-                if found.state == "holds" and not sieve.has_a_side(sieve.results[0]):
-                    return found
-                few = self._tried(sieve.with_signs(sieve.results[:FEW_RESULTS]), claim, share / 2)
+                # An earlier result may still spare the prover some work.
+                alike = [at for at in sieve.results if found.state != "holds" or sieve.has_a_side(at)][:FEW_RESULTS]
+                few = self._tried(sieve.with_signs(alike), claim, share / 2) if alike else found
                 return few if few.state == "decided" else found
         sieve.needs_facts = True
         if sieve.test(sieve.results) == "fails" and sieve.is_exact(sieve.results):

@@ -41,15 +41,17 @@ def _each(function: Term, condition: Callable[[Term], Term]) -> Term:
     return said
 
 
-def granted(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]:
+def granted(claim: Term, facts: list[Term], ranged: set[Term]) -> Iterator[Term]:
     """For a proof. `ranged` are the names that the text gives a range or a value."""
     divisors = _divisors(claim)
+    scaled = [part.args for part in subterms(claim, *facts) if part.op == "scale"]
+    rates = {factor for factor, vector in scaled if vector.op == "grad"}
     yield from _members(claim, ranged)
-    for name in names:
+    for name in variables(claim, *facts):
         if _is_sequence(name) and name not in ranged and _letter(name) in ("eta", "sigma"):
             yield _each(name, lambda member: member > 0)
         elif not _is_scalar(name):
-            continue
+            yield from [name >= 0] * (name.sort is INT and name not in ranged and "(" not in name.name)
         elif name.name in COUNTS or (name.name in WHOLE_COUNTS and name.sort is INT):
             yield from [name >= 1] * (name not in ranged or name in divisors)
         elif name in ranged:
@@ -57,7 +59,7 @@ def granted(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term]
             yield from [name < 1] * (name.name in SMALL and wants_less)
         elif name.name in SMALL:
             yield all_of(call("<", 0, name), name < 1)
-        elif _letter(name) in POSITIVE or name in divisors:
+        elif _letter(name) in POSITIVE or name in divisors | rates:
             yield name > 0
         elif name.sort is INT or (
             name.name == "t" and any(part.op in ("P", "chance_over") for part in subterms(claim))

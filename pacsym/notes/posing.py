@@ -153,7 +153,7 @@ class _Posing:
         everything = variables(claim, *usable)
         ranged = {name for name in everything if self._written(name) & self.choice.ranged}
         ranged |= {name for condition in self.base for name in condition.free} | commented
-        more = [Premise(each, "convention") for each in conventions.granted(claim, everything, ranged)]
+        more = [Premise(each, "convention") for each in conventions.granted(claim, usable, ranged)]
         more += [
             Premise(each, "convention")
             for each in _read_into(meaning)
@@ -187,7 +187,7 @@ class _Posing:
             is_claim=not self.link.skip,
             declared=declared,
             accounted=accounted,
-            wary=unseen or bool(self.unread) or self.site.cites_more,
+            wary=unseen or bool(self.unread),
         )
         sources = tuple(fact for _, fact in pairs)
         setting = self.said.setting

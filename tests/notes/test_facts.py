@@ -49,7 +49,7 @@ WITHHELD = {
     "one case for all": r"If $a_i \le 1$, then \[ \sum_{i=1}^n a_i \le n \]",
     "an induction hypothesis for all": r"By induction, \[ a_k \le 1 \] Hence \[ a_{k+1} \le 1 \]",
     "one class for all": r"We get \[ R(\mathcal F) \le 1 \] Hence \[ R(\mathcal G) \le 1 \]",
-    "a name after a bare for": r"""Let $w = 2$. The conditions for $w$ imply $g(w) \ge 0$. Hence \[ g(3) + 1 \ge 1 \]""",
+    "a bare for": r"""Let $w = 2$. The conditions for $w$ imply $g(w) \ge 0$. Hence \[ g(3) + 1 \ge 1 \]""",
     "an adjective of another noun": r"Let $u$ be the negative gradient. Then \[ u - 1 < 0 \]",
     "independence": r"""Let $X$ and $Y$ be random variables. Then
         \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
