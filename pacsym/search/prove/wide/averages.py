@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import combinations, islice
+from itertools import combinations, islice, permutations
 
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, product
@@ -148,6 +148,17 @@ def _conditioned(context: WideContext, gap: Term, kind: Kind, x: Term, inside: T
                 yield call("mean_over", y, law, substitute(inside, {x: y}))
 
 
+def _less_a_tangent(context: WideContext, goal: Term, x: Term, inside: Term) -> Iterator[Term]:
+    """Jensen's inequality for an unknown function: the body less the supporting line at the average."""
+    curved = {fact.args[0] for fact in context.facts if fact.op in ("convex_on", "concave", "strongly_convex")}
+    calls = [part for part in closed_parts(goal, inside) if part.op == "apply" and part.args[0] in curved]
+    for centre, moving in permutations(calls, 2):
+        if centre.args[0] is moving.args[0] and has_binder(centre) and x in moving.free - centre.free:
+            hole, away = var("%v"), build.subtract(moving.args[1], centre.args[1])
+            weight = derivative(_outside_binders(inside, moving, hole), hole)
+            yield inside - weight * build.inner(call("subgradient", *centre.args), away)
+
+
 def _less_a_chord(prover: WideProver, context: WideContext, kind: Kind, x: Term, inside: Term) -> Iterator[Term]:
     """The body less its chord over the range of a value of whose mean a fact speaks, and with the chord's mean."""
     inner, hole = context.naming(x, kind[1]), var("%v")
@@ -288,6 +299,8 @@ def _ways(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: T
     def found() -> Iterator[tuple[Term | None, Term | None]]:
         (a, _, b), (gap, op) = sides(goal), gap_of(context, goal)
         written, plain = opened(context, b - a, kind, x), opened(context, gap.term, kind, x)
+        if written[0] is not None and op != "=":
+            yield from ((each, written[1]) for each in islice(_less_a_tangent(context, goal, x, written[0]), 1))
         yield from (plain, written) if context.setting.rules else (written, plain)
         if op != "=" and (tangent := _linearised(context, gap, kind, x)) is not None:
             yield tangent

@@ -85,7 +85,8 @@ def _parts(context: WideContext, a: Term, op: str, b: Term) -> Iterator[list[Ter
         deep = [[pair for pair in side if has_binder(pair[1])] for side in (left, right)]
         pairs = _paired(*deep)
         if pairs and (len(pairs) > 1 or len(left) + len(right) > 2 or shared):
-            yield [_signed(sign, x, op, y) for sign, x, y in pairs]
+            x, y = (_total([pair for pair in side if not has_binder(pair[1])]) for side in (left, right))
+            yield [*_unless_plain(context, x, y, op), *(_signed(sign, x, op, y) for sign, x, y in pairs)]
         elif shared and left and right:
             yield [call(op, _total(left), _total(right))]
         if op != "=" and len(left) == 2 and not shared and len(right) == 1 and all(_is_chance(*pair) for pair in left):
@@ -104,7 +105,9 @@ def _parts(context: WideContext, a: Term, op: str, b: Term) -> Iterator[list[Ter
         if shared and left and right and not all(power < 0 for power, _ in (*left, *right)):
             yield [_signed(-1 if falls else 1, _product(left), op, _product(right))]
         elif pairs:
-            yield [_signed(-power if falls else power, x, op, y) for power, x, y in pairs]
+            x, y = (_product([pair for pair in side if not has_binder(pair[1])]) for side in (left, right))
+            others = [] if falls else _unless_plain(context, x, y, op)
+            yield [*others, *(_signed(-power if falls else power, x, op, y) for power, x, y in pairs)]
     elif a.op == b.op and (a.op in _RISING or (op == "=" and a.op in ("abs", "cosh"))):
         yield [call(op, a.args[0], b.args[0])]
     elif a.op == b.op and a.op in ("^", "max", "min") and len(a.args) == len(b.args):
@@ -116,6 +119,11 @@ def _parts(context: WideContext, a: Term, op: str, b: Term) -> Iterator[list[Ter
 
 def _is_chance(sign: int, term: Term) -> bool:
     return sign > 0 and term.op == "mean_over" and (term.body.op == "indicator" or _is_chance(sign, term.body))
+
+
+def _unless_plain(context: WideContext, a: Term, b: Term, op: str) -> list[Term]:
+    """What the parts without a binder must do, if the others are to be compared alone."""
+    return [] if context.normal(a) == context.normal(b) else [call("=" if op == "=" else "<=", a, b)]
 
 
 def _signed(sign: int, x: Term, op: str, y: Term) -> Term:

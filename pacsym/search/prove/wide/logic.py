@@ -267,9 +267,9 @@ def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: in
         for part in closed_parts(goal)
         if part.op in ("sum", "prod", "^")
     ]
-    return (
-        by_induction(prover, context, goal, depth) if any(end & part.free for end in ends for part in grows) else None
-    )
+    names = frozenset().union(*(part.free for part in grows))
+    names = names.union(*(domain.free for name, domain in context.scope if name in names))
+    return by_induction(prover, context, goal, depth) if any(end & names for end in ends) else None
 
 
 def _run_together(own: Term, recurrence: Term) -> bool:

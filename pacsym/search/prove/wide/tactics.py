@@ -27,7 +27,7 @@ from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
 from pacsym.search.prove.wide.pruning import looks_false
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import FALSE, RELATIONS, Term, call
+from pacsym.terms.term import FALSE, RELATIONS, Term, call, conjuncts
 
 _WITH_BINDERS: tuple[Method, ...] = (
     logic.by_quantified_events,
@@ -121,10 +121,11 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
     yield views.by_definitions, 0
     yield views.by_views, 0
     yield tails.by_the_exponential, depth
+    if has_binder(goal) or depth > 1:
+        yield _may_hold, depth
     yield by_instances, depth
     if depth == 1:
         return
-    yield _may_hold, depth
     yield views.by_views, 1
     yield views.by_definitions, 1
     if goal.op == "!=":
@@ -154,7 +155,7 @@ def _may_hold(prover: WideProver, context: WideContext, goal: Term, depth: int) 
 
 
 def _is_false(prover: WideProver, context: WideContext, goal: Term) -> bool:
-    if goal is FALSE or goal is context.step.claim:
+    if goal is FALSE or goal in conjuncts(context.step.claim) or goal.size < 8:
         return False
     if (key := ("false", context.facts, goal)) not in prover.memo:
         prover.memo[key] = looks_false(context, goal, prover.budget)

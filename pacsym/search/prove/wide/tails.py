@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.clauses import Clause
 from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
@@ -139,7 +140,9 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
     if not (chain := _tail(goal)):
         return None
     (small, _, large), exponent = sides(chain[-1].body.args[0]), _exponent(context, sides(goal)[2])
-    for clause in context.normal.clauses if exponent is not None else ():
+    if exponent is None:
+        return None
+    for clause in context.normal.clauses:
         if [name.sort for name in clause.variables] != [REAL] or clause.conclusion.op != "<=":
             continue
         (t,), own = clause.variables, next(_nests(clause.conclusion.args[0]), [])
@@ -161,21 +164,28 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
                 continue
             rate = -2 * exponent / distance
 
-            shifted = _averaged(chain, call("exp", rate * (large - small)))
-            steps = [rate >= 0, chain[0] <= shifted]
-
-            bounded = partial(_by_a_rate, prover, instance_of(clause, {t: sign * rate}), steps)
+            bounded = partial(_at_a_rate, prover, clause, sign, rate, distance)
             return prover.by("cases", context, goal, (distance > 0,), bounded, 1)
     return None
 
 
-def _by_a_rate(prover: WideProver, instance: Term, steps: list[Term], context: WideContext, goal: Term) -> Proof | None:
+def _at_a_rate(
+    prover: WideProver, clause: Clause, sign: Term, rate: Term, distance: Term, context: WideContext, goal: Term
+) -> Proof | None:
+    """Markov's inequality for the exponential, the fact at that rate, and then arithmetic on the parts as wholes."""
+    chain, values, (chance, op, bound) = _tail(goal), {clause.variables[0]: sign * rate}, sides(goal)
+    small, _, large = sides(chain[-1].body.args[0])
+    generating, most = clause.at(clause.conclusion, values).args
+    shifted, factor = _averaged(chain, call("exp", rate * (large - small))), call("exp", -rate * distance)
+    steps = [rate >= 0, call(op, factor * most, bound), call("=", shifted, factor * generating), chance <= shifted]
+    items = [call("tuple", chance, shifted, factor, generating, most, bound), *steps[1:], generating <= most]
+
     def then(inner: WideContext, goal: Term) -> Proof | None:
         return prover.by(
-            "have", inner, goal, (call("and", *steps),), 2, prover.finishing(*steps, *inner.facts[len(context.facts) :])
+            "have", inner, goal, (call("and", *steps),), 2, lambda last, goal: prover.scalar(last, goal, items, 1)
         )
 
-    return prover.applying(context, goal, instance, 2, then)
+    return prover.applying(context, goal, instance_of(clause, values), 2, then)
 
 
 def _exponent(context: WideContext, bound: Term) -> Term | None:
