@@ -13,11 +13,12 @@ for numbers, with the instances of facts and lemmas that bear on it.
     integrating  a fact under a binder
     schwarz      Cauchy-Schwarz and the triangle inequality for binders
     extremes     suprema and minimisers
-    tails        symmetry of signs, the union bound, and the methods of Markov and Chernoff
+    tails        Markov's inequality and the union bound
+    chernoff     tail bounds from generating functions
+    symmetry     the symmetry of random signs
     views        definitions, and the other normal forms
     lemmas       the library, earlier steps and other theorems
     quoting      a goal that is an instance of a theorem or a fact, as it is written
     pruning      whether a subgoal fails in a small model
     tactics      the order in which all these are tried
-    words        what a proof does, in a line
 """

@@ -40,6 +40,7 @@ class WideProver:
         self.patience, self.top = 2, 0
 
         self.memo: dict[Any, Any] = {}
+        self.derived: set[Term] = set()  # the lemmas and earlier steps that were taken in as facts
         self._numbers: Prover | None = None
         self._proofs: dict[tuple[WideContext, Term], Proof | tuple[int, int]] = {}
         self._open: set[tuple[WideContext, Term]] = set()

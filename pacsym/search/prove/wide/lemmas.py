@@ -35,6 +35,15 @@ def theorem(name: str, values: Binding) -> Term:
     return Term("theorem", tuple(part for pair in values.items() for part in pair), name)
 
 
+def library_instance(prover: WideProver, name: str, **values: Term) -> Term | None:
+    """A theorem with these values for its variables. The library's own files do not have it."""
+    for proved in wide_theorems(prover):
+        if proved.name in (name, f"library:{name}") and (found := _general(proved)) is not None:
+            own = {each: values[each.name[1:]] for each in found.parameters if each.name[1:] in values}
+            return None if (binding := with_types(own)) is None else theorem(proved.name, binding)
+    return None
+
+
 def wide_theorems(prover: WideProver) -> list[Theorem]:
     if "theorems" not in prover.memo:
         prover.memo["theorems"] = [each for each in prover.problem.theorems if is_wide_step(each)]
@@ -130,7 +139,11 @@ def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic,
         waiting = [named for named in steps if _is_sound(inner, named) and not _is_known(inner, named)]
         standing = [named for named in (*standing_lemmas(prover, inner), *marginals(inner)) if _is_sound(inner, named)]
         more = [*waiting, *standing]
-        return prover.by("use", inner, goal, more, then) if more else prover.run(then, inner, goal)
+        return prover.by("use", inner, goal, more, ready) if more else ready(inner, goal)
+
+    def ready(inner: WideContext, goal: Term) -> Proof | None:
+        prover.derived.update(inner.facts[len(context.facts) :])
+        return prover.run(then, inner, goal)
 
     steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []
     return prover.granting(context, goal, [*steps, *gradients(context)], 1, with_lemmas, regardless=True)

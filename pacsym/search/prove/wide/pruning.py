@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
+
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import Term, all_of, call, implies, subterms
+from pacsym.terms.term import TRUE, Term, all_of, call, implies, subterms
 from pacsym.terms.typing import domain_kind
 
 WORK = 3_000
 
 
-def looks_false(context: WideContext, goal: Term, budget: Budget) -> bool:
+def looks_false(context: WideContext, goal: Term, derived: Container[Term], budget: Budget) -> bool:
+    """The `derived` facts follow from the others, so a model need not be tested against them."""
     points = [(name, law) for name, law in context.scope if domain_kind(law) == "law"]
-    drawn, named = {name for name, _ in points}, {name for name, _ in context.scope}
-    # A quantified fact that the proof added follows from the others, unless it is about a name of the proof.
-    facts = [
-        fact
-        for fact in context.facts
-        if (fact in context.step.facts or fact.op != "forall" or not named.isdisjoint(fact.free))
-        and not _is_silent(fact)
-    ]
+    drawn = {name for name, _ in points}
+    facts = [_in_a_finite_model(fact) for fact in context.facts if fact not in derived and not _is_silent(fact)]
     claim = implies(all_of(*(fact for fact in facts if not drawn.isdisjoint(fact.free))), goal)
     for name, law in reversed(points):
         claim = call("forall", name, law, claim)
@@ -29,11 +26,16 @@ def looks_false(context: WideContext, goal: Term, budget: Budget) -> bool:
 
 
 def _is_silent(fact: Term) -> bool:
-    """In a finite model everything converges."""
-    while fact.op in ("forall", "=>"):
-        fact = fact.args[-1]
-    return (
-        fact.op == "converges"
-        or (fact.op == "and" and all(map(_is_silent, fact.args)))
-        or any(part.op == "subgradient" for part in subterms(fact))
-    )
+    return _in_a_finite_model(fact) is TRUE or any(part.op == "subgradient" for part in subterms(fact))
+
+
+def _in_a_finite_model(condition: Term) -> Term:
+    """There everything converges."""
+    if condition.op == "and":
+        return all_of(*map(_in_a_finite_model, condition.args))
+    if condition.op == "=>":
+        return implies(*map(_in_a_finite_model, condition.args))
+    if condition.op == "forall":
+        body = _in_a_finite_model(condition.body)
+        return TRUE if body is TRUE else condition.with_args((*condition.args[:2], body))
+    return TRUE if condition.op == "converges" else condition

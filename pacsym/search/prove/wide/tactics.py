@@ -12,6 +12,7 @@ from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
 from pacsym.search.prove.wide import (
     averages,
+    chernoff,
     descent,
     extremes,
     integrating,
@@ -19,6 +20,7 @@ from pacsym.search.prove.wide import (
     logic,
     quoting,
     schwarz,
+    symmetry,
     tails,
     views,
 )
@@ -32,13 +34,14 @@ from pacsym.terms.term import FALSE, RELATIONS, Term, call, conjuncts
 _WITH_BINDERS: tuple[Method, ...] = (
     logic.by_quantified_events,
     lemmas.by_duality,
-    tails.by_a_stated_bound,
+    chernoff.by_a_stated_bound,
+    chernoff.by_hoeffding,
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,
     schwarz.under_a_root,
     averages.by_merging,
-    tails.by_symmetry,
+    symmetry.by_symmetry,
     descent.by_factors,
     descent.by_isolating,
     extremes.by_choosing,
@@ -46,7 +49,7 @@ _WITH_BINDERS: tuple[Method, ...] = (
     integrating.by_integrating,
     tails.by_union,
     tails.by_markov,
-    tails.by_chernoff,
+    chernoff.by_chernoff,
     logic.by_cases,
     descent.by_chaining,
     extremes.by_any_member,
@@ -120,7 +123,7 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
         return
     yield views.by_definitions, 0
     yield views.by_views, 0
-    yield tails.by_the_exponential, depth
+    yield chernoff.by_the_exponential, depth
     if has_binder(goal) or depth > 1:
         yield _may_hold, depth
     yield by_instances, depth
@@ -158,5 +161,5 @@ def _is_false(prover: WideProver, context: WideContext, goal: Term) -> bool:
     if goal is FALSE or goal in conjuncts(context.step.claim) or goal.size < 8:
         return False
     if (key := ("false", context.facts, goal)) not in prover.memo:
-        prover.memo[key] = looks_false(context, goal, prover.budget)
+        prover.memo[key] = looks_false(context, goal, prover.derived, prover.budget)
     return prover.memo[key]

@@ -479,6 +479,22 @@ def _draws_of(compiler: Compiler, term: Term, scope: Scope) -> Code:
     return lambda world: _repeated(world, law(world), count(world))
 
 
+def _conditioned(compiler: Compiler, term: Term, scope: Scope) -> Code:
+    """Only the search for a proof writes this, when it tests a subgoal."""
+    slot, law = compiler.slot(), compiler.code(term.args[0], scope)
+    given = [compiler.key(function.body, {**scope, function.variable: slot}) for function in term.args[1::2]]
+    values = [compiler.key(value, scope) for value in term.args[2::2]]
+
+    def conditional(world: World) -> Any:
+        wanted, points = [value(world) for value in values], law(world)
+        world.spend(term.size * len(points))
+        kept = [(world[slot], weight) for world[slot], weight in points if [key(world) for key in given] == wanted]
+        whole = sum(weight for _, weight in kept)
+        return tuple((point, weight / whole) for point, weight in kept) if kept else points
+
+    return conditional
+
+
 def _bernoulli(p: float) -> Any:
     if not 0 <= p <= 1:
         raise ValueError("not a probability")
@@ -494,6 +510,7 @@ RULES: dict[str, Rule] = {
     "series": _series,
     "limit": _limit,
     "joint": _joint,
+    "conditioned": _conditioned,
     "draws_of": _draws_of,
     "signs": lambda compiler, term, scope: lambda world: ((-1, 0.5), (1, 0.5)),
     "Bernoulli": plain(_bernoulli),

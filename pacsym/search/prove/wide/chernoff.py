@@ -1,0 +1,187 @@
+"""Tail bounds from generating functions."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.algebra.wide.draws import replaced
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel import Proof
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.wide.atoms import has_binder, sides
+from pacsym.search.prove.wide.averages import opened
+from pacsym.search.prove.wide.descent import factors
+from pacsym.search.prove.wide.engine import WideProver
+from pacsym.search.prove.wide.ground import edges_of
+from pacsym.search.prove.wide.instances import instance_of
+from pacsym.search.prove.wide.lemmas import library_instance
+from pacsym.search.prove.wide.tails import averaged, in_turn, nests
+from pacsym.search.prove.wide.views import by_definitions
+from pacsym.terms import build
+from pacsym.terms.term import INT, ONE, ORDERS, REAL, ZERO, Term, call, conjuncts, substitute, var
+from pacsym.terms.typing import member_type
+
+HOEFFDING = "hoeffding_for_averages.2"
+
+
+def _tail(goal: Term) -> list[Term]:
+    """The means of the chance that the goal bounds from above, if that is the chance of a comparison."""
+    chance, op, bound = sides(goal)
+    chain = next(nests(chance), [])
+    if op == "=" or not chain or chain[0] is not chance or chain[-1].body.op != "indicator" or any(nests(bound)):
+        return []
+    return chain if chain[-1].body.args[0].op in ORDERS else []
+
+
+def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A fact bounds the generating function of the event's value, or of its opposite, at every rate."""
+    if not (chain := _tail(goal)):
+        return None
+    (small, _, large), exponent = sides(chain[-1].body.args[0]), _exponent(context, sides(goal)[2])
+    if exponent is None:
+        return None
+    for clause in context.normal.clauses:
+        if [name.sort for name in clause.variables] != [REAL] or clause.conclusion.op != "<=":
+            continue
+        (t,), own = clause.variables, next(nests(clause.conclusion.args[0]), [])
+        if [mean.domain for mean in own] != [mean.domain for mean in chain] or own[-1].body.op != "exp":
+            continue
+        if large.op == "abs":
+            return _both_tails(prover, context, goal, chain, depth)
+        renamed = {mine.variable: theirs.variable for mine, theirs in zip(own, chain, strict=True)}
+        value = substitute(own[-1].body.args[0], renamed | {t: ONE})
+        for sign in (ONE, -ONE):
+            distance = averaged(chain, sign * value - (large - small))
+            spread = averaged(chain, (sign * value - (large - small)) ** 2) - distance**2
+            if context.normal(spread):
+                continue
+            distance = context.normal.term(distance)
+            if has_binder(distance) and not context.setting.rules:  # a fact may name the mean
+                return by_definitions(prover, context, goal, depth)
+            if not context.normal.holds(distance > 0) and not prover.prove(context, distance >= 0, 1):
+                continue
+            rate = -2 * exponent / distance
+
+            bounded = partial(_at_a_rate, prover, clause, sign, rate, distance)
+            return prover.by("cases", context, goal, (distance > 0,), bounded, 1)
+    return None
+
+
+def _at_a_rate(
+    prover: WideProver, clause: Clause, sign: Term, rate: Term, distance: Term, context: WideContext, goal: Term
+) -> Proof | None:
+    """Markov's inequality for the exponential, the fact at that rate, and then arithmetic on the parts as wholes."""
+    chain, values, (chance, op, bound) = _tail(goal), {clause.variables[0]: sign * rate}, sides(goal)
+    small, _, large = sides(chain[-1].body.args[0])
+    generating, most = clause.at(clause.conclusion, values).args
+    shifted, factor = averaged(chain, call("exp", rate * (large - small))), call("exp", -rate * distance)
+    steps = [rate >= 0, call(op, factor * most, bound), call("=", shifted, factor * generating), chance <= shifted]
+    items = [call("tuple", chance, shifted, factor, generating, most, bound), *steps[1:], generating <= most]
+
+    def then(inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by(
+            "have", inner, goal, (call("and", *steps),), 2, lambda last, goal: prover.scalar(last, goal, items, 1)
+        )
+
+    said = [instance_of(each, {each.variables[0]: sign * rate}) for each in clauses(clause.fact)]  # and it exists
+    return prover.granting(context, goal, said, 2, then)
+
+
+def by_hoeffding(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The tail of a sum of bounded terms, one for each of some independent draws."""
+    if len(chain := _tail(goal)) != 1 or (law := chain[0].domain).op != "draws_of":
+        return None
+    small, _, large = sides(chain[0].body.args[0])
+    if _exponent(context, sides(goal)[2]) is None:
+        return None
+    if large.op == "abs":
+        return _both_tails(prover, context, goal, chain, depth)
+    draws, i, (each, n) = context.fresh(chain[0].variable), spare(INT, goal), law.args
+    inner, z = context.naming(draws, law), context.fresh(var("z", member_type(each)))
+    gap = inner.normal(substitute(large - small, {chain[0].variable: draws}))
+    moving = Poly({monomial: c for monomial, c in gap if any(draws in base.free for base, _ in monomial)})
+    inside, rest = opened(inner, moving.term, ("sum", inner.normal.term(call("range", ONE, n))), i)
+    if inside is None or rest is not None:
+        return None
+    f = replaced(n * inside, Term("apply", (draws, i)), z)
+    if not f.free <= context.names | {z} or (ends := _range_of(prover, context.naming(z, each), f)) is None:
+        return None
+    eps = context.normal.term(-(gap - moving).term - call("mean_over", z, each, f))
+    named = library_instance(prover, HOEFFDING, n=n, D=each, f=build.function(z, f), a=ends[0], b=ends[1], eps=eps)
+    if named is None:
+        return None
+    quoted = conjuncts(parts_of(statement(context, named))[1])[0]
+    steps = [call(sides(goal)[1], quoted.args[1], sides(goal)[2]), chain[0] <= quoted.args[0]]
+
+    def then(richer: WideContext, goal: Term) -> Proof | None:
+        return prover.by("have", richer, goal, (call("and", *steps),), 3, prover.finishing(*steps, quoted))
+
+    return prover.applying(context, goal, named, 3, then)
+
+
+def _range_of(prover: WideProver, context: WideContext, value: Term) -> list[Term] | None:
+    """The least and the greatest value of a multiple of one atom, whose own range the facts give."""
+    z = context.scope[-1][0]
+    moving = [base for base in context.normal(value).bases if z in base.free]
+    if len(moving) != 1:
+        return None
+    edges = [ZERO, ONE] if moving[0].op == "indicator" else edges_of(prover, context, moving[0])
+    ends = [context.normal.term(replaced(context.normal.term(value), moving[0], edge)) for edge in edges]
+    return next(
+        (pair for pair in (ends, ends[::-1]) if len(pair) == 2 and prover.prove(context, pair[0] < pair[1], 1)), None
+    )
+
+
+def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A tail bound `K*exp(-c)` at a distance t from the mean comes from the generating function at 2*c/t."""
+    if not (chain := _tail(goal)):
+        return None
+    (chance, _, bound), event = sides(goal), chain[-1].body.args[0]
+    small, _, large = sides(event)
+    if large.op == "abs":
+        return _both_tails(prover, context, goal, chain, depth)
+    normal = context.normal
+    distance = normal(averaged(chain, small - large))
+    if not normal.holds(bound > 0) or (exponent := _exponent(context, bound)) is None or not distance:
+        return None
+    if not normal.holds(distance.term > 0):
+        return prover.by("cases", context, goal, (distance.term > 0,), depth - 1)
+    rate = normal(-2 * exponent / distance.term).term
+    generating = averaged(chain, call("exp", rate * (large - small)))
+    return in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
+
+
+def _both_tails(prover: WideProver, context: WideContext, goal: Term, chain: list[Term], depth: int) -> Proof | None:
+    (chance, _, bound), event = sides(goal), chain[-1].body.args[0]
+    large = sides(event)[2]
+    events = (
+        event.with_args(side if each is large else each for each in event.args)
+        for side in (large.args[0], -large.args[0])
+    )
+    tails = [averaged(chain, call("indicator", each)) for each in events]
+    steps = [tails[0] <= bound / 2, tails[1] <= bound / 2, chance <= tails[0] + tails[1]]
+    return in_turn(prover, context, goal, steps, depth)
+
+
+def _exponent(context: WideContext, bound: Term) -> Term | None:
+    powers = [
+        (power, part)
+        for power, part in factors(bound)
+        if part.op == "exp" or (part.op == "^" and part.args[0].op == "e")
+    ]
+    if len(powers) == 1:
+        return powers[0][0] * powers[0][1].args[-1]
+    return None if powers else call("log", bound)
+
+
+def by_the_exponential(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """An indicator is below the exponential of what is not negative on its event."""
+    small, op, large = sides(goal) if goal.op in ORDERS else (goal, "", goal)
+    if op != "<=" or small.op != "indicator" or large.op != "exp":
+        return None
+    step = call("=>", small.args[0], large.args[0] >= 0)
+    items = [call("tuple", large.args[0]), step]
+    return prover.by("have", context, goal, (step,), 1, lambda inner, goal: prover.scalar(inner, goal, items, 2))

@@ -1,0 +1,70 @@
+"""The symmetry of random signs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.wide.knowledge import spare
+from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
+from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.wide.atoms import gap_of
+from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.tails import nests
+from pacsym.terms import build
+from pacsym.terms.matching import anchors
+from pacsym.terms.term import INT, ONE, Term, body_at, call
+from pacsym.terms.typing import type_of
+
+
+def _is_signs(law: Term) -> bool:
+    return law.op == "draws_of" and law.args[0].op == "signs"
+
+
+def by_symmetry(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    if context.memo.get("symmetric"):
+        return None
+    gap, op = gap_of(context, goal)
+    for named in dict.fromkeys(_symmetries(context, goal, gap)):
+        try:
+            old, new = parts_of(statement(context, named))[1].args
+        except FAILURES:
+            continue
+        change = context.normal(new) - context.normal(old)
+        for monomial, c in change.ordered:
+            if monomial in gap.items and len(rest := gap - change.scaled(gap.items[monomial] / c)) < len(gap):
+                step = call(op, rest.term, 0)
+
+                def then(inner: WideContext, goal: Term, step: Term = step) -> Proof | None:
+                    return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, *inner.facts[-1:]))
+
+                if proof := prover.applying(context, goal, named, 1, then):
+                    return proof
+                break
+    return None
+
+
+def _symmetries(context: WideContext, goal: Term, gap: Poly) -> Iterator[Term]:
+    for chain in (*nests(goal), *nests(gap.term)):
+        signs = next((mean for mean in chain if _is_signs(mean.domain)), None)
+        if signs is None:
+            continue
+        if len(chain) == 3:
+            yield lemma("swap", chain[0])
+        x = spare(signs.variable.sort, chain[0])
+        body = body_at(signs, x)
+        for mean in reversed(chain[: chain.index(signs)]):  # the mean over the signs goes outermost
+            body = call("mean_over", mean.variable, mean.domain, body)
+        outer, i = call("mean_over", x, signs.domain, body), spare(INT, chain[0], x)
+        yield lemma("flip", outer, build.function(i, -ONE))
+        for part in dict.fromkeys(anchors(goal)):
+            indexed = part.op == "apply" and len(part.args) == 2 and type_of(part.args[1]) is INT
+            if indexed and part.args[0] in context.names and _takes_signs(context, part.args[0]):
+                yield lemma("flip", outer, build.function(i, Term("apply", (part.args[0], i))))
+
+
+def _takes_signs(context: WideContext, sequence: Term) -> bool:
+    conclusions = (clause.conclusion for clause in context.normal.clauses)
+    return any(says.op in ("or", "=", "contains") and sequence in says.free and says.size < 20 for says in conclusions)
