@@ -71,6 +71,7 @@ class _Chooser:
     def _is_allowed(self, fact: Fact) -> bool:
         link = self.link
         circular = link in (*fact.links, fact.said_by) or (fact.kind == "derived" and fact.theorem in self.site.proving)
+        circular |= bool(link.skip) and fact.order == self.site.order and not _is_small(fact)
         return not circular and self.without.isdisjoint(fact.links) and not (link.is_arrow and _hides_a_slip(fact))
 
     def _definitions(self) -> list[Fact]:

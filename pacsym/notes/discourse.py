@@ -8,6 +8,7 @@ from pacsym.notes import words
 from pacsym.notes.chains import SKIPPED, Chains, Link, place_of
 from pacsym.notes.facts import Theorem
 from pacsym.notes.meaning import Comments, keyword_of
+from pacsym.notes.readings import FAULTS, fault_message
 from pacsym.notes.scopes import Scopes
 from pacsym.notes.sentences import DISPLAY, INLINE, REFERENCE, Sentence, outline
 from pacsym.notes.sites import Site
@@ -109,6 +110,8 @@ class Discourse:
             links = (self._chains.display if formula.environment else self._chains.in_sentence)(formula, nodes)
         except Unreadable as problem:
             nodes, links = (), self._chains.unread(formula, str(problem))
+        except FAULTS as error:
+            nodes, links = (), self._chains.unread(formula, fault_message(error))
         for link in links:
             if self._skip and formula.environment:
                 link.skip, link.excuse = "no claim", SKIPPED

@@ -19,6 +19,12 @@ from pacsym.terms.vocabulary.probability import is_random
 Reader = Callable[[Said, Sequence[Said], Setting], list[Meaning]]
 MOST_READINGS = 6  # in the search for the facts that agree with a step
 _LIKE = {"plus": "+", "minus": "-", "scale": "*", "shrink": "/", "opposite": "neg", "same": "="}
+# A fault of the reader costs one formula, and not the results of a whole book.
+FAULTS = (LookupError, TypeError, AttributeError, ValueError, AssertionError)
+
+
+def fault_message(error: Exception) -> str:
+    return f"pacsym failed to read it ({type(error).__name__}: {error})"
 
 
 class Reading:
@@ -35,9 +41,8 @@ class Reading:
         }
         try:
             self.meanings = reader(Said(claim), self.formulas, setting)
-        except (LookupError, TypeError, AttributeError, ValueError, AssertionError) as error:
-            # A fault of the reader costs one step, and not the results of a whole book.
-            raise Unreadable(f"pacsym failed to read it ({type(error).__name__}: {error})") from error
+        except FAULTS as error:
+            raise Unreadable(fault_message(error)) from error
         self.outline = _outline(self.meanings[0].claim)
 
     def with_facts(self, facts: list[Fact]) -> Reading | None:

@@ -123,6 +123,9 @@ class Wording:
             return "range"
         if mood == "if":
             return "case"
+        is_promised = result == "theorem" and mood in ("where", "suppose") and words.EXISTENCE.search(self.text, 0, at)
+        if is_promised and not is_sign_or_membership(nodes) and not names_it:
+            return "possible"
         if names_it and is_constant(right) and mood != "suppose" and result not in ("theorem", "assumption"):
             return self._kind_of_value(split(nodes, *SIGNS)[0], mood, at)
         if names_it and (mood in ("define", "choose", "where") or (mood == "plain" and result != "theorem")):

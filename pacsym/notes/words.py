@@ -127,6 +127,11 @@ NOUN = _any(
 )
 IS = _any(r"\b(?:is|are|be|equals?) $")
 SUPPOSITION = _any(r"\W*(?:suppose|assume|let)\b")
+# "There is an x such that ..." in a theorem is its conclusion, unless it is what is being supposed.
+EXISTENCE = _any(
+    r"(?:^|\bthen\b|, we\b)(?:(?!\b(?:suppose|assume|if|let|whenever|provided)\b).)*"
+    r"\b(?:there (?:exists?|is|are)|finds?|outputs?|returns?|produces?|constructs?)\b"
+)
 SUPPOSING = _any(r"^\W*(?:(?:now|next),? (?:suppose|assume|if)|(?:suppose|assume) (?:now|next))")
 CASE = _any(r"\bcase\b")
 CONTRADICTION = _any(r"\b(?:false|not true|incorrect|wrong|tempting|contradict\w*|absurd|impossible|mistake)\b")

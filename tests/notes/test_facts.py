@@ -36,6 +36,8 @@ WITHHELD = {
         \begin{proof} Note that \[ Z + 1 \ge 1 \] \end{proof}""",
     "a hypothesis of a later part": r"""\begin{lemma} We have \[ f(u) \le 1 \] Moreover, assume $u \ge 5$. Then
         \[ f(u) \le 0 \] \end{lemma} \begin{proof} First, \[ u + 1 \ge 6 \] \end{proof}""",
+    "what a theorem promises": r"""\begin{lemma} There is a point $x$ such that \[ f(x) \le g(x) \] \end{lemma}
+        \begin{proof} Note that \[ f(x) \le g(x) + 1 \] \end{proof}""",
     "the case before": r"Case 1: suppose $x \ge 1$. Done. Case 2: suppose $y \ge 1$. Then \[ x + y \ge 2 \]",
     "a rival assumption": r"Suppose $x \ge 3$. Good. Now suppose $x \ge 1$. Then \[ x^2 \ge 9 \]",
     "a value in a vague case": r"If the loss is a metric, then we define $K = 1$. In general \[ K^2 = K \]",
