@@ -1,6 +1,5 @@
 """Asks z3 whether formulas contradict each other. It sees only polynomials: no division, no other function."""
 
-from collections.abc import Iterator
 from math import lcm
 from typing import Any
 
@@ -47,7 +46,7 @@ class Query:
                 lines.append(f"(declare-const i{name} Int)")
                 claims.append(f"(= {whole} (to_real i{name}))")
         claims += map(self._formula, formulas)
-        self.text = "".join(lines) + "".join(f"(assert {claim})" for claim in claims if claim != "true")
+        self.text = "".join(lines) + f"(assert (and true {' '.join(claims)}))"
 
     def _survey(self, part: Formula) -> None:
         if isinstance(part, Junction):
@@ -109,8 +108,8 @@ class Solver:
             self.tactics[method] = self._tactic(method)
         solver = self.tactics[method].solver()
         solver.set("rlimit", work)
-        for claim in self._parsed(query.text):
-            z3.Z3_solver_assert(self.z3.ref(), solver.solver, claim)
+        claim = self._parsed(query.text)
+        z3.Z3_solver_assert(self.z3.ref(), solver.solver, claim.as_ast())  # `add` takes longer than the parsing
         try:
             answer = str(check_within(solver, work / 40_000))
         except z3.Z3Exception:  # it ran out of memory, or met a degree that it cannot hold
@@ -121,12 +120,12 @@ class Solver:
             self.satisfied[query.text, method] = solver
         return answer, solver
 
-    def _parsed(self, text: str) -> Iterator[Any]:
+    def _parsed(self, text: str) -> Any:
         try:
-            claims = self.parser.from_string(f"(push){text}")
+            [claim] = self.parser.from_string(f"(push){text}")
         finally:
             self.parser.from_string("(pop)")
-        return (z3.Z3_ast_vector_get(self.z3.ref(), claims.vector, at) for at in range(len(claims)))
+        return claim
 
     def _tactic(self, method: str) -> Any:
         if method == "direct":
