@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pacsym.notes.unfolding import unfolded
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, all_of, implies, variables
 
@@ -34,9 +35,10 @@ def given(problem: Problem, premises: Sequence[Premise]) -> Problem:
     """The problem with these premises. One that holds at one outcome only is supposed inside the claim."""
     local = [premise.condition for premise in premises if premise.pointwise]
     standing = [premise.condition for premise in premises if not premise.pointwise]
+    claim, *standing = unfolded(implies(all_of(*local), problem.claim), standing)
     return replace(
         problem,
-        claim=implies(all_of(*local), problem.claim),
+        claim=claim,
         assumptions=tuple(dict.fromkeys((*problem.assumptions, *standing))),
         declared=tuple(dict.fromkeys((*problem.declared, *variables(*standing, *local)))),
     )

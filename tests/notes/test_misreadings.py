@@ -53,6 +53,8 @@ Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] 
 ⟶ X (X'X)^{-1} X' = 1
 ⟶ \operatorname{tr} \exp(\mathbf A + \mathbf B) = \operatorname{tr}(\exp(\mathbf A) \exp(\mathbf B))
 ⟶ \operatorname{tr}(\exp(A + B)) = \operatorname{tr}(\exp(A) \exp(B))
+Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(w) = B^2
+Let $f(x) = c x^2$. ⟶ \frac{d}{dc} f(c) = c^2
 Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
 ⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
 Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]
@@ -81,6 +83,9 @@ TRUE = r"""
 ⟶ \mathbf{x}' \mathbf{y} = \mathbf{y}' \mathbf{x}
 ⟶ \mathbb{E}_S\Big[\frac1m \sum_{i=1}^m f(z_i)\Big] = \mathbb{E}_{S'}\Big[\frac1m \sum_{i=1}^m f(z_i')\Big]
 ⟶ \mathbb{E}_{S'}[\hat L_{S'}(h) - \hat L_S(h)] = \mathbb{E}_{S'}[\hat L_{S'}(h)] - \hat L_S(h)
+Let $L(h) = -hp + \log(1 - p + pe^h)$ with $0 < p < 1$. ⟶ L''(h) \le 1/4
+Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(x) = B \|x\|
+Let $G = \{-f : f \in F\}$. ⟶ \sup_{g \in G} g(x) = \sup_{f \in F} (-f(x))
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v

@@ -14,7 +14,7 @@ Linear = dict[Any, int]  # the coefficient of each name, and the constant under 
 def _linear(expr: Expr) -> Linear | None:
     if expr.kind == "number":
         return {None: int(expr.text)} if expr.text.isdigit() and len(expr.text) < 20 else None
-    if expr.kind == "name":
+    if expr.kind in ("name", "bars") or expr.text in ("floor", "ceil"):
         return {expr.shape(): 1}
     inner = [_linear(arg) for arg in expr.args]
     forms = [form for form in inner if form is not None]
