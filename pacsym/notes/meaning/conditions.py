@@ -6,7 +6,7 @@ from abc import abstractmethod
 from collections.abc import Callable
 
 from pacsym.notes.meaning.matrices import is_number
-from pacsym.notes.meaning.values import Values
+from pacsym.notes.meaning.vectors import Vectors
 from pacsym.readers.latex.expressions.tree import Expr
 from pacsym.readers.latex.nodes import spelt
 from pacsym.readers.latex.symbols import RELATIONS
@@ -23,7 +23,7 @@ def is_infinite(expr: Expr) -> bool:
     return is_infinite(expr.args[0]) if expr.kind == "negative" else (expr.kind, expr.text) == ("constant", "inf")
 
 
-class Conditions(Values):
+class Conditions(Vectors):
     @abstractmethod
     def quantified(self, operator: str, binder: Expr, body: Callable[[], Term]) -> Term:
         """The body under the clause of this binder."""

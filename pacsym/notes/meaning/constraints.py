@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from string import ascii_uppercase
 
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, function_type, of_sort, unify
@@ -14,15 +13,9 @@ from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import Term
 from pacsym.terms.typing import member_type, type_of
 
-_MATRIX_LETTERS = "ABHMQUVWΣΛ"
-_CAPITALS = ascii_uppercase + "ΣΛΦΠΓ"
+MATRIX_LETTERS = "ABHMQUVWΣΛ"
 _PLAIN_KINDS = {"real": "number", "int": "number", "condition": "condition"}
 _OF_MATRICES = ("tr", "Tr", "trace", "det", "rank")
-_SCALAR_LETTERS = "abcdijklmnpqrstαβγδεηκλμρστCKLNRTY"
-
-
-class RaisedIndex(Exception):
-    """A vector has no powers, so the superscript of this name is an index."""
 
 
 def number() -> Type:
@@ -61,9 +54,9 @@ class Constraints:
         symbol, args = self.table.of[expr], self.table.arguments[expr]
         if symbol.called == "." and symbol.declared is None and _takes_matrix(symbol):
             for part in parts(args[-1]):
-                if part.kind == "name" and part in self.table.of and part.name.among(_MATRIX_LETTERS + "XY"):
+                if part.kind == "name" and part in self.table.of and part.name.among(MATRIX_LETTERS + "XY"):
                     self._not_number(self.table.of[part])
-        elif symbol.is_bare and "bold" in symbol.name.style and symbol.name.among(_MATRIX_LETTERS):
+        elif symbol.is_bare and "bold" in symbol.name.style and symbol.name.among(MATRIX_LETTERS):
             self._not_number(symbol)
         given = self._values(args)
         for index in args[: symbol.labels.count(None)]:
@@ -164,144 +157,6 @@ class Constraints:
     def _lattice(self, expr: Expr) -> Type:
         return self._add(expr)
 
-    def _power(self, expr: Expr) -> Type:
-        base, exponent = expr.args
-        of, result = self.infer(base), Type()
-        self.infer(exponent)
-        complement = exponent.is_plain_name and exponent.name.letter in ("c", "C")
-        factors = base.args if base.kind == "product" else (base,)
-        if exponent.kind == "negative" and exponent.args[0].text == "1":
-            letters = _CAPITALS if any("'" in each.name.marks for each in factors) else _MATRIX_LETTERS
-            capitals = all(each.kind == "name" and each.name.among(letters) for each in factors)
-            for factor in factors if capitals and len(factors) > 1 else ():
-                self._not_number(self.table.of[factor])
-
-        def rule(last: bool) -> bool:
-            no_powers = {"vector", "arrow", "declared"} & {of.known, result.known} and of.known != "law"
-            if (
-                no_powers
-                and base.kind == "name"
-                and exponent.text != "2"
-                and exponent.kind not in ("negative", "divide")
-            ):
-                raise RaisedIndex(base.name)
-            if "law" in (of.known, result.known):
-                unify(of, Type("law", member := Type()))
-                unify(result, Type("law", Type("arrow", number(), member, whole=True)))
-            elif complement and {"set", "condition"} & {of.known, result.known}:
-                return unify(of, result) or True
-            elif of.known == "set":
-                unify(result, Type("set", Type()))
-            elif of.known in ("number", "matrix") or (not of.known and (last or result.known in ("number", "matrix"))):
-                unify(of, result)
-                unify(of, number())
-            elif not of.known and not (result.known and last):
-                return False
-            unify(self.of[exponent], number())
-            return True
-
-        self.rules.append(rule)
-        return result
-
-    def _transpose(self, expr: Expr) -> Type:
-        self._likely_vector(expr.args[0], _CAPITALS)
-        return Type("matrix")
-
-    def _product(self, expr: Expr) -> Type:
-        factors, result = [self.infer(arg) for arg in expr.args], Type()
-        dotted = "·" in expr.text
-        for at, joint in enumerate(expr.text):
-            pair = expr.args[at : at + 2]
-            points = all(each.kind == "name" and each.name.among("wxuvθ") for each in pair)
-            if joint == "·" and points and any(each.name.among("wθ") for each in pair):
-                self.likely += [(self.of[each], "vector") for each in pair]
-
-        def rule(last: bool) -> bool:
-            kinds = [factor.known for factor in factors]
-            unknown = [at for at, kind in enumerate(kinds) if not kind]
-            vectors, is_vector = kinds.count("vector"), result.known == "vector"
-            if expr.args[-1].kind == "transpose":
-                return unify(result, Type("matrix")) or True
-            for at in unknown if is_vector or vectors else ():
-                if at < len(factors) - 1 and expr.args[at].kind in ("add", "power") and _has_matrix(expr.args[at]):
-                    unify(factors[at], Type("matrix"))
-                    kinds[at] = factors[at].known
-            unknown = [at for at in unknown if not kinds[at]]
-            if is_vector and not vectors and unknown and (last or len(unknown) == 1):
-                rank = [_is_scalar(expr.args[at]) for at in unknown]
-                unify(factors[max(zip(unknown, rank, strict=True), key=lambda pair: (not pair[1], pair[0]))[0]], result)
-                return rule(last)
-            if result.known == "number" and vectors == 1 and dotted and unknown and (last or len(unknown) == 1):
-                near = [at for at in unknown if not _is_scalar(expr.args[at])] or unknown
-                unify(factors[near[-1]], Type("vector"))
-                return rule(last)
-            plain = result.known == "number" and not vectors and not dotted and "matrix" not in kinds
-            if unknown and not (last or plain):
-                if vectors == 1 and not dotted:
-                    unify(result, Type("vector"))
-                return False
-            for at in unknown:
-                name = expr.args[at].name if expr.args[at].kind == "name" else Name("")
-                acts = (
-                    "vector" in kinds[at:]
-                    and vectors == 1
-                    and name.letter.isupper()
-                    and not name.among(_SCALAR_LETTERS)
-                )
-                column = "matrix" in kinds[:at] and at == len(kinds) - 1 and not name.letter.isupper() and not vectors
-                capital = name.among(_CAPITALS) and (result.known == "matrix" or not name.among(_SCALAR_LETTERS))
-                is_matrix = acts or (capital and ("matrix" in kinds or result.known == "matrix"))
-                column = column and result.known != "matrix" and not _is_scalar(expr.args[at])
-                unify(factors[at], Type("matrix" if is_matrix else "vector" if column else "number"))
-            kinds = [factor.known for factor in factors]
-            if set(kinds) <= {"number", "vector", "matrix"} and kinds.count("vector") < 3:
-                odd = kinds.count("vector") == 1
-                unify(result, Type("vector" if odd else "matrix" if "matrix" in kinds else "number"))
-            return True
-
-        self.rules.append(rule)
-        return result
-
-    def _likely_vector(self, expr: Expr, matrices: str = _MATRIX_LETTERS) -> None:
-        capital = expr.kind == "name" and expr.name.among(matrices)
-        self.likely.append((self.infer(expr), "matrix" if capital else "vector"))
-
-    def _row(self, expr: Expr) -> Type:
-        row, column = expr.args
-        if row.kind == "name" and row.name.letter.isupper():
-            self.likely.append((self.infer(row), "matrix"))
-        for factor in column.args[:-1] if column.kind == "product" else ():
-            base = factor.args[0] if factor.kind == "power" else factor
-            if base.kind == "name" and base.name.among(_CAPITALS):
-                self.likely.append((self.infer(base), "matrix"))
-        of, result = self.infer(row), Type()
-        self._likely_vector(row)
-        self._likely_vector(column)
-
-        def rule(last: bool) -> bool:
-            if of.known == "vector":
-                unify(self.of[column], of)
-                unify(result, number())
-            elif of.known == "matrix" and self.of[column].known:
-                unify(result, self.of[column])
-            else:
-                return last
-            return True
-
-        self.rules.append(rule)
-        return result
-
-    def _inner(self, expr: Expr) -> Type:
-        self._values(expr.args)
-        self._likely_vector(expr.args[0])
-        self.expect(expr.args[1], self.of[expr.args[0]])
-        return number()
-
-    def _norm(self, expr: Expr) -> Type:
-        self._values(expr.args)
-        self._likely_vector(expr.args[0])
-        return number()
-
     def _bars(self, expr: Expr) -> Type:
         inner = expr.args[0]
         of = self.infer(inner)
@@ -311,16 +166,6 @@ class Constraints:
             self.likely.append((of, "set"))
         self.counted.append(of)
         self.numeric.append(of)
-        return number()
-
-    def _gradient(self, expr: Expr) -> Type:
-        self._likely_vector(expr.args[1])
-        self.expect(expr.args[0], Type("arrow", self.of[expr.args[1]], number()))
-        return self.of[expr.args[1]]
-
-    def _coordinate(self, expr: Expr) -> Type:
-        self.expect(expr.args[0], Type("vector"))
-        self.expect(expr.args[1], number())
         return number()
 
     def _divergence(self, expr: Expr) -> Type:
@@ -506,16 +351,3 @@ class Constraints:
 
 def _takes_matrix(symbol: Symbol) -> bool:
     return symbol.name.letter in _OF_MATRICES or (symbol.name.among("λσ") and symbol.labels in (("max",), ("min",)))
-
-
-def _has_matrix(expr: Expr) -> bool:
-    """As I - ηH has, and 1 - ηL has not."""
-    if expr.kind == "name":
-        return expr.name.among("AHIQΣΛ")
-    operands = expr.args[:1] if expr.kind in ("power", "divide") else expr.args
-    compound = expr.kind in ("add", "negative", "product", "power", "divide")
-    return expr.kind == "transpose" or (compound and any(map(_has_matrix, operands)))
-
-
-def _is_scalar(expr: Expr) -> bool:
-    return expr.name.among(_SCALAR_LETTERS + "y") if expr.kind == "name" else expr.kind in ("divide", "power", "number")

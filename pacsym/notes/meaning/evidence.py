@@ -3,9 +3,9 @@
 from functools import lru_cache
 
 from pacsym.notes.meaning.comments import Comments
-from pacsym.notes.meaning.constraints import RaisedIndex
 from pacsym.notes.meaning.dependence import PARAMETER, Dependence
 from pacsym.notes.meaning.inference import Clue, Inference
+from pacsym.notes.meaning.products import RaisedIndex
 from pacsym.notes.meaning.said import Hint
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.latex.expressions.grammar import Grammar

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from pacsym.notes.meaning.constraints import Constraints, number
+from pacsym.notes.meaning.constraints import number
+from pacsym.notes.meaning.products import Products
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, could_unify, unify
 from pacsym.readers.latex.expressions.tree import Expr, Name
@@ -21,7 +22,7 @@ class Clue(NamedTuple):
     called: bool = False
 
 
-class Inference(Constraints):
+class Inference(Products):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
         for formula in table.formulas:

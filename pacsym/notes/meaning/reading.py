@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from pacsym.notes.meaning.constraints import RaisedIndex
 from pacsym.notes.meaning.conventions import settle_dimension, take_conventions
 from pacsym.notes.meaning.dependence import Dependence
 from pacsym.notes.meaning.evidence import hinted, shown_by, signs_by_habit
 from pacsym.notes.meaning.indices import Integers
 from pacsym.notes.meaning.inference import Inference
 from pacsym.notes.meaning.laws import Builder
+from pacsym.notes.meaning.products import RaisedIndex
 from pacsym.notes.meaning.rewriting import spelt_out
 from pacsym.notes.meaning.said import Meaning, Said, Setting
 from pacsym.notes.meaning.symbols import Table

@@ -1,8 +1,7 @@
-"""Typed parts to terms: names, numbers, vectors and matrices. A part that has no term of its type is opaque."""
+"""Typed parts to terms: names, numbers and functions. A part that has no term of its type is opaque."""
 
 from __future__ import annotations
 
-import re
 from abc import ABC, abstractmethod
 from functools import reduce
 
@@ -12,7 +11,6 @@ from pacsym.notes.meaning.indices import Counts, Integers
 from pacsym.notes.meaning.inference import Inference
 from pacsym.notes.meaning.matrices import Matrices, is_number, is_vector
 from pacsym.notes.meaning.symbols import Symbol, Table
-from pacsym.notes.meaning.unification import Type
 from pacsym.notes.meaning.variables import Variables, blanked, with_random, with_whole_values
 from pacsym.readers.formula import read_term
 from pacsym.readers.kinds import checked_call, decimal
@@ -24,7 +22,6 @@ from pacsym.terms import build, types
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import (
     INT,
-    ONE,
     PI,
     REAL,
     TRUE,
@@ -41,9 +38,6 @@ from pacsym.terms.term import (
 )
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_finite, type_of
-
-# The labels of norms that come from an inner product: of a sample, of a matrix, or of a Hilbert space.
-_INNER = re.compile(r"[nmN]|[ℋ𝒦]|L[_^]2(\(.*\))?|[A-KM-Z𝐀-𝐙ΣΛ]\W?(_\w|_\{.*\})?(\^\{-1\})?")
 
 
 def _is_identity(symbol: Symbol) -> bool:
@@ -63,11 +57,6 @@ class Values(ABC):
         self.free: dict[Symbol, Term] = {}
         self.opaque: list[str] = []
         self.sized: dict[Symbol, Term] = {}
-        lengths = [part for part in table.parts if part.kind in ("norm", "inner", "row", "gradient")]
-        labels = {part.text for part in lengths}
-        varies = any(set(letters(arg.nodes)) & table.varying for p in lengths for arg in p.args if arg.text == "label")
-        self.euclidean = {"", "2"} | {label for label in labels if _INNER.fullmatch(label) and len(labels) == 1}
-        self.euclidean = {"", "2"} if varies else self.euclidean
         self.matrices = Matrices(self.unknown)
 
     @abstractmethod
@@ -221,72 +210,6 @@ class Values(ABC):
     def _is_matrix(self, expr: Expr) -> bool:
         return self.types[expr].known == "matrix"
 
-    def _add(self, expr: Expr) -> Term:
-        if self._is_matrix(expr):
-            return self._of_matrices(expr, self.arguments(expr.args))
-        return build.arithmetic(expr.text or "/", *map(self.term, expr.args))
-
-    _divide = _add
-
-    def _of_matrices(self, expr: Expr, args: list[Term]) -> Term:
-        self.opaque.append(spelt(expr.nodes) or "a matrix")
-        operation = {"add": expr.text, "row": "product"}.get(expr.kind, expr.kind)
-        return self.matrices.made(operation, args, self.sort(expr))
-
-    def _negative(self, expr: Expr) -> Term:
-        inner = self.term(expr.args[0])
-        return self._of_matrices(expr, [inner]) if self._is_matrix(expr) else build.negative(inner)
-
-    def _transpose(self, expr: Expr) -> Term:
-        self.opaque.append(spelt(expr.nodes) or "a matrix")
-        return self._transposed(self.term(expr.args[0]))
-
-    def _transposed(self, term: Term) -> Term:
-        of = self.variables.sort_of(Type("matrix"))
-        if is_number(term):
-            raise IllTyped("the T may be a power")
-        return self.matrices.transposed(term, of)
-
-    def _product(self, expr: Expr) -> Term:
-        factors = self.arguments(expr.args)
-        if any(map(self._is_matrix, expr.args)):
-            numbers = [factor for factor in factors if is_number(factor)]
-            others = [factor for factor in factors if not is_number(factor)]
-            if not is_vector(others[-1]):
-                return self._of_matrices(expr, factors)
-            self.opaque.append(spelt(expr.nodes) or "a matrix")
-            return reduce(build.multiply, (*numbers, self.matrices.product(others)))
-        total = factors[0]
-        for _joint, factor in zip(expr.text, factors[1:], strict=True):
-            dotted = is_vector(total) and is_vector(factor) and "·" in expr.text
-            total = build.inner(total, factor) if dotted else build.multiply(total, factor)
-        return total
-
-    def _row(self, expr: Expr) -> Term:
-        row, column = self.arguments(expr.args)
-        if not self._is_matrix(expr.args[0]):
-            return self.matrices.dot(row, column)
-        if not is_vector(column):
-            return self._of_matrices(expr, [self._transposed(row), column])
-        self.opaque.append(spelt(expr.nodes) or "a matrix")
-        return self.matrices.times(self._transposed(row), column)
-
-    def _power(self, expr: Expr) -> Term:
-        base = self.term(expr.args[0])
-        kind = self.types[expr].known
-        if kind in ("set", "condition") and expr.args[1].name.letter in ("c", "C"):
-            return negate(base) if kind == "condition" else build.named("complement", base)
-        exponent = self.number(expr.args[1])
-        if kind == "matrix":
-            return self._of_matrices(expr, [base, exponent])
-        if base is E and expr.text != "root":
-            return call("exp", exponent)
-        if expr.text == "root" and (index := exponent.args[1]).op == "num" and index.value.q == 1 and index.value.p % 2:
-            # An odd root of a negative number is negative.
-            above, below = (call("max", side, 0) ** exponent for side in (base, -base))
-            return build.checked(above - below if base.free else base**exponent)
-        return build.arithmetic("^", base, exponent)
-
     def _function(self, expr: Expr) -> Term:
         args = [self.number(arg) for arg in expr.args]
         if expr.text == "Phi":
@@ -365,36 +288,6 @@ class Values(ABC):
             return build.length(inner)
         self.opaque.append(spelt(expr.nodes))
         return call("abs", self.unknown("size", [inner], REAL))
-
-    def _norm(self, expr: Expr) -> Term:
-        inner, *label = self.arguments(expr.args)
-        if is_number(inner) and not expr.text:  # with a label, it is that of a function or of a random value
-            return call("abs", inner)
-        if is_vector(inner) and expr.text in ("1", "∞"):
-            return build.named("norm", inner, ONE if expr.text == "1" else Term("inf"))
-        if is_vector(inner) and expr.text in self.euclidean:
-            self._take_euclidean(expr, inner)
-            return build.named("norm", inner)
-        self.opaque.append(spelt(expr.nodes))
-        return call("abs", self.unknown(f"‖·‖_{expr.text}", [*label, inner], REAL))
-
-    def _take_euclidean(self, expr: Expr, inner: Term) -> None:
-        if expr.text not in ("", "2"):
-            self.variables.take(f"‖·‖_{expr.text} comes from an inner product", None, inner)
-
-    def _inner(self, expr: Expr) -> Term:
-        a, b, *label = self.arguments(expr.args)
-        if expr.text not in self.euclidean or not (is_vector(a) or is_vector(b)):
-            self.opaque.append(spelt(expr.nodes))
-            return self.unknown(f"⟨·,·⟩_{expr.text}", [*label, a, b], REAL)
-        self._take_euclidean(expr, a)
-        return self.matrices.dot(a, b) if expr.text in ("", "2") else build.named("dot", a, b)
-
-    def _gradient(self, expr: Expr) -> Term:
-        return build.named("grad", *self.arguments(expr.args))
-
-    def _coordinate(self, expr: Expr) -> Term:
-        return build.applied(*self.arguments(expr.args))
 
     def _indicator(self, expr: Expr) -> Term:
         return build.checked(call("indicator", self.term(expr.args[0])))
