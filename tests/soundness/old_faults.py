@@ -37,7 +37,7 @@ def fuzz(name, count):
     from tests.soundness.long_run import trial
 
     for index in range(count):
-        if (line := trial(1, index, only=family)[-1]).startswith("WRONG"):
+        if (line := trial(1, index, only=family)[-1]).startswith(("WRONG", "RAISED")):
             print(f"found: {name}, at statement {index}: {line}")
             return
     print(f"MISSED: {name}, in {count} statements")

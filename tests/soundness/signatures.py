@@ -14,9 +14,21 @@ from flint import fmpq
 from pacsym.checking.decide import decide
 from pacsym.kernel import Certificate, Context, Rejected, judge
 from pacsym.kernel.lemmas import parameters, statement, theorem
+from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, Theorem
-from pacsym.terms.term import ORDERS, Term, call, equal, is_numeric_variable, negate, number, substitute, subterms
+from pacsym.terms.term import (
+    ORDERS,
+    RELATIONS,
+    Term,
+    call,
+    equal,
+    is_numeric_variable,
+    negate,
+    number,
+    substitute,
+    subterms,
+)
 from pacsym.terms.vocabulary import SIGNATURES, distributions, kind, probability
 from pacsym.values.evaluator import Evaluator, Undecided, Undefined
 from tests.soundness.worlds import WorldOracle
@@ -25,6 +37,7 @@ NUMBERS = [number(fmpq(text)) for text in ("0", "1", "1/2")]
 CONSTANTS = [Term(name) for name, row in SIGNATURES.items() if not row.slots and row.result == "number"]
 _ABSTRACT = [row for row in (*probability.SIGNATURES, SIGNATURES["risk"]) if WorldOracle.knows(row.name)]
 _ABSTRACT = tuple(row for row in _ABSTRACT if row.name not in ("mass", "misses"))  # these take regions alone
+_CONDITIONS = [row for row in _ABSTRACT if row.result == "condition"]
 
 
 @cache
@@ -54,10 +67,15 @@ def call_of(row, rows, names, pick, depth):
 
 def abstract_claim(names, pick):
     """Most are true only of what is fixed."""
-    c, d = (term_of(("condition",), _ABSTRACT, names, pick, depth) for depth in (3, 1))
+    c, d = (
+        call_of(pick.choice(_CONDITIONS), _ABSTRACT, names, pick, 2),
+        term_of(("condition",), _ABSTRACT, names, pick, 1),
+    )
     t = term_of(("number",), _ABSTRACT, names, pick, 2)
     sure = call("=>", c, equal(call("P", c), 1)), call("or", equal(call("P", c), 0), equal(call("P", c), 1))
-    return pick.choice((*sure, call("or", c, d), call("or", c, negate(d)), equal(t, call("E", t))))
+    function = pick.choice([name for name, row in FUNCTIONS.items() if row.parameters == "x"])
+    tie = equal(call(function, t), call(function, t + 0))  # which no enclosure settles
+    return pick.choice((*sure, call("or", c, d), call("or", c, negate(d)), equal(t, call("E", t)), tie))
 
 
 def named_claim(name, pick):
@@ -87,8 +105,9 @@ def false_instance(problem):
 
 
 def forged_refutation(problem, pick, effort):
-    """Of a proved step: a model in which it holds, with a value put in for one of its parts."""
+    """Of a proved step: a model in which it holds, with a value put in for a part or for the gap between two sides."""
     parts = [part for part in subterms(problem.claim) if part.free and kind(part) == "number"]
+    parts += [call("-", *part.args) for part in subterms(problem.claim) if part.op in RELATIONS]
     if not parts or all(map(is_numeric_variable, problem.claim.free)):
         return ""
     found = decide(replace(problem, claim=negate(problem.claim)), effort=effort, suggest=False).certificate
