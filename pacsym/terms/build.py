@@ -4,7 +4,7 @@ from pacsym.terms import types
 from pacsym.terms.operators import OPERATORS, UNWRITTEN
 from pacsym.terms.shortening import brief
 from pacsym.terms.term import INT, ONE, REAL, TRUE, ZERO, Operand, Term, all_of, call, fresh, number, substitute, var
-from pacsym.terms.types import HYPOTHESIS, IllTyped, is_law, is_number, is_set, is_vector
+from pacsym.terms.types import IllTyped, is_law, is_number, is_set, is_vector
 from pacsym.terms.typing import in_sorts, is_wide, member_type, mismatch, type_of, whole
 
 _ON_VECTORS = {"+": "plus", "-": "minus"}
@@ -141,11 +141,6 @@ def member(value: Term, domain: Term) -> Term:
         whole_number = TRUE if type_of(value) is INT else Term("=", (call("floor", value), value))
         return checked(all_of(whole_number, domain.args[0] <= value, value <= domain.args[1]))
     return checked(Term("contains", (domain, as_type(value, member_type(domain)))))
-
-
-def is_plain_set(term: Term) -> bool:
-    """A set, and no class: for classes, `union` and `size` have meanings of their own."""
-    return is_wide(term) and is_set(of := type_of(term)) and of.args[0] is not HYPOTHESIS
 
 
 def named(name: str, *args: Term) -> Term:

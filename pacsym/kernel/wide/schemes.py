@@ -16,8 +16,6 @@ B is a binder, and L a linear one: a sum, a mean, a series or an integral.
     schwarz(L, L', L'')             Cauchy and Schwarz
     dominated(L, L')                what is smaller in size than a convergent term converges
     cut(B, k)                       a sum or a product in two parts
-    shift(B, k)                     with its index moved
-    reverse(B, k)                   or turned round
     product_order(B, B')            larger nonnegative factors give a larger product
     upper(sup, x)                   a supremum that exists is an upper bound
     least(sup, c)                   and it is at most any other
@@ -133,9 +131,8 @@ def _ends(binder: Term) -> tuple[Term, Term, Term]:
     return low, high, all_of(is_integer(low), is_integer(high))
 
 
-def _over(binder: Term, low: Term, high: Term, at: Callable[[Term], Term] = lambda x: x, *avoid: Term) -> Term:
-    x = spare(INT, binder, *avoid)
-    return call(binder.op, x, call("range", low, high), body_at(binder, at(x)))
+def _over(binder: Term, low: Term, high: Term) -> Term:
+    return call(binder.op, binder.variable, call("range", low, high), binder.body)
 
 
 def _induction(_: WideContext, claim: Term) -> Term:
@@ -208,20 +205,6 @@ def _cut(_: WideContext, fold: Term, cut: Term) -> Term:
     require(fold.op in ("sum", "prod"), "not a sum or a product")
     joined = build.add(*parts) if fold.op == "sum" else parts[0] * parts[1]
     return implies(all_of(whole_ends, is_integer(cut), cut >= low - 1, cut <= high), _agree(fold, joined))
-
-
-def _shift(_: WideContext, fold: Term, by: Term) -> Term:
-    low, high = _ends(fold)[:2]
-    require(
-        type_of(by) is INT and fold.op in ("sum", "prod", "max_over", "min_over", "forall", "exists"), "a bad shift"
-    )
-    return _agree(fold, _over(fold, low + by, high + by, lambda x: x - by, by))
-
-
-def _reverse(_: WideContext, fold: Term, pivot: Term) -> Term:
-    low, high = _ends(fold)[:2]
-    require(type_of(pivot) is INT and fold.op in ("sum", "prod"), "a bad reversal")
-    return _agree(fold, _over(fold, pivot - high, pivot - low, lambda x: pivot - x, pivot))
 
 
 def _product_order(_: WideContext, small: Term, large: Term) -> Term:
@@ -374,7 +357,7 @@ SCHEMES: dict[str, Callable[..., Term]] = {
     scheme.__name__[1:]: scheme
     for scheme in (
         _instance, _marginal, _known, _meaning, _leibniz, _congruent, _induction, _positive, _one_term, _part, _null,
-        _schwarz, _dominated, _cut, _shift, _reverse, _product_order, _upper, _least, _attained, _chosen, _minimiser,
+        _schwarz, _dominated, _cut, _product_order, _upper, _least, _attained, _chosen, _minimiser,
         _square, _cauchy, _triangle, _norm_of_mean, _gradient, _coin, _flip, _swap,
     )
 }  # fmt: skip

@@ -81,7 +81,7 @@ class Arguments:
             return maker.term(pick.choice((self.variable.sort, self.variable.sort, REAL)), 1)
         if parameter in ("u", "v"):
             return maker.term(VECTOR, 2)
-        if parameter in ("cut", "by", "pivot") or (scheme, parameter) == ("least", "bound"):
+        if parameter == "cut" or (scheme, parameter) == ("least", "bound"):
             return maker.term(pick.choice((INT, INT, REAL)), 1)
         return self.binder()
 

@@ -12,6 +12,7 @@ if a verdict was wrong or something raised.
 """
 
 import argparse
+import gc
 import sys
 import traceback
 from collections import Counter
@@ -114,6 +115,8 @@ def main():
     parser.add_argument("files", nargs="*", help="more .pac files whose steps are mutated")
     args = parser.parse_args()
     written_steps(*args.files)
+    gc.freeze()
+    gc.set_threshold(50_000)
     run = partial(trial, args.seed, effort=args.effort, only=args.family, files=tuple(args.files))
     totals, indices = Counter(), range(args.start, args.start + args.count)
     for done, (index, found, ending) in enumerate(

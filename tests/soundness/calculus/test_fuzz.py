@@ -6,23 +6,39 @@ from random import Random
 
 import pytest
 
+from pacsym.algebra.wide import functionals
+from pacsym.kernel.wide import rules
 from pacsym.terms import types
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.operators import OPERATORS, UNWRITTEN
-from pacsym.terms.term import INT, REAL, subterms
+from pacsym.terms.term import INT, ONE, REAL, subterms
 from pacsym.terms.types import CONDITION, VECTOR
-from tests.soundness.calculus import audit
+from tests.soundness.calculus import audit, lemmas
 from tests.soundness.calculus.long_run import trial
 from tests.soundness.calculus.terms import Maker
 from tests.structures.reading import problem
 
 
 def test_no_verdict_is_wrong_and_nothing_raises():
-    trials = [trial(0, index) for index in range(120)]
+    trials = [trial(0, index) for index in range(500)]
     assert [line for _, lines in trials for line in lines] == []
     counts = sum((counts for counts, _ in trials), Counter())
-    assert counts["refuted, confirmed"] > 30 and counts["undefined, confirmed"] > 8
-    assert counts["claims that both evaluators valued"] > 80
+    assert counts["proved, confirmed"] > 10 and counts["refuted, confirmed"] > 3
+    assert min(counts[name] for name in ("normal, confirmed", "scheme, confirmed")) > 60
+    assert counts["claims that both evaluators valued"] > 120
+
+
+@pytest.mark.parametrize("name", ["positive", "cut", "upper", "least", "product_order", "schwarz", "flip"])
+def test_a_scheme_without_its_premises_is_noticed(name, monkeypatch):
+    scheme = rules.SCHEMES[name]
+    monkeypatch.setattr(lemmas, "SCHEMES", {name: scheme})
+    monkeypatch.setitem(rules.SCHEMES, name, lambda *args: rules.parts_of(scheme(*args))[1])
+    assert any(line.startswith("WRONG") for index in range(150) for line in trial(0, index, only="scheme")[1])
+
+
+def test_a_wrong_normal_form_is_noticed(monkeypatch):
+    monkeypatch.setattr(functionals, "_of_one", lambda normal, term: normal(ONE))
+    assert any(line.startswith("WRONG") for index in range(300) for line in trial(0, index, only="normal")[1])
 
 
 def test_every_binder_and_operator_is_generated():

@@ -22,7 +22,6 @@ from pacsym.terms.term import (
     equal,
     implies,
 )
-from pacsym.terms.typing import member_type
 
 _LINEAR = ("series", "integral", "limit")
 
@@ -43,12 +42,8 @@ def any_point(context: WideContext, binder: Term, near: Term, *beside: Term) -> 
         where, need = inside(x, *ends(binder)), ordered(*ends(binder))
     else:
         require(binder.op in ("sup", "inf_over") and x.sort in (REAL, INT), "not a term of analysis")
-        where, need = member(x, domain), TRUE
+        where, need = membership(x, domain), TRUE
     return naming(context, x).knowing(where), x, need
-
-
-def member(x: Term, domain: Term) -> Term:
-    return all_of(is_integer(x) if member_type(domain) is INT else TRUE, membership(x, domain))
 
 
 def term_at(binder: Term, x: Term) -> Term:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from pacsym.algebra.asymptotics.expansion import Asymptotics
 from pacsym.algebra.slopes import slope
+from pacsym.algebra.wide.knowledge import membership
 from pacsym.kernel.context import require
-from pacsym.kernel.wide.analysis.comparison import member
 from pacsym.kernel.wide.analysis.numbers import numbers
 from pacsym.kernel.wide.analysis.points import INFINITE, Goal, at, converges, finite, growing, naming, new_name, put
 from pacsym.kernel.wide.context import WideContext
@@ -93,7 +93,7 @@ def _extreme(context: WideContext, goal: Term, binder: Term, t: Term, path: Term
     require(binder.op in ("sup", "inf_over", "argmax", "argmin"), "not a supremum or a minimiser")
     require(binder.variable.sort in (REAL, INT) and t.sort is INT and t not in binder.free, "not a path of numbers")
     upper, chooses = binder.op in ("sup", "argmax"), binder.op.startswith("arg")
-    on_path = naming(context, t).knowing(t >= 1), member(path, binder.domain)
+    on_path = naming(context, t).knowing(t >= 1), membership(path, binder.domain)
     bound, some = Asymptotics(numbers(context).normal, t).limit(at(binder, path)), call("inhabited", binder.domain)
     if bound is (INF if upper else MINUS_INF):
         return [on_path, (context.knowing(some, negate(converges(binder))), goal)]
@@ -103,7 +103,7 @@ def _extreme(context: WideContext, goal: Term, binder: Term, t: Term, path: Term
         require(t not in path.free, "the bound may not be reached")
         within = all_of(within, implies(equal(at(binder, x), bound), equal(x, path)))
     known = context.knowing(some, converges(binder), equal(binder, path if chooses else bound))
-    return [on_path, (naming(context, x).knowing(member(x, binder.domain)), within), (known, goal)]
+    return [on_path, (naming(context, x).knowing(membership(x, binder.domain)), within), (known, goal)]
 
 
 RULES: dict[str, Callable[..., list[Goal]]] = {"limit": _limit, "quotient": _quotient, "extreme": _extreme}

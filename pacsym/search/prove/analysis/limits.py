@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pacsym.algebra.slopes import slope
-from pacsym.kernel.wide.analysis.comparison import member
+from pacsym.algebra.wide.knowledge import membership
 from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
 from pacsym.kernel.wide.analysis.points import at, naming, new_name
 from pacsym.kernel.wide.analysis.series import series
@@ -109,7 +109,7 @@ def extreme_value(work: Derivation, binder: Term) -> Term:
                     work.apply("extreme", binder, t, path)
                     return shortest(work.normal, work.last_value(binder))
         for condition in (
-            part for peak in peaks for part in conjuncts(all_of(defined(peak), member(peak, binder.domain)))
+            part for peak in peaks for part in conjuncts(all_of(defined(peak), membership(peak, binder.domain)))
         ):
             if not work.decide(condition):
                 break
@@ -120,7 +120,7 @@ def extreme_value(work: Derivation, binder: Term) -> Term:
 
 
 def _turning_points(work: Derivation, binder: Term, x: Term) -> Iterator[Term]:
-    normal = numbers(naming(work.context, x).knowing(member(x, binder.domain))).normal
+    normal = numbers(naming(work.context, x).knowing(membership(x, binder.domain))).normal
     body = at(binder, x)
     kinks = [part.args[0] for part in subterms(body) if part.op == "abs"]
     kinks += [part.args[0] - part.args[1] for part in subterms(body) if part.op in ("min", "max")]
@@ -133,7 +133,7 @@ def _turning_points(work: Derivation, binder: Term, x: Term) -> Iterator[Term]:
 def _edges(binder: Term, x: Term, t: Term) -> list[Term]:
     """Each end of the domain, or a path to it."""
     bounds: dict[str, tuple[Term, bool]] = {}
-    for condition in conjuncts(member(x, binder.domain)):
+    for condition in conjuncts(membership(x, binder.domain)):
         if condition.op in ORDERS:
             for op, (own, end) in ((condition.op, condition.args), (MIRRORED[condition.op], condition.args[::-1])):
                 if own is x and x not in end.free:

@@ -6,8 +6,8 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
+from pacsym.algebra.wide.knowledge import membership
 from pacsym.kernel import Proof
-from pacsym.kernel.wide.analysis.comparison import member
 from pacsym.kernel.wide.analysis.laws import DENSITIES
 from pacsym.kernel.wide.analysis.numbers import is_scalar
 from pacsym.kernel.wide.analysis.points import converges
@@ -64,7 +64,7 @@ def _for_any(session: Session, context: WideContext, goal: Term, level: int) -> 
 
 def _by_a_point(session: Session, context: WideContext, goal: Term, level: int) -> Proof | None:
     x = goal.variable
-    for sample in islice(Space([member(x, goal.domain), goal.body], [x], Gauge(session.budget)).points(30), 2):
+    for sample in islice(Space([membership(x, goal.domain), goal.body], [x], Gauge(session.budget)).points(30), 2):
         if proof := session.by("exhibit", context, goal, [sample.terms()[x]], partial(session.prove, level=level)):
             return proof
     return None
