@@ -15,7 +15,7 @@ from tests.probability.reading import problem
 NAMES = """
 let x, y : real; let n, k : int; let Z : set; let H : finite_set; let h in H; let z in Z; let a, b : int -> real
 let r, q : H -> real; let f, g : Z -> real; let phi : real -> real; let psi : vector -> real; let u, v : vector
-let w : int -> vector; let D, Q : law(Z); let N : law(real)
+let w : int -> vector; let D, Q : law(Z); let N : law(real); let J, K : finite_set(H)
 """
 
 

@@ -18,6 +18,7 @@ AA, AB, BB = SQUARES, "sum(a[i]*b[i] for i in 1..n)", "sum(b[i]^2 for i in 1..n)
 SUP, MAX, BEST = "sup(f(t) for t in Z)", "max(r(t) for t in H)", "argmin(r(t) for t in H)"
 PA, PB = "prod(a[i] for i in 1..n)", "prod(b[i] for i in 1..n)"
 F, G = "E(f(t) for t ~ D)", "E(g(t) for t ~ D)"
+PART, WHOLE = "sum(r(t){} for t in K)", "sum(r(t){} for t in H)"
 SOME, SLOPE = "exists t in Z : f(t) > x", "grad(psi, u)"
 SIGNED = "E(phi(sum(s[i]*a[i] for i in 1..n)) for s ~ signs^n)"
 FLIPPED = "E(phi(sum(s[i]*b[i]*a[i] for i in 1..n)) for s ~ signs^n)"
@@ -61,6 +62,7 @@ GOOD = [
     (f"forall i in 1..n : a[i] >= b[i] |- {A} >= {B}", "positive", GAP, "'>='"),
     (f"{SQUARES} <= 0 |- forall i in 1..n : a[i]^2 = 0", "null", SQUARES),
     (f"1 <= k <= n |- a[k]^2 <= {SQUARES}", "one_term", SQUARES, "k"),
+    (f"subset(K, H) |- {PART.format('^2')} <= {WHOLE.format('^2')}", "part", WHOLE.format("^2"), "K"),
     (f"|- {AB}^2 <= {AA}*{BB}", "schwarz", AB, AA, BB),
     (f"0 <= k <= n |- {A} = sum(a[i] for i in 1..k) + sum(a[i] for i in k + 1..n)", "cut", A, "k"),
     (f"forall i in 1..n : 0 <= a[i] <= b[i] |- {PA} <= {PB}", "product_order", PA, PB),
@@ -125,6 +127,9 @@ BAD = [
     ("integral(f(t)^2 for t in Z) <= 0 |- forall t in Z : f(t)^2 = 0", "null", "integral(f(t)^2 for t in Z)"),
     (f"1 <= k <= n |- a[k] <= {A}", "one_term", A, "k"),
     (f"1 <= k |- a[k]^2 <= {SQUARES}", "one_term", SQUARES, "k"),
+    (f"subset(K, H) |- {PART.format('')} <= {WHOLE.format('')}", "part", WHOLE.format(""), "K"),
+    (f"subset(J, K) |- {PART.format('^2')} <= sum(r(t)^2 for t in J)", "part", "sum(r(t)^2 for t in J)", "K"),
+    ("|- x = 1 or x = -1", "coin", "x", "signs"),
     (f"|- {AB}^2 <= {A}*{B}", "schwarz", AB, A, B),
     (f"0 <= k |- {A} = sum(a[i] for i in 1..k) + sum(a[i] for i in k + 1..n)", "cut", A, "k"),
     (f"forall i in 1..n : a[i] <= b[i] |- {PA} <= {PB}", "product_order", PA, PB),
@@ -165,6 +170,11 @@ WITH_LEMMAS = [
     for rule in ("apply", "use")
     for given, good in (("0 <= k <= n", True), ("0 <= k", False))
 ]
+TOSSES = [
+    ("|- forall t ~ signs : t^2 = 1", "coin", "signs", True),
+    ("|- forall t ~ Bernoulli(1/2) : t^2 = 1", "coin", "signs", False),
+    ("|- forall t ~ N : t^2 = t", "coin", "N", False),
+]
 _BY_LOGIC = ("plain", "scalar", "have", "split", "any", "known", "square")
 
 
@@ -200,10 +210,32 @@ def test_a_lemma_keeps_its_premises(sequent, rule, good):
     assert all(closes(*subgoal) for subgoal in subgoals) == good
 
 
+@pytest.mark.parametrize("use", TOSSES, ids=named)
+def test_a_toss_has_one_of_two_values(use):
+    sequent, name, law, good = use
+    step = Step(sequent)
+    toss = step.context.fresh(step.goal.variable)
+    ((step.context, step.goal),) = apply("any", step.context, step.goal, toss)
+    assert not closes(step.context, step.goal)
+    assert step.follows(name, toss, law) == good
+
+
+def test_a_ball_bounds_only_what_is_continuous():
+    step = Step("|- norm(u) = x")
+    for term, bounded in (
+        ("sup(dot(t, u)^2 for t in vector if norm(t) <= x)", True),
+        ("sup(1/norm(t) for t in vector if norm(t) <= x)", False),
+        ("sup(psi(t) for t in vector if norm(t) <= x)", False),
+        ("sup(dot(t, u) for t in vector if norm(t) <= 2*norm(t))", False),
+        ("sup(dot(t, u) for t in vector if norm(t) <= x or x > 0)", False),
+    ):
+        assert closes(step.context, call("converges", step.read(term))) == bounded
+
+
 def test_no_rule_scheme_or_view_is_left_out():
     every = {*RULES, *schemes.SCHEMES} - {*analysis.RULES}
     for uses, good in ((GOOD, True), (BAD, False)):
-        others = [use for use in (*EXISTING, *WITH_LEMMAS) if use[-1] == good]
+        others = [use for use in (*EXISTING, *WITH_LEMMAS, *TOSSES) if use[-1] == good]
         assert {use[1] for use in (*uses, *others)} == every
     assert {use[2].strip("'") for use in GOOD if use[1] == "view"} == set(VIEWS)
 

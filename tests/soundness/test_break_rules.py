@@ -13,8 +13,8 @@ from tests.soundness.break_rules import EDITS, SUBGOALS, source
 
 FAULTS = [(name, None) for name in RULES] + [(name, at) for name, count in SUBGOALS.items() for at in range(count)]
 WITH_PREMISES = [
-    "instance", "marginal", "leibniz", "congruent", "induction", "positive", "one_term", "null", "schwarz", "cut",
-    "product_order", "upper", "least", "attained", "chosen", "gradient", "flip",
+    "instance", "marginal", "leibniz", "congruent", "induction", "positive", "one_term", "part",
+    "null", "schwarz", "cut", "product_order", "upper", "least", "attained", "chosen", "gradient", "flip",
 ]  # fmt: skip
 
 

@@ -45,6 +45,9 @@ class Arguments:
         body = body**2 if row.body == "number" and pick.random() < 0.3 else body
         return build.binder(self.op, self.variable, self.domain, body)
 
+    def condition(self):
+        return self.maker.about((self.variable,), CONDITION, 0)
+
     def signed_mean(self):
         """Over random signs and two samples."""
         laws = [
@@ -66,6 +69,7 @@ class Arguments:
             self.facts.append(self.binder())
             return self.facts[-1]
         makers = {
+            "part": lambda: build.binder("filter", self.variable, self.domain, self.condition()),
             "position": lambda: number(0),
             "condition": lambda: maker.term(CONDITION, 2),
             "order": lambda: Term("text", (), pick.choice(RELATIONS)),
@@ -88,7 +92,7 @@ class Arguments:
 
 def scheme_instance(pick):
     """What a scheme says of some arguments that it accepts."""
-    name = pick.choice(sorted(SCHEMES))
+    name = pick.choice(sorted({*SCHEMES} - {"coin"}))  # which takes a drawn point, and no term
     parameters = list(signature(SCHEMES[name]).parameters)[1:]
     for _ in range(40):
         with suppress(Rejected, ValueError, ArithmeticError, LookupError):
