@@ -4,17 +4,25 @@ closed_form(Q)      the size, VC dimension or growth function of a named class e
 range(Q)            what follows from the definition of the growth function or the VC dimension
 monotone(G, G')     more points have at least as many labelings
 sauer(G, d)         Sauer's bound on a growth function, for any d at or above the VC dimension (cited)
+
+These are for declared classes and their combinations:
+
+parts(Q)            a count for a combination, or for a part of a class, against the same count for what it is made of
+finite(V)           a combination of classes of finite VC dimension has one too (cited)
+restriction(L)      the labelings of a sample against the growth function, and what shattering it means
 """
 
 from collections.abc import Callable
+from functools import reduce
 
 from pacsym.counting import formulas
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer, log
-from pacsym.terms.term import ONE, E, Term, all_of, call, equal, implies, number, subterms
+from pacsym.terms.term import ONE, TRUE, E, Term, all_of, call, equal, implies, number, subterms
 from pacsym.terms.vocabulary import kind
-from pacsym.terms.vocabulary.classes import ALIASES, NAMED, given, uncomplemented
+from pacsym.terms.vocabulary.classes import ALIASES, NAMED, given, is_built, is_restriction, uncomplemented
+from pacsym.terms.vocabulary.probability import implied, is_declared_class
 
 
 def _parts(question: Term, *allowed: str) -> list[Term]:
@@ -70,9 +78,55 @@ def _sauer(context: Context, growth: Term, d: Term) -> Term:
     return implies(all_of(defined(growth), defined(vc), is_integer(d), vc <= d), all_of(*bounds))
 
 
+def _asked_of(question: Term, of: Term) -> Term:
+    return question.with_args((of, *question.args[1:]))
+
+
+def _of_parts(_: Context, question: Term) -> Term:
+    """A labeling by a union or an intersection is fixed by one labeling from each class."""
+    if not is_restriction(question):
+        _parts(question, "vc", "growth")
+    require(question.op != "shatters", "not a count")
+    of = question.args[0]
+    if of.op == "filter" and is_declared_class(of):
+        counts = [_asked_of(question, of.args[1])]
+        says = question <= counts[0]
+    else:
+        require(is_built(of) and of.op != "var", "not a combination of declared classes")
+        counts = [_asked_of(question, part) for part in of.args]
+        if of.op == "complement":
+            says = equal(question, counts[0])
+        elif of.op == "either":
+            total = TRUE if question.op == "vc" else question <= reduce(Term.__add__, counts)
+            says = all_of(total, *(count <= question for count in counts))
+        else:
+            require(question.op != "vc", "the dimensions of the parts do not add")
+            says = question <= reduce(Term.__mul__, counts)
+    return implies(all_of(defined(question), *map(defined, counts)), says)
+
+
+def _finite(context: Context, vc: Term) -> Term:
+    """A sum or a product of polynomials falls below 2^m."""
+    (of,) = _parts(vc, "vc")
+    require(is_built(of) and of.op != "var", "not a combination of declared classes")
+    context.cite([] if of.op == "complement" else ["sauer"])
+    return implies(all_of(*(defined(call("vc", part)) for part in of.args)), defined(vc))
+
+
+def _restriction(_: Context, count: Term) -> Term:
+    require(count.op == "labelings" and is_restriction(count), "not the labelings of a declared sample")
+    of, sample = count.args
+    m = sample.sort.args[0]
+    shattered = call("<=>", call("shatters", of, sample), equal(count, 2**m))
+    return implies(implied(sample), all_of(count >= 1, count <= call("growth", of, m), shattered))
+
+
 SCHEMES: dict[str, Callable[..., Term]] = {
     "closed_form": _closed_form,
     "range": _range,
     "monotone": _monotone,
     "sauer": _sauer,
+    "parts": _of_parts,
+    "finite": _finite,
+    "restriction": _restriction,
 }

@@ -8,7 +8,8 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.search.prove.prover import Prover
 from pacsym.terms.printing import show
 from pacsym.terms.term import RELATIONS, Term, call, subterms
-from pacsym.terms.vocabulary.classes import given
+from pacsym.terms.vocabulary.classes import given, is_built, is_restriction
+from pacsym.terms.vocabulary.probability import is_declared_class
 
 _QUESTIONS = ("size", "vc", "growth")
 
@@ -18,9 +19,12 @@ def _is_question(term: Term) -> bool:
 
 
 def lemmas(prover: Prover, context: Context, atom: Term) -> list[Term]:
+    if is_restriction(atom):
+        count = call("labelings", *atom.args)
+        return [lemma("counting.restriction", count), *_of_parts(count)]
     if not _is_question(atom):
         return []
-    found = [lemma("counting.closed_form", atom)] if form_of(atom) else []
+    found = [lemma("counting.closed_form", atom)] if form_of(atom) else _of_parts(atom)
     if atom.op != "size":
         found.append(lemma("counting.range", atom))
     if atom.op == "growth":
@@ -30,8 +34,19 @@ def lemmas(prover: Prover, context: Context, atom: Term) -> list[Term]:
     return found
 
 
+def _of_parts(question: Term) -> list[Term]:
+    of = question.args[0]
+    made = (is_built(of) or is_declared_class(of)) and of.op != "var" and question.op != "size"
+    adds = question.op != "vc" or of.op not in ("union", "intersection")
+    return [lemma("counting.parts", question)] if made and adds else []
+
+
 def prove(prover: Prover, context: Context, goal: Term, level: int) -> Proof | None:
     """Sauer's bound comes after the closed forms, as it is the deeper theorem."""
+    if goal.op == "defined" and goal.args[0].op == "vc" and is_built(goal.args[0].args[0]):
+        built = [part for part in subterms(goal) if is_built(part) and part.op != "var"]
+        use = [lemma("counting.finite", call("vc", part)) for part in built]
+        return prover.by("use", context, goal, use, lambda c, g: prover.algebra(c, g, 1))
     if level >= 3 and (proof := prover.algebra(context, goal, 2)):
         return proof
     for growth in [term for term in subterms(goal) if term.op == "growth" and term.free <= goal.free][:2]:
@@ -61,4 +76,6 @@ def _dimensions(growth: Term, goal: Term, context: Context) -> Iterator[Term]:
 def describe(name: str, args: tuple[Term, ...]) -> str:
     if name == "sauer":
         return f"Sauer's bound for dimension {show(args[1])}"
+    if name in ("parts", "finite"):
+        return f"the parts of {show(args[0].args[0])}"
     return f"the {'closed form' if name == 'closed_form' else 'definition'} of {show(args[0])}"

@@ -3,7 +3,7 @@
 from pacsym.terms.citations import Citation
 from pacsym.terms.functions import is_integer
 from pacsym.terms.term import CONNECTIVES, FALSE, RELATIONS, TRUE, Term, all_of, as_rational, call, subterms
-from pacsym.terms.vocabulary.probability import is_declared_class, is_finite_class
+from pacsym.terms.vocabulary.probability import is_declared_class, is_finite_class, sort_name
 from pacsym.terms.vocabulary.signature import Signature
 
 # Names that stand for one member of a series of classes.
@@ -57,6 +57,17 @@ def uncomplemented(of: Term) -> Term:
     return uncomplemented(given(of)["a"]) if of.op == "complement" else of
 
 
+def is_built(of: Term, sorts: tuple[str, ...] = ("class", "finite_class")) -> bool:
+    """Is it a declared class, or a combination of such? They all share the one space of inputs."""
+    return sort_name(of) in sorts or (of.op in _COMBINED and all(is_built(part, sorts) for part in of.args))
+
+
+def is_restriction(question: Term) -> bool:
+    """Does it ask how such a class labels the inputs of a declared sample?"""
+    asks = question.op in ("labelings", "shatters") and len(question.args) == 2
+    return asks and is_built(question.args[0]) and sort_name(question.args[1]) == "sample"
+
+
 def not_polynomial(term: Term) -> Term | None:
     """A part that keeps the condition of a `family` from being polynomial with rational coefficients."""
     for part in subterms(term):
@@ -98,8 +109,10 @@ def _vc(question: Term) -> Term | None:
     of, *points = given(question).values()
     if points or not _well_formed(of):
         return None
+    if is_built(of, ("finite_class",)):
+        return TRUE
     if is_finite_class(of):
-        return TRUE if of.op == "var" else call("size", of) >= 1
+        return call("size", of) >= 1
     return None if any(part.op == "filter" or is_declared_class(part) for part in subterms(of)) else TRUE
 
 
@@ -115,10 +128,19 @@ def _combined(term: Term) -> Term | None:
     on_the_line = all(
         arg.op in ("threshold", "interval") or (arg.op in _COMBINED and _combined(arg) is TRUE) for arg in term.args
     )
-    return TRUE if on_the_line or uncomplemented(term).op in NAMED else None
+    return TRUE if on_the_line or is_built(term) or uncomplemented(term).op in NAMED else None
+
+
+def _either(term: Term) -> Term | None:
+    return TRUE if is_built(term) else None
+
+
+def _restriction(question: Term) -> Term | None:
+    return TRUE if is_restriction(question) else None
 
 
 _SAMPLE = "C: class, points?: list"
+_OR_DRAWN = "C: class, points?: list|sample"
 _BOTH = "class|hypothesis"
 SIGNATURES: tuple[Signature, ...] = (
     *(Signature(name, slots, "class", text, _parameters) for name, slots, text in (*_INFINITE, *_ON_THE_CUBE)),
@@ -144,15 +166,15 @@ SIGNATURES: tuple[Signature, ...] = (
         "Of hypotheses: positive where all are. Of classes: every intersection of one member from each.", _combined,
     ),
     Signature("complement", f"a: {_BOTH}", "same", "The opposite hypothesis, or the class of opposites.", _combined),
-    Signature("either", "a: class, *more: class", "class", "The members of all these classes, pooled."),
+    Signature("either", "a: class, *more: class", "class", "The members of all these classes, pooled.", _either),
     Signature(
         "real_valued", "rows: list, points?: list", "functions",
         "Real-valued functions as a matrix: a row for each function, a column for each point (0, 1, ...).",
     ),
     Signature("losses", "C: class", "functions", "The 0-1 losses of the members of C, on labelled points (x, y)."),
     Signature("size", "C: class", "number", "The number of distinct functions in a finite class, also |C|.", _size),
-    Signature("labelings", _SAMPLE, "number", "The number of ways in which C labels the points."),
-    Signature("shatters", _SAMPLE, "condition", "Whether C labels the points in every way."),
+    Signature("labelings", _OR_DRAWN, "number", "The number of ways in which C labels the points.", _restriction),
+    Signature("shatters", _OR_DRAWN, "condition", "Whether C labels the points in every way.", _restriction),
     Signature("growth", "C: class, m", "number", "The most labelings of m points, which may repeat.", _growth),
     Signature("vc", _SAMPLE, "number", "The size of a largest shattered set, among the points if given.", _vc),
     Signature(

@@ -14,6 +14,7 @@ from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, as_rational, is_numeric_variable, number, subterms
 from pacsym.terms.vocabulary import SIGNATURES, kind
+from pacsym.terms.vocabulary.classes import is_built, is_restriction
 from pacsym.terms.vocabulary.probability import (
     ON_INPUTS,
     definition,
@@ -143,6 +144,10 @@ class ModelEvaluator(Evaluator):
             return self.value(Term("P", (Term("and", args[::-1]),)) / Term("P", args[1:]), point)
         if (meaning := definition(term)) is not None:
             return self.value(meaning, point)
+        if op in ("growth", "vc") and is_built(args[0]):
+            return getattr(self, f"_of_{op}")(term, point)
+        if is_restriction(term):
+            return self._restricted(term, point)
         if op in ("size", "growth", "vc", "rademacher") and not is_declared_class(args[0]):
             return self._elsewhere(term, point)
         return getattr(self, f"_of_{op}", self._elsewhere)(term, point)
@@ -316,10 +321,20 @@ class ModelEvaluator(Evaluator):
         """The listed inputs are taken to be all that there are, which rules out copies."""
         if any(classifier.copies > 1 for classifier in self.model.classifiers):
             raise OutOfReach("the copies differ at inputs that are not listed")
+        if is_built(members) and members.op != "var":
+            parts = [self._labelings(part, point) for part in members.args]
+            self._spend(prod(map(len, parts)))
+            return _combined(members.op, parts)
         rows = [self.model.classifiers[place].labels for place in self._class(members, point)]
         if not rows or len(rows[0]) > MAX_LISTED:
             raise OutOfReach(f"{show(members)} is empty, or has too many inputs")
         return rows
+
+    def _restricted(self, question: Term, point: Point) -> fmpq | bool:
+        members, sample = question.args
+        inputs = {example.input for example, count in zip(self.model.examples, point[sample], strict=True) if count}
+        count = len({tuple(row[x] for x in inputs) for row in self._labelings(members, point)})
+        return fmpq(count) if question.op == "labelings" else count == 2 ** self._draws(sample)
 
     def _of_growth(self, term: Term, point: Point) -> fmpq:
         points = self.value(term.args[1], point)
@@ -373,6 +388,15 @@ def _multinomial(weights: tuple[fmpq, ...], draws: int) -> list[tuple[fmpq, tupl
         for count in range(draws, -1, -1)
         for weight, counts in _multinomial(weights[1:], draws - count)
     ]
+
+
+def _combined(op: str, parts: list[list[tuple[int, ...]]]) -> list[tuple[int, ...]]:
+    if op == "complement":
+        return [tuple(-label for label in row) for row in parts[0]]
+    if op == "either":
+        return list({row for rows in parts for row in rows})
+    vote = max if op == "union" else min
+    return list({tuple(map(vote, zip(*rows, strict=True))) for rows in product(*parts)})
 
 
 def _growth(rows: list[tuple[int, ...]], points: int) -> int:

@@ -41,7 +41,9 @@ class Generator:
         written = [value for part in parts if (value := as_rational(part)) is not None]
         self.written = list(dict.fromkeys(written + [-value for value in written]))
         self.counts_members = any(part.op in ("size", "sum") for part in parts)
-        self.counts_members &= not any(part.op in ("growth", "vc", "rademacher") for part in parts)
+        self.counts_members &= not any(
+            part.op in ("growth", "vc", "rademacher", "labelings", "shatters") for part in parts
+        )
 
     def named(self, *sorts: str) -> list[Term]:
         return [name for name in self.names if sort_name(name) in sorts]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, islice
 from math import inf
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ from pacsym.search.prove.probability.candidates import SIMPLE_REALS, Generator, 
 from pacsym.search.prove.probability.shapes import both_ways
 from pacsym.search.prove.probability.shrinking import smaller_models
 from pacsym.search.prove.probability.sized import with_numbers_found
+from pacsym.search.prove.probability.small_classes import with_full_classes
 from pacsym.search.prove.probability.working import working
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
@@ -220,10 +221,19 @@ def _sized(problem: Problem, budget: Budget) -> list[Trial]:
     return trials
 
 
+def _of_classes(problem: Problem, budget: Budget) -> list[Trial]:
+    hunt = Hunt(problem, budget, 3000)
+    with budget.at_most(700_000):
+        trials = (hunt.judged(*candidate) for candidate in with_full_classes(problem, hunt.generator, budget))
+        return list(islice((trial for trial in trials if trial.verdict), 1))
+    return []
+
+
 def refute(problem: Problem, budget: Budget, hard: bool) -> Certificate | None:
     hunt = Hunt(problem, budget, 3000 if hard else 150)
     trials = _hard_trials(hunt) if hard else hunt.trials(GLANCE)
-    found = next((trial for trial in chain(_sized(problem, budget) if hard else (), trials) if trial.verdict), None)
+    aimed = (_of_classes(problem, budget) or _sized(problem, budget)) if hard else []
+    found = next((trial for trial in chain(aimed, trials) if trial.verdict), None)
     if found is not None and found.verdict == "refuted" and not plainly(Context.of(problem), defined(problem.claim)):
         # A step that is undefined somewhere is reported as that.
         found = next((trial for trial in hunt.trials(120) if trial.verdict == "undefined"), found)
