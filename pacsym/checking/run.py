@@ -25,7 +25,7 @@ from pacsym.readers.document import Block, Step
 from pacsym.readers.scope import nearest
 from pacsym.readers.selection import EVERYTHING, Selection
 from pacsym.terms.errors import InputError
-from pacsym.terms.statements import Problem, Theorem
+from pacsym.terms.statements import INDUCTION, Problem, Theorem
 from pacsym.terms.term import Term
 
 if TYPE_CHECKING:
@@ -128,7 +128,7 @@ class Run:
             unit = Unit(block)
             unit.facts = Facts(christen(unit))
             hints = {hint: step for step in block.steps for hint in step.hints}
-            if lacking := [hint for hint in hints if hint not in latest and hint not in library]:
+            if lacking := [hint for hint in hints if hint not in latest and hint not in (*library, INDUCTION)]:
                 advice = nearest(lacking[0], [*latest, *library])
                 message = f"no earlier theorem or library theorem is named {lacking[0]}{advice}"
                 self.errors.append(file.document.error(message, hints[lacking[0]].place))

@@ -116,7 +116,7 @@ def _match(pattern: Term, target: Term, names: frozenset[Term], binding: Binding
         value = _function_of([substitute(arg, bound) for arg in args], target)
         closed = value.free.isdisjoint(bound.values())
         return binding | {head: value} if closed and _same(binding.get(head, value), value) else None
-    if args and head in binding and binding[head].op == "lambda":
+    if args and head in names and head in binding and binding[head].op == "lambda":
         return binding  # the function is known, and whoever asks compares its value
     if pattern.op == "var":
         return binding if bound.get(pattern, pattern) is target else None
@@ -124,8 +124,8 @@ def _match(pattern: Term, target: Term, names: frozenset[Term], binding: Binding
         return None
     if pattern.op in BINDERS:
         outer = _match(pattern.domain, target.domain, names, binding, bound)
-        inner = bound | {pattern.variable: target.variable}
-        return None if outer is None else _match(pattern.body, target.body, names, outer, inner)
+        inner, visible = bound | {pattern.variable: target.variable}, names - {pattern.variable}
+        return None if outer is None else _match(pattern.body, target.body, visible, outer, inner)
     for others in (target.args, target.args[::-1]) if pattern.op in ("+", "*") else (target.args,):
         extended: Binding | None = binding
         for part, other in zip(pattern.args, others, strict=True):

@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from pacsym.terms.term import Term
 from pacsym.terms.typing import is_wide
 
+INDUCTION = "induction"  # a hint that names no theorem
+
 
 @dataclass(frozen=True)
 class Theorem:

@@ -18,6 +18,7 @@ from pacsym.search.prove.wide.ground import by_instances, edges_of, gathered
 from pacsym.search.prove.wide.views import with_equation
 from pacsym.terms.matching import aligned, anchors
 from pacsym.terms.meanings import meaning
+from pacsym.terms.statements import INDUCTION
 from pacsym.terms.term import (
     FALSE,
     INT,
@@ -254,6 +255,14 @@ def by_induction(prover: WideProver, context: WideContext, goal: Term, depth: in
             if proof := prover.applying(context, goal, lemma("induction", claim), _stepping(prover, depth), finish):
                 return proof
     return None
+
+
+def by_named_induction(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A claim about all of a range, if `by induction` stands after it."""
+    asked = INDUCTION in prover.problem.hints and goal is context.step.claim
+    if not asked or goal.op != "forall" or goal.domain.op != "range":
+        return None
+    return prover.applying(context, goal, lemma("induction", goal), _stepping(prover, depth), 0)
 
 
 def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -30,6 +30,11 @@ def by_quoting(prover: WideProver, context: WideContext, goal: Term, depth: int)
     if goal.op == "and" or (nested := prover.memo.get("quoting", 0)) >= MAX_NESTED:
         return None
 
+    if goal.op in ("forall", "exists"):  # a fact with other bound names
+        for fact in context.facts:
+            if fact.size == goal.size and any(True for _ in _matches(fact, goal, frozenset(), {})):
+                return prover.scalar(context, goal, [fact], 1)
+
     def finish(richer: WideContext, goal: Term) -> Proof | None:
         if richer is context:
             return None

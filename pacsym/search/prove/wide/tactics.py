@@ -87,6 +87,8 @@ class WideSearch:
 def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     if proof := quoting.by_quoting(prover, context, goal, depth):
         return proof
+    if proof := logic.by_named_induction(prover, context, goal, depth):
+        return proof
     if goal.op in ("and", "=>", "forall", "<=>"):
         return logic.by_parts(prover, context, goal, depth)
     # These only add to what is known, so the goal is not tried without them.
