@@ -95,6 +95,8 @@ def _of_binder(term: Term) -> Term:
     finite = is_set(type_of(domain)) and is_finite(domain)
     if (binder.improper or binder.finite) and not finite:
         needs.append(call("converges", term))
+    if binder.finite and binder.extreme and not finite:  # over a class that may be infinite, it must be attained
+        needs.append(call("converges", Term("argmax" if binder.extreme > 0 else "argmin", term.args)))
     return all_of(*needs)
 
 

@@ -129,7 +129,7 @@ BAD = [
     (f"1 <= k |- a[k]^2 <= {SQUARES}", "one_term", SQUARES, "k"),
     (f"subset(K, H) |- {PART.format('')} <= {WHOLE.format('')}", "part", WHOLE.format(""), "K"),
     (f"subset(J, K) |- {PART.format('^2')} <= sum(r(t)^2 for t in J)", "part", "sum(r(t)^2 for t in J)", "K"),
-    ("|- x = 1 or x = -1", "coin", "x", "signs"),
+    ("|- x = 1 or x = -1", "coin", "x", call("signs")),
     (f"|- {AB}^2 <= {A}*{B}", "schwarz", AB, A, B),
     (f"0 <= k |- {A} = sum(a[i] for i in 1..k) + sum(a[i] for i in k + 1..n)", "cut", A, "k"),
     (f"forall i in 1..n : a[i] <= b[i] |- {PA} <= {PB}", "product_order", PA, PB),
@@ -171,8 +171,8 @@ WITH_LEMMAS = [
     for given, good in (("0 <= k <= n", True), ("0 <= k", False))
 ]
 TOSSES = [
-    ("|- forall t ~ signs : t^2 = 1", "coin", "signs", True),
-    ("|- forall t ~ Bernoulli(1/2) : t^2 = 1", "coin", "signs", False),
+    ("|- forall t ~ signs : t^2 = 1", "coin", call("signs"), True),
+    ("|- forall t ~ Bernoulli(1/2) : t^2 = 1", "coin", call("signs"), False),
     ("|- forall t ~ N : t^2 = t", "coin", "N", False),
 ]
 _BY_LOGIC = ("plain", "scalar", "have", "split", "any", "known", "square")

@@ -36,6 +36,7 @@ STEPS = [
     (NORMAL + "claim W = {} => E(W^2) >= 0", "f(X)", "exp(X^2)"),
     (NORMAL + "claim E(s*{}) = 0", "exp(X)", "exp(X^2)"),
     (DRAWS + "claim E(f(S[{}])^2 for S ~ D^2) >= 0", "2", "3"),
+    ("let H : {}; let u : vector; claim max(risk(h) + 0*norm(u) for h in H) >= 0", "finite_class", "class"),
     ("claim {} in {{k in int : k > 0}}", "2", "1/2"),
     ("claim {} in complement({{k in int : k > 2}})", "1", "1/2"),
     ("let p : real; assume {}; claim P(S[1] = 1 for S ~ Bernoulli(p)^2) <= 1", "0 <= p <= 1", "0 <= p"),
