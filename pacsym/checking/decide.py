@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
-from pacsym.kernel import Certificate, Proof, Rejected, judge
+from pacsym.kernel import Certificate, Context, Proof, Rejected, judge
 from pacsym.search.budget import WORK, Budget, OutOfWork
+from pacsym.search.bystanders import without_bystanders
 from pacsym.search.prove.analysis.words import denial_reason
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.reasons import proof_reason, values_reason
@@ -39,6 +40,8 @@ class Outcome:
 def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Outcome:
     """`effort` scales the budgets, which count work and not time; 1 suits ten seconds."""
     wide = is_wide_step(problem)
+    if not wide and (outcome := _from_fewer_assumptions(problem, effort)):
+        return outcome
     if not wide and (quoted := from_wider_theorems(problem, WORK * effort)) is not None:
         with suppress(Rejected):
             return judged(problem, quoted)
@@ -57,6 +60,16 @@ def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Ou
         return Outcome("unknown", f"the kernel refused the certificate that was found: {error}", warning=warning)
     mendable = suggest and not wide and outcome.counterexample is not None and outcome.model is None
     return replace(outcome, suggestion=_suggestion(problem, outcome, effort)) if mendable else outcome
+
+
+def _from_fewer_assumptions(problem: Problem, effort: float) -> Outcome | None:
+    if (fewer := without_bystanders(problem)) is None:
+        return None
+    finding = Strategy(fewer := narrowed(fewer), WORK * effort / 8).run()
+    if finding.inhabited and (found := finding.certificate) and found.verdict == "proved" and found.proof:
+        with suppress(Rejected):
+            return judged(problem, Certificate("proved", Proof("keep", Context.of(fewer).facts, (found.proof,))))
+    return None
 
 
 def _suggestion(problem: Problem, outcome: Outcome, effort: float) -> str | None:

@@ -7,7 +7,7 @@ from pacsym.notes.chains import Link
 from pacsym.notes.clauses import Clause, base_name, bound_in, is_constant, is_equation, is_name, is_sign_or_membership
 from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, Typing, remembered
 from pacsym.notes.generality import indices
-from pacsym.notes.layout import SIGNS, is_range
+from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint, names
 from pacsym.notes.scopes import Scopes
 from pacsym.notes.sites import Site
@@ -54,7 +54,7 @@ class _Chooser:
         results = self._results({*pointed, *definitions})
         chosen = list(dict.fromkeys((*pointed, *definitions, *results)))
         wanted = self.wanted.union(*(fact.names for fact in chosen))
-        small = list(filter(_is_small, self.facts))
+        small = [fact for fact in self.facts if fact.is_small]
         further = wanted.union(*(fact.names for fact in small if fact.subject & own))
         small = [fact for fact in small if fact.names & wanted or fact.subject & further]
         small = sorted(small, key=lambda fact: not fact.subject & own)[:MOST_SMALL]
@@ -71,7 +71,7 @@ class _Chooser:
     def _is_allowed(self, fact: Fact) -> bool:
         link = self.link
         circular = link in (*fact.links, fact.said_by) or (fact.kind == "derived" and fact.theorem in self.site.proving)
-        circular |= bool(link.skip) and fact.order == self.site.order and not _is_small(fact)
+        circular |= bool(link.skip) and fact.order == self.site.order and not fact.is_small
         return not circular and self.without.isdisjoint(fact.links) and not (link.is_arrow and _hides_a_slip(fact))
 
     def _definitions(self) -> list[Fact]:
@@ -99,7 +99,7 @@ class _Chooser:
                     self.facts += [entry] * (entry.place.file == self.link.place.file or not entry.key.endswith("[]"))
 
     def _results(self, taken: set[Fact]) -> list[Fact]:
-        rest = (fact for fact in self.facts if fact not in taken and not _is_small(fact))
+        rest = (fact for fact in self.facts if fact not in taken and not fact.is_small)
         scores = {
             fact: bearing - 0.02 * age
             for age, fact in enumerate(rest)
@@ -112,7 +112,7 @@ class _Chooser:
 
     def _types(self, fact: Fact) -> bool:
         """It says what kind of thing one of the step's letters is, or that it depends on a variable that is bound."""
-        if _is_small(fact):
+        if fact.is_small:
             return fact.kind != "possible" and bool(fact.subject & self.own)
         hidden = fact.names & bound_in(self.link.nodes) - bound_in(fact.nodes) - fact.subject
         is_bare = len(Clause(fact.nodes).name) == 1 and not indices(fact.nodes[:1])
@@ -136,17 +136,9 @@ def _is_overruled(fact: Fact, definition: Fact) -> bool:
 
 def _gives_range(fact: Fact) -> bool:
     """`h ≤ 2/L` leaves the sign of h to the conventions."""
-    if fact.kind == "definition" or fact.kind == "possible" or not _is_small(fact):
+    if fact.kind == "definition" or fact.kind == "possible" or not fact.is_small:
         return fact.kind == "definition"
     return is_sign_or_membership(fact.nodes) or any(map(is_constant, split(fact.nodes, *SIGNS)))
-
-
-def _is_small(fact: Fact) -> bool:
-    """It says where one name lies, or what kind of thing it is."""
-    short = len(fact.names) <= 3 and is_name(Clause(fact.nodes).name) and not is_equation(fact.nodes)
-    return fact.kind != "definition" and (
-        short or (is_range(fact.nodes) and len(fact.names) <= 2) or fact.kind == "range"
-    )
 
 
 def _bearing(fact: Fact, own: frozenset[str], wanted: set[str]) -> float:

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from pacsym.notes.chains import Link
-from pacsym.notes.clauses import Clause, base_name
+from pacsym.notes.clauses import Clause, base_name, is_equation, is_name
+from pacsym.notes.layout import is_range
 from pacsym.notes.meaning import Hint, names
 from pacsym.readers.latex.nodes import Nodes
 from pacsym.terms.errors import Place
@@ -51,6 +52,16 @@ class Fact:
     def subject(self) -> frozenset[str]:
         """The name that it is about, without its indices and arguments."""
         return base_name(Clause(self.nodes).name)
+
+    @property
+    def is_small(self) -> bool:
+        """It says where one name lies, or what kind of thing it is."""
+        return self.kind != "definition" and (self.kind == "range" or self._is_short)
+
+    @cached_property
+    def _is_short(self) -> bool:
+        short = len(self.names) <= 3 and is_name(Clause(self.nodes).name) and not is_equation(self.nodes)
+        return short or (is_range(self.nodes) and len(self.names) <= 2)
 
 
 @dataclass(frozen=True)

@@ -90,9 +90,9 @@ def in_notation(result: StepResult, title: str, header: Any, rows: Any) -> tuple
     if not result.doubt:
         return title, header, rows
     if (claim := result.step.claim) is not None and claim.op in RELATIONS:
-        sides = zip(map(show, claim.args), ("the left side", "the right side"), strict=True)
-        long = {text: words for text, words in sides if len(text) > _SHORT_SIDE}
-        rows = [[long.get(row[0], row[0]), *row[1:]] for row in rows]
+        sides = dict(zip(map(show, claim.args), ("the left side", "the right side"), strict=True))
+        if max(map(len, sides)) > _SHORT_SIDE:
+            rows = [[sides.get(row[0], row[0]), *row[1:]] for row in rows]
     if not notation:
         return title, header, rows
     names = re.compile(rf"(?<![\w'])({'|'.join(map(re.escape, sorted(notation, key=len, reverse=True)))})(?![\w'])")

@@ -2,6 +2,7 @@
 
 import pytest
 
+import pacsym as ps
 from pacsym.checking.decide import decide
 from tests.probability.reading import problem
 
@@ -32,3 +33,18 @@ def test_mcdiarmid_for_a_supremum_however_the_deviation_is_written(event):
     step = f"define G = sup(risk(h) - emp(h, S) for h in H); claim P({event}) <= exp(-2*m*t^2)"
     outcome = decide(problem(f"{declared}; {step}"))
     assert (outcome.verdict, outcome.cites) == ("proved", {"mcdiarmid"})
+
+
+@pytest.mark.parametrize(
+    ("claim", "more", "verdict"),
+    [
+        ("x7^2 > 7*x7", [], "proved"),
+        ("x7 > 30", ["x7 > y", "x30 < z", "z < y"], "proved"),
+        ("x7 > 8", [], "refuted"),
+        ("x7 > 1", ["x30 < y", "y < 2"], "vacuous"),
+    ],
+)
+def test_assumptions_about_other_names_change_no_verdict(claim, more, verdict):
+    step = ps.prove(claim, assume=[*(f"x{k} > {k}" for k in range(40)), *more])
+    assert step.verdict == verdict
+    assert verdict != "refuted" or len(step.counterexample) == 40
