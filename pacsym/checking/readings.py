@@ -1,13 +1,15 @@
 """Keeps what formulas were read as, since to read every step again would be most of a run that the cache answers."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import fields, is_dataclass
-from hashlib import sha256
 from typing import Any
 
 from pacsym.checking.cache import Cache
+from pacsym.checking.encoding import digest
 from pacsym.checking.serving import Answer, Job
 from pacsym.notes.meaning import Meaning, Said, Setting, read
+from pacsym.notes.meaning.comments import Comments
 from pacsym.readers.latex.nodes import Node, Unreadable
 from pacsym.readers.latex.tokens import Token
 
@@ -20,7 +22,10 @@ class Readings:
         self._digests: dict[int, tuple[Any, str]] = {}  # by identity: equal nodes may differ in their spacing
 
     def __call__(self, claim: Said, facts: Sequence[Said], setting: Setting) -> list[Meaning]:
-        if (key := self._cache.key(Job(read, self._placeless((claim, facts, setting)), 0))) is None:
+        key = None
+        with suppress(TypeError, RecursionError):  # it cannot be written down
+            key = self._cache.key(Job(read, self._placeless((claim, facts, setting)), 0))
+        if key is None:
             return read(claim, facts, setting)
         if (answer := self._cache.get(key)) is None:
             try:
@@ -33,16 +38,20 @@ class Readings:
         return answer.value
 
     def _placeless(self, value: Any) -> Any:
-        if value is None or type(value) is str or value == ():
+        """Many steps share a formula or the comments in force, so those are digested once."""
+        if value is None or type(value) is str:
             return value
+        if isinstance(value, Comments) or (type(value) is tuple and value and isinstance(value[0], Node)):
+            if id(value) not in self._digests:
+                self._digests[id(value)] = value, digest(self._parts(value))
+            return self._digests[id(value)][1]
+        return self._parts(value)
+
+    def _parts(self, value: Any) -> Any:
         if isinstance(value, Token):
             return value.text
-        if isinstance(value, tuple) and value and isinstance(value[0], Node):
-            if id(value) not in self._digests:
-                self._digests[id(value)] = value, sha256(ascii(list(map(self._placeless, value))).encode()).hexdigest()
-            return self._digests[id(value)][1]
         if isinstance(value, tuple | list):
             return tuple(map(self._placeless, value))
-        if not is_dataclass(value):
-            return value
-        return type(value).__name__, *[self._placeless(getattr(value, field.name)) for field in fields(value)]
+        if is_dataclass(value):
+            return type(value).__name__, *[self._placeless(getattr(value, field.name)) for field in fields(value)]
+        return value

@@ -43,6 +43,12 @@ class Node:
     sup: Nodes | None = None
     gap: str = field(default="", compare=False)  # before it: " " in the source only, "thin" or "wide" in print
 
+    def __hash__(self) -> int:
+        """Kept, as formulas are the keys of many caches."""
+        if "_hash" not in (own := vars(self)):
+            own["_hash"] = hash((self.kind, self.text, self.parts, self.style, self.sub, self.sup))
+        return own["_hash"]
+
     @property
     def bare(self) -> bool:
         return self.sub is None and self.sup is None
