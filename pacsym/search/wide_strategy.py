@@ -8,6 +8,7 @@ from dataclasses import replace
 from functools import partial
 
 from pacsym.kernel import Certificate
+from pacsym.kernel.solver import forget_solver
 from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.prove.analysis.strategy import Analysis, analysis_of
 from pacsym.search.prove.plainly import proof_of
@@ -22,6 +23,7 @@ GLANCE = 80_000  # the work in which a step that needs one idea is proved
 
 class WideStrategy:
     def __init__(self, problem: Problem, work: float) -> None:
+        forget_solver()
         self.problem, self.budget = problem, Budget(work)
         self.agreed, self.inhabited, self.level = 0, not problem.assumptions, 0
         self.hunt, self.prover = Hunt(problem, self.budget), WideSearch(problem, self.budget)

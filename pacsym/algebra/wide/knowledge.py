@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Self, TypeAlias
@@ -10,7 +11,7 @@ from typing import Self, TypeAlias
 from flint import arb
 
 from pacsym.algebra.normal import Normaliser
-from pacsym.algebra.polynomial import COMPOUNDS, Poly, atom, constant
+from pacsym.algebra.polynomial import COMPOUNDS, Poly, TooLarge, atom, constant
 from pacsym.algebra.signs import NEG, NIL, POS, SIGNS, Signs, is_integral
 from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.algebra.wide.regularity import Regularity
@@ -38,7 +39,7 @@ from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, wh
 
 Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
 MAX_REWRITES = 150_000
-MAX_NESTING = 2
+MAX_NESTING, MAX_UNFOLDED = 2, 12
 
 
 class Exhausted(ArithmeticError):
@@ -55,6 +56,18 @@ class Meter:
     unfolding: set[Term] = field(default_factory=set)
     comparing: set[Term] = field(default_factory=set)
     charge: Callable[[], None] = lambda: None  # lets a search count the work
+    unfolded: int = 0
+
+    @contextmanager
+    def unfolded_once(self) -> Iterator[None]:
+        """Equations may lead in a circle."""
+        if self.unfolded >= MAX_UNFOLDED:
+            raise TooLarge("the equations unfold without end")
+        self.unfolded += 1
+        try:
+            yield
+        finally:
+            self.unfolded -= 1
 
 
 @dataclass(frozen=True)
@@ -359,7 +372,8 @@ class Informed(Normaliser):
         if (value := self.unfolded(base)) is None:
             return atom(base)
         self._meet(base)
-        return self(value)
+        with self.setting.meter.unfolded_once():
+            return self(value)
 
     def unfolded(self, base: Term) -> Term | None:
         busy = self.setting.meter.unfolding

@@ -293,6 +293,11 @@ def _merged(prover: WideProver, context: WideContext, goal: Term, positive: Term
     return prover.by("have", context, goal, (step,), closing(prover, level), then)
 
 
+def _is_curved(gap: Poly) -> bool:
+    """Does an average stand inside an exponential or a logarithm?"""
+    return any(base.op in ("exp", "log") and has_binder(base) for base in gap.bases)
+
+
 def _ways(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: Term) -> Iterator[tuple[Term, Term]]:
     """Pairs of a body and a rest, such that the gap is about the binder of the body, plus the rest."""
 
@@ -301,11 +306,14 @@ def _ways(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: T
         written, plain = opened(context, b - a, kind, x), opened(context, gap.term, kind, x)
         if written[0] is not None and op != "=":
             yield from ((each, written[1]) for each in islice(_less_a_tangent(context, goal, x, written[0]), 1))
+        tangent = None if op == "=" else _linearised(context, gap, kind, x)
+        curved = tangent is not None and _is_curved(gap)
+        yield from [tangent] if tangent and curved else ()
         yield from (plain, written) if context.setting.rules else (written, plain)
-        if op != "=" and (tangent := _linearised(context, gap, kind, x)) is not None:
-            yield tangent
+        yield from [tangent] if tangent and not curved else ()
         if kind[0] == "mean_over" and plain[0] is not None:
-            yield from ((each, plain[1]) for each in islice(_conditioned(context, gap.term, kind, x, plain[0]), 1))
+            for body, fixed in ((plain[0], plain[1]), *([tangent] if tangent else ())):
+                yield from ((each, fixed) for each in islice(_conditioned(context, gap.term, kind, x, body), 1))
             yield from ((each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 1))
         for own, other in ((-a, b), (b, -a)) if op != "=" and kind[0] == "mean_over" else ():
             inside, rest = opened(context, own, kind, x)  # and the other side stays as it is

@@ -66,6 +66,8 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
             rate = -2 * exponent / distance
 
             bounded = partial(_at_a_rate, prover, clause, sign, rate, distance)
+            if context.normal.holds(distance > 0):
+                return bounded(context, goal)
             return prover.by("cases", context, goal, (distance > 0,), bounded, 1)
     return None
 

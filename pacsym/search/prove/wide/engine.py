@@ -13,6 +13,7 @@ from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.prove.plainly import prover_for
 from pacsym.search.prove.prover import FAILURES as SCALAR_FAILURES
 from pacsym.search.prove.prover import Prover
+from pacsym.search.prove.wide.pruning import Pruner
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, as_rational, subterms
@@ -40,7 +41,7 @@ class WideProver:
         self.patience, self.top = 2, 0
 
         self.memo: dict[Any, Any] = {}
-        self.derived: set[Term] = set()  # the lemmas and earlier steps that were taken in as facts
+        self.pruner = Pruner(self.start, budget)
         self._numbers: Prover | None = None
         self._proofs: dict[tuple[WideContext, Term], Proof | tuple[int, int]] = {}
         self._open: set[tuple[WideContext, Term]] = set()

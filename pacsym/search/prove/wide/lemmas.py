@@ -142,7 +142,7 @@ def prepared(prover: WideProver, context: WideContext, goal: Term, then: Tactic,
         return prover.by("use", inner, goal, more, ready) if more else ready(inner, goal)
 
     def ready(inner: WideContext, goal: Term) -> Proof | None:
-        prover.derived.update(inner.facts[len(context.facts) :])
+        prover.pruner.derived.update(inner.facts[len(context.facts) :])
         return prover.run(then, inner, goal)
 
     steps = [earlier(position) for position in range(len(prover.problem.earlier))][-MAX_EARLIER:] if recall else []

@@ -27,7 +27,6 @@ from pacsym.search.prove.wide import (
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
-from pacsym.search.prove.wide.pruning import looks_false
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call, conjuncts
 
@@ -39,10 +38,11 @@ _WITH_BINDERS: tuple[Method, ...] = (
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,
+    descent.by_factors,
     schwarz.under_a_root,
+    tails.against_a_mean,
     averages.by_merging,
     symmetry.by_symmetry,
-    descent.by_factors,
     descent.by_isolating,
     extremes.by_choosing,
     schwarz.by_schwarz,
@@ -55,7 +55,8 @@ _WITH_BINDERS: tuple[Method, ...] = (
     extremes.by_any_member,
     integrating.with_sure_events,
 )
-_HUNCHES = (views.by_own_definition, logic.by_unrolling)  # they come early, and get less of the work
+# Of the work that is left. A hunch comes early and gets little; stripping what the sides share is hardly a guess.
+_SHARES: dict[Method, float] = {views.by_own_definition: 0.5, logic.by_unrolling: 0.4, descent.by_descent: 0.8}
 _WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, integrating.by_integrating, descent.by_chaining)
 
 
@@ -102,7 +103,7 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
             if _is_false(prover, context, goal):
                 return None
             continue
-        with prover.budget.at_most(prover.budget.available * (0.3 if method in _HUNCHES else 0.6)), suppress(*FAILURES):
+        with prover.budget.at_most(prover.budget.available * _SHARES.get(method, 0.6)), suppress(*FAILURES):
             if proof := method(prover, context, goal, level):
                 return proof
     return None
@@ -162,6 +163,7 @@ def _may_hold(prover: WideProver, context: WideContext, goal: Term, depth: int) 
 def _is_false(prover: WideProver, context: WideContext, goal: Term) -> bool:
     if goal is FALSE or goal in conjuncts(context.step.claim) or goal.size < 8:
         return False
-    if (key := ("false", context.facts, goal)) not in prover.memo:
-        prover.memo[key] = looks_false(context, goal, prover.derived, prover.budget)
+    roughly = prover.patience < 4
+    if (key := ("false", context.facts, goal, roughly)) not in prover.memo:
+        prover.memo[key] = prover.pruner.looks_false(context, goal, roughly=roughly)
     return prover.memo[key]

@@ -28,6 +28,12 @@ def in_turn(prover: WideProver, context: WideContext, goal: Term, steps: list[Te
     return prover.by("have", context, goal, (call("and", *steps),), max(depth - 1, 3), prover.finishing(*steps))
 
 
+def against_a_mean(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """Markov's inequality comes early where the goal has the mean that it speaks of."""
+    kinds = {chain[-1].body.op == "indicator" for chain in nests(goal)}
+    return by_markov(prover, context, goal, depth) if len(kinds) == 2 else None
+
+
 def by_markov(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """A tail is at most a mean, or a mean square, over the level at which it starts."""
     chances = [chain for chain in nests(goal) if chain[-1].body.op == "indicator"]
@@ -37,14 +43,15 @@ def by_markov(prover: WideProver, context: WideContext, goal: Term, depth: int) 
     level, value = (small, large) if small.free <= context.names else (large, small)
     if not level.free <= context.names:
         return None
-    tail = chain[0] if level is small else 1 - chain[0]
+    tail = chain[0] if level is small else averaged(chain, call("indicator", negate(event)))
     for power in (2, 1) if value.op == "abs" else (1, 2):
-        bound = averaged(chain, value if power == 1 else value**2) / level**power
-        rest = gap - context.normal(bound - tail)
-        if not set(context.normal(chain[0]).bases) & set(rest.bases):
-            steps = [level > 0, call(op, rest.term, 0), tail <= bound]
-            if proof := in_turn(prover, context, goal, steps, depth):
+        step = tail <= averaged(chain, value / level if power == 1 else value**2 / level**2)
+        rest = gap - context.normal(step.args[1] - tail)
+        if step is not goal and set(context.normal(chain[0]).bases).isdisjoint(rest.bases):
+            if proof := in_turn(prover, context, goal, [level > 0, call(op, rest.term, 0), step], depth):
                 return proof
+            if not rest:
+                break
     return None
 
 

@@ -8,7 +8,7 @@ from pacsym.algebra.wide.clauses import Clause, clauses
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, has_binder
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import Tactic, WideProver
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import anchors
@@ -96,6 +96,16 @@ def rewriting(
     return prover.by("rewrite", context, goal, data, then) if new else None
 
 
+def _if_changed(prover: WideProver, before: WideContext, depth: int, *watched: Term) -> Tactic:
+    """Search only where another normal form makes a difference to one of these conditions."""
+
+    def search(after: WideContext, goal: Term) -> Proof | None:
+        changed = any(atoms_of(after, each) != atoms_of(before, each) for each in watched)
+        return prover.prove(after, goal, depth if changed else 0)
+
+    return search if depth else 0
+
+
 def with_equation(prover: WideProver, context: WideContext, goal: Term, equation: Term, depth: int) -> Proof | None:
     """The goal, with an atom replaced by the value that a fact gives it."""
     (clause,) = clauses(equation)
@@ -106,17 +116,17 @@ def with_equation(prover: WideProver, context: WideContext, goal: Term, equation
 
 def by_definitions(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """First those of the goal's own symbols that no other of them is defined by, and then all."""
-    every = equations(context, goal, numbers=True)
+    every, then = equations(context, goal, numbers=True), _if_changed(prover, context, depth, goal)
     active = [clause for clause, _, _ in context.setting.rules]
     outer = _outermost(goal, [each for each in every if each[0] not in active])
     if (
         depth
         and not active
         and 0 < len(outer) < len(every)
-        and (proof := rewriting(prover, context, goal, outer, depth))
+        and (proof := rewriting(prover, context, goal, outer, then))
     ):
         return proof
-    return rewriting(prover, context, goal, every, depth)
+    return rewriting(prover, context, goal, every, then)
 
 
 def by_own_definition(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -152,12 +162,12 @@ def _outermost(goal: Term, found: list[Equation]) -> list[Equation]:
     return [equation for equation, (head, _) in own.items() if head not in inner or head in stepped]
 
 
+def _relevant(context: WideContext, goal: Term) -> list[Term]:
+    return [goal, *(fact for fact in context.facts if is_comparison(fact) and fact.free & goal.free)]
+
+
 def useful_views(context: WideContext, goal: Term) -> Iterator[str]:
-    relevant = [
-        goal,
-        *(fact for fact in context.facts if fact.op in ("=", "<=", ">=", "<", ">") and fact.free & goal.free),
-    ]
-    parts = list(subterms(*(base for each in relevant for base in atoms_of(context, each))))
+    parts = list(subterms(*(base for each in _relevant(context, goal) for base in atoms_of(context, each))))
     ops = {part.op for part in parts}
     if (
         ("coordinate" in ops and ops & {"dot", "norm", "norm_one", "norm_inf"})
@@ -193,5 +203,9 @@ def viewing(prover: WideProver, context: WideContext, goal: Term, name: str, the
 
 
 def by_views(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    proofs = (viewing(prover, context, goal, name, depth) for name in useful_views(context, goal))
+    own = {name for name in goal.free if name.sort.value == "arrow"}
+    then = _if_changed(
+        prover, context, depth, *(each for each in _relevant(context, goal) if own & each.free or each is goal)
+    )
+    proofs = (viewing(prover, context, goal, name, then) for name in useful_views(context, goal))
     return next(filter(None, proofs), None)

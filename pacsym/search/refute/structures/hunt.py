@@ -89,6 +89,11 @@ class Hunt:
         """By floats alone. Unless `roughly`, only where no quantifier was sampled and no value estimated."""
         return not self.obstacle and (roughly or not self.compiler.rough) and self._found(self.budget.left - work)
 
+    @property
+    def worlds(self) -> int:
+        """How many are kept for testing other claims."""
+        return len(self._good)
+
     def survives(self, claim: Term) -> bool:
         """Does another claim about the same names hold in the worlds met so far? True where that cannot be told."""
         if self.obstacle:
