@@ -82,9 +82,11 @@ class _Suspect:
     def _fewer(self) -> Iterator[tuple[int, ...]]:
         """A fact with names of its own can mostly be met through them, and may be too much for a small model."""
         premises, last = self.note.premises, self.met
+        text = {at: premises[at] for at in last if premises[at].origin == "text"}
         close = [at for at in last if premises[at].condition.free <= self.claim.free]
-        plain = [at for at in close if premises[at].origin != "text" or premises[at].granted or premises[at].defines]
-        return iter(fewer for fewer in dict.fromkeys((tuple(close), tuple(plain))) if fewer != last)
+        ground = [at for at in close if at not in text or text[at].condition.op != "forall"]
+        granted = [at for at in ground if at not in text or text[at].granted or text[at].defines]
+        return iter(fewer for fewer in dict.fromkeys(map(tuple, (close, ground, granted))) if fewer != last)
 
     def _fails_under(self, premises: tuple[int, ...], work: float) -> bool:
         self.met, self.hunt = premises, Hunt(self.grounds.posed(premises), self.budget)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 from pacsym.notes.chains import Link
 from pacsym.notes.facts import GRANTED, Caution, Fact
+from pacsym.notes.instances import instances
 from pacsym.notes.layout import is_range
 from pacsym.notes.meaning import names
 from pacsym.notes.note import Premise
@@ -52,7 +53,9 @@ class Premises:
             ):
                 found += self._premises(fact, plain, (*fact.provisos, *fact.for_all), certain)
             if general is not None and is_general:
-                found += self._premises(fact, _without_idle(general), fact.provisos, certain)
+                general = _without_idle(general)
+                for form in (*instances(general, self.claim), general):
+                    found += self._premises(fact, form, fact.provisos, certain)
         unique: dict[Term, Stated] = {}
         for premise, source in found:
             if premise.condition not in unique or unique[premise.condition][0].origin == "possible":

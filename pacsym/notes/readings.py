@@ -17,7 +17,7 @@ from pacsym.terms.term import (
 from pacsym.terms.vocabulary.probability import is_random
 
 Reader = Callable[[Said, Sequence[Said], Setting], list[Meaning]]
-MOST_READINGS = 6  # in the search for the facts that agree with a step
+MOST_READINGS = 8  # in the search for the facts that agree with a step
 _LIKE = {"plus": "+", "minus": "-", "scale": "*", "shrink": "/", "opposite": "neg", "same": "="}
 # A fault of the reader costs one formula, and not the results of a whole book.
 FAULTS = (LookupError, TypeError, AttributeError, ValueError, AssertionError)
@@ -56,7 +56,9 @@ class Reading:
     def with_compatible(self, facts: list[Fact]) -> Reading:
         """With as many of the facts as leave the claim as it is."""
         new = [fact for fact in facts if fact not in self.facts]
-        best, pending = self, [new[len(new) // 2 :], new[: len(new) // 2]]
+        short = [fact for fact in new if len(fact.names) <= 2]
+        long = [fact for fact in new if fact not in short]
+        best, pending = self, list(filter(None, (long[len(long) // 2 :], long[: len(long) // 2], short)))
         for _ in range(MOST_READINGS):
             if not pending:
                 break
@@ -65,7 +67,7 @@ class Reading:
             if tried is not None and tried.outline == self.outline:
                 best = tried
             elif len(batch) > 1:
-                pending += [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
+                pending[:0] = [batch[len(batch) // 2 :], batch[: len(batch) // 2]]
         return best
 
     def _add(self, said: Said) -> int:
