@@ -38,7 +38,13 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
     fails = sieve.needs_facts or found.state == "fails"
     if found.state not in ("fails", "open") or not fails or note.excuse or not note.is_claim:
         return found
-    return _Suspect(grounds).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2) or found
+    if doubt := _Suspect(grounds).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2):
+        return doubt
+    # The full search has more ways to a counterexample than small models, such as the closed form of a series.
+    is_whole = found.outcome.verdict == "refuted" and len(found.used) == len(note.premises) and not note.readings
+    if note.accounted and is_whole and not is_rounded(grounds.posed(found.used), found.outcome, effort):
+        return replace(found, state="doubted", evidence="accounted")
+    return found
 
 
 class _Suspect:
