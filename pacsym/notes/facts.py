@@ -95,7 +95,16 @@ class Typing:
     order: int
 
 
-Entry = Fact | Fixed | Forgotten | Caution | Typing
+@dataclass(frozen=True)
+class Named:
+    """The text calls a formula by one of the names in `words.STANDARD`. `source` is its LaTeX."""
+
+    kind: str
+    nodes: Nodes
+    source: str
+
+
+Entry = Fact | Fixed | Forgotten | Caution | Typing | Named
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -33,6 +33,8 @@ def given(posed: Posed) -> list[tuple[str | None, int | None, str]]:
     ]
     names = posed.meaning.claim.free.union(*(each.free for each in conditions))
     listed += [(None, None, each.text) for each in posed.meaning.conventions if each.names & names or not each.names]
+    if standard := posed.draft.standard:
+        listed.append((None, None, standard[1]))
     return list(dict.fromkeys(listed))
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from pacsym.notes import conventions
 from pacsym.notes.chains import CONDITION, SKIPPED, Link
@@ -12,20 +13,17 @@ from pacsym.notes.conditions import constrains
 from pacsym.notes.discourse import Discourse
 from pacsym.notes.edits import Edit
 from pacsym.notes.facts import Fact
-from pacsym.notes.meaning import Meaning, Said, Setting, names, read
+from pacsym.notes.meaning import Comments, Meaning, Said, Setting, names, read
 from pacsym.notes.note import Note, Premise
 from pacsym.notes.premises import Premises
 from pacsym.notes.readings import Reader, Reading
 from pacsym.notes.relevance import connected, ranked
 from pacsym.notes.sites import Site
+from pacsym.notes.standard import standard_comments
 from pacsym.readers.document import Step
 from pacsym.readers.latex.nodes import Unreadable
 from pacsym.readers.latex.symbols import DEFINES
-from pacsym.terms.term import (
-    RELATIONS,
-    Term,
-    variables,
-)
+from pacsym.terms.term import RELATIONS, Term, variables
 from pacsym.terms.typing import in_sorts
 from pacsym.terms.vocabulary.probability import is_random
 
@@ -47,10 +45,12 @@ class Draft:
 
     link: Link
     book: Book
+    standard: tuple[Comments, str] | None = None  # the definitions that it is read under, and their description
 
     @property
     def site(self) -> Site:
-        return self.book.discourse.sites[self.link]
+        site = self.book.discourse.sites[self.link]
+        return replace(site, comments=self.standard[0]) if self.standard else site
 
     def posed(self, step: Step) -> Step:
         return next(self.posings(step, frozenset()))
@@ -59,25 +59,28 @@ class Draft:
         """`without` are the steps that give no fact.
 
         The first has the facts that leave the step as it reads by itself. If others change what its letters are, the
-        second also has the most central of those.
+        second also has the most central of those. The last is under the standard definitions.
         """
         link = self.link
         if link.skip == "unread":
             yield replace(step, skipped=link.excuse, note=Posed(self, skip="unread"))
             return
         choice = choose(link, self.site, self.book.discourse.scopes, without)
-        setting = self._setting(choice)
+        yield from self._posings(step, choice, reader)
+        if self.book.by_convention and not link.skip:
+            standard = standard_comments(link.nodes, self.site, choice.hints, self.book.discourse.expander)
+            others = replace(self, standard=standard)._posings(step, choice, reader) if standard else ()
+            yield from (other for other in islice(others, 1) if not other.skipped)
+
+    def _posings(self, step: Step, choice: Choice, reader: Reader) -> Iterator[Step]:
+        link = self.link
         try:
-            alone = Reading(link.nodes, choice.typing, setting, reader)
+            alone = Reading(link.nodes, choice.typing, self._setting(choice), reader)
             if not self.book.by_convention:
                 # What comments declare is read as they say, whatever the text around makes of its letters.
                 bare = Reading(link.nodes, [], Setting(self.site.comments, conventions=False), reader)
-                alone = (
-                    bare
-                    if bare.meanings[0].claim is not alone.meanings[0].claim
-                    and _is_declared(bare.meanings[0], self.site)
-                    else alone
-                )
+                differs = bare.meanings[0].claim is not alone.meanings[0].claim
+                alone = bare if differs and _is_declared(bare.meanings[0], self.site) else alone
         except Unreadable as problem:
             why = link.excuse if link.skip else str(problem)
             yield replace(step, skipped=why, note=Posed(self, skip=link.skip or "unread"))

@@ -23,6 +23,7 @@ from pacsym.notes.properties import Descriptions
 from pacsym.notes.scopes import Scope, Scopes
 from pacsym.notes.sentences import DISPLAY, Sentence
 from pacsym.notes.sites import Site
+from pacsym.notes.standard import named
 from pacsym.notes.wording import Wording
 from pacsym.readers.latex.nodes import Nodes, spelt
 from pacsym.readers.latex.passages import Formula, Mark
@@ -55,6 +56,8 @@ class Telling:
         self.descriptions = Descriptions(self.sentence, self.said)
         self._cases()
         self._cautions()
+        for entry in named(self.sentence, self.said):
+            scopes.push(entry)
         self.claims: Claims = Claims(self.wording, scopes, [*self._references(), *self.references][:8])
         for at in self.wording.sequence():
             mood = self.wording.moods[at]

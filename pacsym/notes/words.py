@@ -159,6 +159,22 @@ UNSEEN = _any(
     r"|project)"
 )
 
+# Notions that have a standard definition, with the formula that the text calls so.
+_CALLED = r"(?P<name>\$) (?:be|is|for|denotes?) (?:its|the|their) "
+_RISK = r"(?:(?:true|population) (?:risk|error)|generali[sz]ation error|(?<!empirical )(?<!excess )(?<!Bayes )risk)\b"
+_RATE = r"(?:empirical (?:risk|error)|training error|error rate(?= on))\b"
+_IID = r"(?:i\.?i\.?d\b|independent and identically)"
+STANDARD = (
+    ("risk", _any(_CALLED + _RISK)),
+    ("risk", _any(rf"\b{_RISK} (?P<name>\$)")),
+    ("error rate", _any(_CALLED + _RATE)),
+    ("error rate", _any(rf"\b{_RATE} (?P<name>\$)")),
+    ("sample", _any(rf"\bsample (?P<name>\$) of \$ {_IID}")),
+    ("sample", _any(rf"(?P<name>\$) (?:be |is )?an? (?:training )?(?:sample|set) of \$ {_IID}")),
+    ("size", _any(rf"\b(?:sample|set) (?:\$ )?of (?P<name>\$) {_IID}")),
+)
+CLASSIFICATION = _any(r"\b(?:0.{1,2}1|zero.one) loss|\berror rate|\bmisclassif")
+
 # Beside a row of a display
 
 RESTRICTS = _any(r"\W*(for|if|when|whenever|provided|as long as|assuming|∀)(?![a-z])")

@@ -27,7 +27,12 @@ GRANTED = {
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
 }
+RISKS = r"""Let $h$ be @, and let $S$ be a sample of $m$ i.i.d. examples. Write $L(h)$ for its risk under the
+    0-1 loss and $\hat L(h)$ for its empirical risk. Then
+    \[ \Pr[\hat L(h) - L(h) \ge \epsilon] \le e^{-2m\epsilon^2} \]"""
+GRANTED["the standard risks"] = RISKS.replace("@", "a fixed classifier")
 WITHHELD = {
+    "the risks of a classifier that may be learned": RISKS.replace("@", "the output of the learner"),
     "a hypothesis after its proof": r"""\begin{lemma} Suppose $x \ge 2$. Then all is well. \end{lemma}
         \begin{proof} Clear. \end{proof} We have \[ x^2 \ge 2x \]""",
     "a claim in its own proof": r"""\begin{lemma} We have \[ f(a) \le g(a) \] \end{lemma}
