@@ -116,6 +116,25 @@ def test_the_moments_of_a_conditional_law_grow_with_what_is_given():
         assert step.context.setting.regularity.allows(mean) == granted
 
 
+@pytest.mark.parametrize(
+    "use",
+    [
+        ("marginal", "@", "0"),
+        ("swap", "E(f(t) for t ~ D)"),
+        ("swap", "E(E(E(s[1]*t[1]*f(S[1]) for s ~ signs^n) for t ~ signs^n) for S ~ D^n)"),
+    ],
+)
+def test_a_scheme_refuses_another_shape_with_a_reason(use):
+    step = Step("forall S ~ D^n : f(S[1]) > f(S[2]) |- x = 0")
+    with pytest.raises(Rejected):
+        statement(step.context, lemma(use[0], *map(step.read, use[1:])))
+
+
+def test_a_model_gives_up_on_a_long_sum_of_irrational_numbers():
+    with pytest.raises(Undecided):
+        interpreter(Structure(), {}, lambda _: False).holds(problem("claim sum(sqrt(i) for i in 1..900) > 0").claim, {})
+
+
 def test_an_undefined_coin_is_still_a_law():
     step = Step("|- x >= 0")
     assert not step.follows("positive", "E(t for t ~ Bernoulli(x))", "'>='")

@@ -78,13 +78,15 @@ def _instance(context: WideContext, fact: Term, position: Term, *values: Term) -
 def _marginal(context: WideContext, fact: Term, position: Term) -> Term:
     """What holds almost surely of one draw of a sequence holds almost surely under that draw's law."""
     clause = clause_of(context, fact, position)
-    (sequence, law), *others = [pair for pair in clause.prefix if pair[1].op in ("draws_of", "joint")]
-    assert sequence is not None
+    drawn = [(name, law) for name, law in clause.prefix if name is not None and law.op in ("draws_of", "joint")]
+    require(len(drawn) == 1, "it is not about one sequence of draws")
+    sequence, law = drawn[0]
     rest = [pair for pair in clause.prefix if pair[0] is not sequence]
     guards = [part for name, part in rest if name is None and sequence in part.free]
-    require(not others and all(name is None or sequence not in part.free for name, part in rest), "a random domain")
+    require(all(name is None or sequence not in part.free for name, part in rest), "a random domain")
     says = implies(all_of(*guards), clause.conclusion)
-    (index,) = set(places(says, sequence))
+    indices = set(places(says, sequence))
+    index = indices.pop() if len(indices) == 1 else None
     if index is None or (found := marginal(law, index)) is None:
         raise Rejected("it is not about one draw")
     z = spare(member_type(found[0]), says, index)
@@ -319,9 +321,11 @@ def _swap(context: WideContext, mean: Term) -> Term:
 
     The mean is over signs and two samples of one law, in any order.
     """
+    require(mean.op == "mean_over" == mean.body.op == mean.body.body.op, "too few means")
     means = [mean, mean.body, mean.body.body]
     names, body = [each.variable for each in means], means[2].body
-    require(all(each.op == "mean_over" and each.domain.free.isdisjoint(names) for each in means), "not three means")
+    require(all(each.domain.free.isdisjoint(names) for each in means), "one law depends on another draw")
+    require(sum(_is_signs(each.domain) for each in means) == 1, "not one sequence of signs")
     (signs,), (first, second) = ([each for each in means if _is_signs(each.domain) == kind] for kind in (True, False))
     law, s = first.domain, signs.variable
     require(len(set(names)) == 3 and law is second.domain and law.op in ("draws_of", "joint"), "not two samples")

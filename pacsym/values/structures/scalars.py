@@ -20,6 +20,7 @@ from pacsym.values.structures.objects import Number, Truth, Value
 
 LONGEST = 1 << 13  # bits of a rational
 LARGEST = 30_000  # nodes of a term, with repeats
+DEEPEST = 150  # levels of a term
 _TOTAL = frozenset(("+", "-", "*", "neg", "abs", "min", "max"))
 
 
@@ -84,7 +85,7 @@ class Scalars:
         if rational and op in _TOTAL:
             return _limited(function.exact(*args))
         term = Term(op, tuple(map(as_term, args)))
-        if term.size > LARGEST:
+        if term.size > LARGEST or term.depth > DEEPEST:
             raise OutOfReach("a number of the model is too long")
         if term.free:
             return _without_units(term, args)
