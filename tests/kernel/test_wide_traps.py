@@ -130,9 +130,17 @@ def test_a_scheme_refuses_another_shape_with_a_reason(use):
         statement(step.context, lemma(use[0], *map(step.read, use[1:])))
 
 
-def test_a_model_gives_up_on_a_long_sum_of_irrational_numbers():
+def test_a_model_adds_many_irrational_numbers_and_gives_up_on_their_product():
+    model = interpreter(Structure(), {}, lambda _: False)
+    assert model.holds(problem("claim 18000 < sum(sqrt(i) for i in 1..900) < 18030").claim, {})
     with pytest.raises(Undecided):
-        interpreter(Structure(), {}, lambda _: False).holds(problem("claim sum(sqrt(i) for i in 1..900) > 0").claim, {})
+        model.holds(problem("claim prod(sqrt(i) for i in 1..900) > 0").claim, {})
+
+
+def test_an_integral_over_a_declared_set_does_not_make_its_measure_finite():
+    step = Step("|- integral(f(t) for t in Z) = 17")
+    assert exists(step, "integral(abs(f(t)) for t in Z)")
+    assert not exists(step, "integral(max(f(t), 1) for t in Z)")
 
 
 def test_an_undefined_coin_is_still_a_law():

@@ -163,6 +163,8 @@ class Regularity:
             if not names or any((binder.op, name) not in self.licensed for name in names):
                 return False
         growth = _growth(body, _with(frozenset(), binder), self.symbols.having(binder.variable, binder.domain))
+        if not unit and frozenset() in growth:  # the whole set may have no finite measure
+            return False
         return all(self._allows_product([shape for shape, _ in each if not _always(shape)]) for each in growth)
 
     def _allows_product(self, shapes: list[Hashable]) -> bool:

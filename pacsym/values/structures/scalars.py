@@ -104,7 +104,12 @@ class Scalars:
         return _without_units(term, args)
 
     def total(self, numbers: Iterable[Number]) -> Number:
-        return reduce(lambda a, b: self.apply("+", a, b), numbers, fmpq(0))
+        """In pairs, so that a sum of many irrational numbers stays shallow."""
+        parts = list(numbers) or [fmpq(0)]
+        while len(parts) > 1:
+            pairs = (parts[at : at + 2] for at in range(0, len(parts), 2))
+            parts = [self.apply("+", *pair) if pair[1:] else pair[0] for pair in pairs]
+        return parts[0]
 
     def dot(self, u: Iterable[Number], v: Iterable[Number]) -> Number:
         return self.total(self.apply("*", a, b) for a, b in zip(u, v, strict=True))
