@@ -1,4 +1,4 @@
-# Means in the wider language: Jensen's inequality, symmetrisation, and the best classifier.
+# Means in the wider language: Jensen's inequality, symmetrisation, the best classifier, and a change of measure.
 
 use "working/supporting_lines.pac"
 use "working/ghost_samples.pac"
@@ -30,3 +30,13 @@ theorem bayes_classifier
   claim P(indicator(eta(X) >= 1/2) != Y) = E(min(eta(X), 1 - eta(X))) by the_likelier_label
   assume h(X) = 0 or h(X) = 1
   claim P(indicator(eta(X) >= 1/2) != Y) <= P(h(X) != Y) by no_label_does_better
+
+axiom donsker_varadhan
+  source "Donsker and Varadhan, Asymptotic evaluation of certain Markov process expectations for large time III (1976)"
+  let Z : set
+  let p, q : law(Z)
+  let f : Z -> real
+  assume forall z ~ q : density(p, z) > 0
+  define KL = E(log(density(q, z)/density(p, z)) for z ~ q)
+  claim KL >= 0
+  claim E(f(z) for z ~ q) <= KL + log(E(exp(f(z)) for z ~ p))

@@ -18,7 +18,7 @@ from pacsym.search.refute.counterexamples import Refuter
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import FALSE
+from pacsym.terms.term import FALSE, Term, subterms
 from pacsym.terms.types import FUNCTION
 from pacsym.values.structures import Structure
 
@@ -88,8 +88,9 @@ class Strategy:
         with self.budget.at_most(25 * share):
             yield self._in_finite_spaces(hard=True)
         yield self._in_structures(6)
-        with self.budget.at_most(10 * share):
-            yield self._by_general_rules()
+        if not refuter.possible or _is_long(self.problem.claim):
+            with self.budget.at_most(10 * share):
+                yield self._by_general_rules(1 if refuter.possible else 4)
         with self.budget.at_most(30 * share):
             yield self._proved(4)
         yield self._from_models()
@@ -150,9 +151,11 @@ class Strategy:
 
         return remark(self.problem, found)
 
-    def _by_general_rules(self) -> Certificate | None:
-        """They serve a step with an unknown function or a random variable, and one whose sides share a long part."""
-        if self.refuter.possible and not shared_parts(self.problem.claim):
-            return None
-        proof = WideSearch(self.problem, self.budget).proof(1 if self.refuter.possible else 4, 3)
+    def _by_general_rules(self, depth: int) -> Certificate | None:
+        proof = WideSearch(self.problem, self.budget).proof(depth, 3)
         return Certificate("proved", proof) if proof else None
+
+
+def _is_long(claim: Term) -> bool:
+    """The rules of the wider language shift sums, and give a name to a long part that both sides have."""
+    return bool(shared_parts(claim)) or any(part.op in ("sum", "prod") for part in subterms(claim))

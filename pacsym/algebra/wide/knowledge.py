@@ -506,7 +506,7 @@ def _may_be(left: Term, base: Term, names: frozenset[Term]) -> bool:
 
 def _steps_down(left: Term, right: Term, values: dict[Term, Term], normal: Informed) -> bool:
     """A recurrence rewrites `a[t + 1]`, and leaves `a[t]` alone."""
-    if left.op != "apply" or left.args[0] not in right.free:
+    if left.op != "apply" or left.args[0] not in right.free or not values:
         return True
     shifted = [arg for arg in left.args[1:] if arg.op in ("+", "-") and not arg.free.isdisjoint(values)]
     shifted = shifted or [arg for arg in left.args[1:] if arg in values and arg.sort is INT]

@@ -11,6 +11,7 @@ for numbers, with the instances of facts and lemmas that bear on it.
     descent      the same operator on both sides, and monotone functions around a binder
     averages     sums, means and integrals: all under one binder
     integrating  a fact under a binder
+    jensen       Jensen's inequality for a function with a formula
     schwarz      Cauchy-Schwarz and the triangle inequality for binders
     extremes     suprema and minimisers
     tails        Markov's inequality and the union bound

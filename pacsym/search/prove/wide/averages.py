@@ -268,27 +268,46 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
     inner_means = [base for base in in_number(context, gap.term) if base.op in LINEAR]
     for kind in kinds_in(context, b - a, gap.term, *inner_means)[:3]:
         x = context.fresh(var("i" if member_type(kind[1]) is INT else "x", member_type(kind[1])))
+        for positive in _gibbs(prover, context, goal, kind, x):
+            if proof := merged(prover, context, goal, positive, depth):
+                return proof
         for inside, rest in _ways(prover, context, goal, kind, x):
             for spread in islice(_weights(prover, context, goal, kind, x, inside, rest), 9):
                 whole = call(kind[0], x, kind[1], inside if spread is ZERO else inside + spread)
                 inner, _, at_index = context.normal.entered(whole)
                 if (key := (kind, inner(at_index))) not in seen and key[1]:
                     seen.add(key)
-                    if proof := _merged(prover, context, goal, lemma("positive", whole, text(op)), depth):
+                    if proof := merged(prover, context, goal, lemma("positive", whole, text(op)), depth):
                         return proof
     return None
 
 
-def _merged(prover: WideProver, context: WideContext, goal: Term, positive: Term, depth: int) -> Proof | None:
+def _gibbs(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: Term) -> Iterator[Term]:
+    """For two shares, the log of their ratio is at most the ratio less 1."""
+    small, op, large = sides(goal)
+    inside = opened(context, large - small, kind, x)[0]
+    if op != "<=" or inside is None or not any(part.op == "log" and x in part.free for part in subterms(inside)):
+        return
+    shares = [weight / total for weight, total in dict.fromkeys(_shares(prover, context, goal, kind, x, inside))]
+    for first, second in permutations(shares[:4], 2):
+        whole = call(kind[0], x, kind[1], first * (second / first - 1) - first * call("log", second / first))
+        left = gap_of(context, goal)[0] - context.normal(whole)
+        if not any(part.op == "log" for base in left.bases if base.op in LINEAR for part in subterms(base)):
+            yield lemma("positive", whole, text(">="))
+
+
+def merged(
+    prover: WideProver, context: WideContext, goal: Term, positive: Term, depth: int, pointwise: Closer | None = None
+) -> Proof | None:
     """What is left of the gap comes first, as it is the quicker to fail."""
     gap, op = gap_of(context, goal)
     if not (left := gap - context.normal(positive.args[0])):
-        return prover.applying(context, goal, positive, depth - 1, closing(prover))
+        return prover.applying(context, goal, positive, pointwise or depth - 1, closing(prover))
     step, size = compared(left, "=" if op == "=" else ">="), len(binders_of(context, goal))
     level = depth - 1 if len(binders_of(context, step)) < size else 1
 
     def then(richer: WideContext, goal: Term) -> Proof | None:
-        return prover.applying(richer, goal, positive, depth - 1, closing(prover))
+        return prover.applying(richer, goal, positive, pointwise or depth - 1, closing(prover))
 
     return prover.by("have", context, goal, (step,), closing(prover, level), then)
 

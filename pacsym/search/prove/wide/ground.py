@@ -118,7 +118,9 @@ class Gathering:
         symbols = frozenset().union(*(part.free for part in (*self.atoms, *self.written)))
         for clause in reversed(self.context.normal.clauses):
             says = clause.conclusion
-            if not clause.variables or not (is_ground(says) or says.op in ("contains", "not", "same")):
+            if clause.fact.op != "forall" and not clause.variables:
+                continue
+            if not (is_ground(says) or says.op in ("contains", "not", "same")):
                 continue
             functions = {name for name in says.free - clause.names if name.sort.value == "arrow"}
             if functions and functions.isdisjoint(symbols):

@@ -219,6 +219,7 @@ def _patterns(found: General) -> list[Term]:
     binding = [part for part in dict.fromkeys(parts) if any(each.op in BINDERS for each in subterms(part))]
     # A mean or a sum of one unknown function would match anything.
     telling = [part for part in binding if not (part.op in BINDERS and part.body.op in ("apply", "var"))]
+    telling = [part for part in telling if part.op != "filter"]
     return sorted(telling, key=lambda part: -part.size)[:3]
 
 

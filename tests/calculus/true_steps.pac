@@ -1,0 +1,286 @@
+# Textbook facts, model-written. Each is proved on its own, without the claims before it.
+
+theorem sequences
+  let n, m, k : int
+  let a, b, c, p, q : int -> real
+  let A : (int, int) -> real
+  assume n >= 1, m >= 1, 1 <= k <= n
+  claim sum(a[i] for i in 1..n) = sum(a[n + 1 - i] for i in 1..n)
+  claim sum(a[i] for i in 1..n + m) = sum(a[i] for i in 1..n) + sum(a[n + j] for j in 1..m)
+  claim sum(a[i] for i in 1..2*n) = sum(a[2*i] + a[2*i - 1] for i in 1..n)
+  claim sum(a[i] for i in 1..n) = a[k] + sum(a[i] for i in 1..n if i != k)
+  claim sum(a[i] for i in 1..n) = sum(a[i] for i in 1..k) + sum(a[i] for i in k + 1..n)
+  claim sum(a[t]*(b[t + 1] - b[t]) for t in 1..n) = a[n + 1]*b[n + 1] - a[1]*b[1] - sum(b[t + 1]*(a[t + 1] - a[t]) for t in 1..n)
+  claim sum(sum(A(i, j) for j in 1..i) for i in 1..n) = sum(sum(A(i, j) for i in j..n) for j in 1..n)
+  claim sum((a[i] - a[j])^2 for i in 1..n for j in 1..n) = 2*n*sum(a[i]^2 for i in 1..n) - 2*sum(a[i] for i in 1..n)^2
+  claim sum(abs(a[i]) for i in 1..n) <= sqrt(n*sum(a[i]^2 for i in 1..n))
+  claim sqrt(sum(a[i]^2 for i in 1..n)) <= sum(abs(a[i]) for i in 1..n)
+  claim max(abs(a[i]) for i in 1..n) <= sqrt(sum(a[i]^2 for i in 1..n))
+  claim abs(sum(a[i]*b[i] for i in 1..n)) <= max(abs(a[i]) for i in 1..n)*sum(abs(b[i]) for i in 1..n)
+  claim abs(max(a[i] for i in 1..n) - max(b[i] for i in 1..n)) <= max(abs(a[i] - b[i]) for i in 1..n)
+  claim max(a[i] for i in 1..n) <= log(sum(exp(a[i]) for i in 1..n))
+  claim log(sum(exp(a[i]) for i in 1..n)) <= max(a[i] for i in 1..n) + log(n)
+  claim max(min(A(i, j) for j in 1..m) for i in 1..n) <= min(max(A(i, j) for i in 1..n) for j in 1..m)
+  claim sqrt(sum((a[i] + b[i])^2 for i in 1..n)) <= sqrt(sum(a[i]^2 for i in 1..n)) + sqrt(sum(b[i]^2 for i in 1..n))
+  claim sum((a[i] - sum(a[j] for j in 1..n)/n)^2 for i in 1..n) <= sum((a[i] - b[1])^2 for i in 1..n)
+  claim exists i in 1..n : a[i] >= sum(a[j] for j in 1..n)/n
+  claim max(a[i] for i in 1..k) <= max(a[i] for i in 1..n)
+  claim max(a[i] for i in 1..n + 1) = max(max(a[i] for i in 1..n), a[n + 1])
+  claim abs(a[n + 1] - a[1]) <= sum(abs(a[t + 1] - a[t]) for t in 1..n)
+  claim prod(1 + a[i]^2 for i in 1..n) <= exp(sum(a[i]^2 for i in 1..n))
+  claim sum(1/t for t in 1..n)*a[1]^2 <= (1 + log(n))*a[1]^2
+  claim sum(a[1]^2/sqrt(t) for t in 1..n) <= 2*a[1]^2*sqrt(n)
+  claim max(abs(sum(A(i, j)*b[j] for j in 1..m)) for i in 1..n) <= max(sum(abs(A(i, j))*abs(b[j]) for j in 1..m) for i in 1..n)
+
+theorem weights
+  let n : int
+  let a, p, q : int -> real
+  assume n >= 1, forall i in 1..n : p[i] > 0, forall i in 1..n : q[i] > 0, sum(p[i] for i in 1..n) = 1, sum(q[i] for i in 1..n) = 1
+  claim sum(p[i]*log(p[i]/q[i]) for i in 1..n) >= 0
+  claim -sum(p[i]*log(p[i]) for i in 1..n) <= log(n)
+  claim sum(p[i]*a[i] for i in 1..n) <= max(a[i] for i in 1..n)
+  claim exp(sum(p[i]*a[i] for i in 1..n)) <= sum(p[i]*exp(a[i]) for i in 1..n)
+  claim sum(p[i]*a[i] for i in 1..n)^2 <= sum(p[i]*a[i]^2 for i in 1..n)
+  claim sum(p[i]^2 for i in 1..n) >= 1/n
+  claim forall i in 1..n : p[i] <= 1
+  claim sum(min(p[i], q[i]) for i in 1..n) = 1 - sum(abs(p[i] - q[i]) for i in 1..n)/2
+  claim sum(sqrt(p[i]*q[i]) for i in 1..n) <= 1
+  claim prod(p[i] for i in 1..n)^(1/n) <= 1/n
+  claim prod(1 - p[i] for i in 1..n) <= exp(-1)
+  claim sum(p[i]*a[i] for i in 1..n) <= sum(p[i]*log(p[i]/q[i]) for i in 1..n) + log(sum(q[i]*exp(a[i]) for i in 1..n))
+
+theorem recurrences
+  let n : int
+  let a, b, c, d : int -> real
+  assume n >= 0, 0 < r < 1, C >= 0
+  assume forall t in 0..n - 1 : a[t + 1] <= r*a[t]
+  assume forall t in 1..n : b[t] <= r*b[t - 1] + C
+  assume forall t in int : t >= 0 => c[t + 1] = c[t] + d[t]
+  claim a[n] <= r^n*a[0]
+  claim b[n] <= r^n*b[0] + C/(1 - r)
+  claim c[n] = c[0] + sum(d[t] for t in 0..n - 1)
+
+theorem vectors
+  let n, d : int
+  let u, v, w : vector
+  let x : int -> vector
+  let y : vector(d)
+  assume n >= 1, B >= 0
+  claim norm(u + v)^2 <= 2*norm(u)^2 + 2*norm(v)^2
+  claim abs(norm(u) - norm(v)) <= norm(u - v)
+  claim dot(u, v) <= norm(u)^2/(2*(B + 1)) + (B + 1)*norm(v)^2/2
+  claim norm(sum(x[i] for i in 1..n)/n)^2 <= sum(norm(x[i])^2 for i in 1..n)/n
+  claim sup(dot(z, u) for z in vector if norm(z) <= B) = B*norm(u)
+  claim sup(dot(z, u) for z in vector if norm(z, 1) <= B) = B*norm(u, inf)
+  claim sup(dot(z, u) for z in vector if norm(z, inf) <= B) = B*norm(u, 1)
+  claim sup(abs(dot(z, u)) for z in vector if norm(z) <= B) = B*norm(u)
+  claim sup(dot(z, u) - norm(z)^2/2 for z in vector) = norm(u)^2/2
+  claim norm(u) <= norm(u, 1)
+  claim norm(y, 1) <= sqrt(d)*norm(y)
+  claim norm(y) <= sqrt(d)*norm(y, inf)
+  claim norm(u)^2 <= norm(u, 1)*norm(u, inf)
+  claim norm(u - w) <= norm(u - v) + norm(v - w)
+  claim norm(u + v + w)^2 <= 3*(norm(u)^2 + norm(v)^2 + norm(w)^2)
+
+theorem convexity
+  let n : int
+  let f, g : vector -> real
+  let u, v : vector
+  let w : int -> vector
+  let W : set(vector)
+  let V : random(vector)
+  assume n >= 1, convex(f), closed(W), convex(W), v in W, beta > 0, smooth(g, beta)
+  claim f(sum(w[t] for t in 1..n)/n) <= sum(f(w[t]) for t in 1..n)/n
+  claim f(E(V)) <= E(f(V))
+  claim f((u + v)/2) <= (f(u) + f(v))/2
+  claim dot(grad(f, u) - grad(f, v), u - v) >= 0
+  claim norm(project(u, W) - v) <= norm(u - v)
+  claim norm(project(u, W) - project(w[1], W)) <= norm(u - w[1])
+  claim g(u - grad(g, u)/beta) <= g(u) - norm(grad(g, u))^2/(2*beta)
+  claim grad(f, u) = 0 => f(u) <= f(v)
+
+theorem chance
+  let n : int
+  let X, Y : random(real)
+  let Z : int -> random(real)
+  let A : set
+  let U : random(A)
+  assume n >= 1, t > 0
+  claim E(abs(X)) <= E(X^2)^(1/2)
+  claim Var(X + Y) <= 2*Var(X) + 2*Var(Y)
+  claim Var(X) <= E((X - t)^2)
+  claim P(abs(X - E(X)) >= t) <= Var(X)/t^2
+  claim P(exp(X) <= E(exp(X))/t) >= 1 - t
+  claim P(X + Y >= 2*t) <= P(X >= t) + P(Y >= t)
+  claim P(forall i in 1..n : Z[i] <= t) >= 1 - sum(P(Z[i] > t) for i in 1..n)
+  claim E(max(X, Y)) >= max(E(X), E(Y))
+  claim Var(E(Y given U)) <= Var(Y)
+  claim Var(Y) = E(Var(Y given U)) + Var(E(Y given U))
+  claim E(abs(E(Y given U))) <= E(abs(Y))
+  claim E((Y - E(Y given U))^2) <= Var(Y)
+  claim sqrt(E((X + Y)^2)) <= sqrt(E(X^2)) + sqrt(E(Y^2))
+  claim E(X) <= log(E(exp(t*X)))/t
+  claim E(X) <= t + E(X*indicator(X > t))
+  claim abs(E(X) - E(Y)) <= E(abs(X - Y))
+  claim subgaussian(X, t) => P(X - E(X) <= -t) <= exp(-1/2)
+  claim independent(X, Y) => Var(X - Y) = Var(X) + Var(Y)
+  claim E(max(abs(Z[i]) for i in 1..n)) <= sqrt(sum(E(Z[i]^2) for i in 1..n))
+  claim P(X >= t) <= inf(exp(-s*t)*E(exp(s*X)) for s in real if s >= 0)
+
+theorem draws
+  let n : int
+  let Z : set
+  let D, Q : law(Z)
+  let f : Z -> real
+  let F, G : set(Z -> real)
+  let a : int -> real
+  let x : int -> vector
+  let S ~ D^n
+  let s ~ signs^n
+  assume forall z in Z : 0 <= f(z) <= 1, eps > 0
+  claim Var(sum(f(S[i]) for i in 1..n)/n) = Var(f(z) for z ~ D)/n
+  claim Var(f(z) for z ~ D) <= 1/4
+  claim E(abs(sum(s[i] for i in 1..n))) <= sqrt(n)
+  claim E(abs(1/n*sum(s[i] for i in 1..n))) <= E((1/n*sum(s[i] for i in 1..n))^2)^(1/2)
+  claim E(norm(sum(s[i]*x[i] for i in 1..n))) <= sqrt(sum(norm(x[i])^2 for i in 1..n))
+  claim P(forall i in 1..n : f(S[i]) = 0) <= exp(-n*P(f(z) != 0 for z ~ D))
+  claim E(sup(sum(s[i]*g(S[i]) for i in 1..n) for g in F)) >= 0
+  claim E(sup(sum(s[i]*(g(S[i]) + 3) for i in 1..n) for g in F)) = E(sup(sum(s[i]*g(S[i]) for i in 1..n) for g in F))
+  claim subset(F, G) => E(sup(sum(s[i]*g(S[i]) for i in 1..n) for g in F)) <= E(sup(sum(s[i]*g(S[i]) for i in 1..n) for g in G))
+  claim E(sup(sup(sum(s[i]*(g(S[i]) + h(S[i])) for i in 1..n) for h in G) for g in F)) = E(sup(sum(s[i]*g(S[i]) for i in 1..n) for g in F)) + E(sup(sum(s[i]*h(S[i]) for i in 1..n) for h in G))
+  claim P(abs(sum(f(S[i]) for i in 1..n)/n - E(f(z) for z ~ D)) >= eps) <= 1/(4*n*eps^2)
+  claim P(sum(f(S[i]) for i in 1..n)/n - E(f(z) for z ~ D) >= eps) <= exp(-2*n*eps^2)
+
+theorem union_bound
+  let H : finite_set
+  let Lh : H -> random(real)
+  let L : H -> real
+  let eps : real
+  claim P(exists h in H : abs(Lh(h) - L(h)) >= eps) <= sum(P(abs(Lh(h) - L(h)) >= eps) for h in H)
+
+theorem symmetrisation_steps
+  let Z : set
+  let D : law(Z)
+  let n : int
+  let F : set(Z -> real)
+  assume n >= 1
+  claim E(E(E(sup(1/n*sum(s[i]*(f(z[i]) - f(y[i])) for i in 1..n) for f in F) for s ~ signs^n) for y ~ D^n) for z ~ D^n) <= E(E(E(sup(1/n*sum(s[i]*f(z[i]) for i in 1..n) for f in F) + sup(1/n*sum(-s[i]*f(y[i]) for i in 1..n) for f in F) for s ~ signs^n) for y ~ D^n) for z ~ D^n)
+  claim E(E(E(sup(1/n*sum(s[i]*f(z[i]) for i in 1..n) for f in F) + sup(1/n*sum(-s[i]*f(y[i]) for i in 1..n) for f in F) for s ~ signs^n) for y ~ D^n) for z ~ D^n) = 2*E(E(sup(1/n*sum(s[i]*f(z[i]) for i in 1..n) for f in F) for s ~ signs^n) for z ~ D^n)
+  claim E(sup(1/n*sum(f(z[i]) for i in 1..n) - E(f(u) for u ~ D) for f in F) for z ~ D^n) <= E(E(sup(1/n*sum(f(z[i]) - f(y[i]) for i in 1..n) for f in F) for y ~ D^n) for z ~ D^n)
+
+theorem best_rate
+  let n : int
+  let sigma : int -> real
+  assume n >= 1, t >= 0, sum(sigma[i]^2 for i in 1..n) != 0
+  claim inf(l^2*sum(sigma[i]^2/2 for i in 1..n) - l*t for l in real if l >= 0) = -(t^2/(2*sum(sigma[i]^2 for i in 1..n)))
+  claim log(exp(t*sigma[1]) - t*sigma[1]) <= t^2*sigma[1]^2
+
+theorem balls
+  let n : int
+  let x : int -> vector
+  let y : int -> real
+  assume n >= 1, B > 0
+  claim E(sup(1/n*sum(s[i]*dot(w, x[i]) for i in 1..n) for w in vector if norm(w) <= B) for s ~ signs^n) = E(sup(dot(w, 1/n*sum(s[i]*x[i] for i in 1..n)) for w in vector if norm(w) <= B) for s ~ signs^n)
+  claim E(sup(dot(w, 1/n*sum(s[i]*x[i] for i in 1..n)) for w in vector if norm(w) <= B) for s ~ signs^n) = B/n*E(norm(sum(s[i]*x[i] for i in 1..n)) for s ~ signs^n)
+  claim sup(1/n*sum(y[i]*dot(w, x[i]) for i in 1..n) for w in vector if norm(w, 1) <= B) = sup(dot(w, 1/n*sum(y[i]*x[i] for i in 1..n)) for w in vector if norm(w, 1) <= B)
+  claim sup(dot(w, 1/n*sum(y[i]*x[i] for i in 1..n)) for w in vector if norm(w, 1) <= B) = B/n*norm(sum(y[i]*x[i] for i in 1..n), inf)
+  claim E(norm(sum(s[i]*x[i] for i in 1..n)) for s ~ signs^n) <= sqrt(E(norm(sum(s[i]*x[i] for i in 1..n))^2 for s ~ signs^n))
+
+theorem size_of_a_subset
+  let Z : set
+  let H, G : finite_set(Z)
+  let m : int
+  assume subset(G, H)
+  claim sum(exp(-m) for h in G) <= size(H)*exp(-m)
+
+theorem sub_gaussian_tails
+  let X : random(real)
+  assume subgaussian(X, sigma), t > 0, sigma != 0, E(X) = mu
+  claim P(X - mu <= -t) <= exp(-t^2/(2*sigma^2))
+  claim P(X - E(X) >= t) <= exp(-t^2/(2*sigma^2))
+  claim P(abs(X - mu) >= t) <= 2*exp(-t^2/(2*sigma^2))
+
+theorem steps_of_regret_bounds
+  let T, m, d, k, l : int
+  let w, x : int -> vector
+  let u : vector
+  let X : int -> random(real)
+  let c : int -> int
+  assume T >= 1, lam > 0, m >= 1, d >= 1, 0 <= l <= m, 1 <= c[k] <= T
+  claim -lam*T*norm(w[T + 1] - u)^2/2 + sum(1/(lam*t) for t in 1..T)*lam^2 <= lam^2*(1 + log(T))/lam
+  claim sum(binomial(m - 1, i) for i in 0..d) + sum(binomial(m - 1, i) for i in 0..d - 1) = 1 + sum(binomial(m - 1, i) for i in 1..d) + sum(binomial(m - 1, i - 1) for i in 1..d)
+  claim norm(u)^2 + lam^2*norm(x[c[k]])^2 <= norm(u)^2 + lam^2*max(norm(x[j])^2 for j in 1..T)
+  claim abs(E(X[min(T, m)]) - E(X[T])) <= E(abs(X[min(T, m)] - X[T]))
+  claim prod((m - i)/(2*m - i) for i in 0..l - 1) <= prod(1/2 for i in 0..l - 1)
+
+theorem markov_for_a_prior
+  let Z, H : set
+  let D : law(Z)
+  let p : law(H)
+  let m : int
+  let phi : (H, int -> Z) -> real
+  assume m >= 1, 0 < delta
+  claim P(E(exp(phi(h, S)) for h ~ p) <= 1/delta*E(E(exp(phi(h, T)) for h ~ p) for T ~ D^m) for S ~ D^m) >= 1 - delta
+
+theorem bounded_losses
+  let n : int
+  let Z, H : set
+  let D : law(Z)
+  let l : (H, Z) -> real
+  let g : Z -> real
+  let h in H
+  let S ~ D^n
+  assume eps > 0, a < b, forall k in H : forall z in Z : 0 <= l(k, z) <= 1, forall z in Z : a <= g(z) <= b
+  claim P(abs(sum(l(h, S[i]) for i in 1..n)/n - E(l(h, z) for z ~ D)) > eps) <= 2*exp(-2*n*eps^2)
+  claim P(E(l(h, z) for z ~ D) >= sum(l(h, S[i]) for i in 1..n)/n + eps) <= exp(-2*n*eps^2)
+  claim P(sum(g(S[i]) - E(g(z) for z ~ D) for i in 1..n) >= eps) <= exp(-2*eps^2/(n*(b - a)^2))
+  claim P(1/n*sum(indicator(g(S[i]) > 0) for i in 1..n) - P(g(z) > 0 for z ~ D) >= eps) <= exp(-2*n*eps^2)
+
+theorem densities
+  let Z : set
+  let p, q : law(Z)
+  let f : Z -> real
+  assume forall z in Z : density(p, z) > 0
+  define KL = E(log(density(q, z)/density(p, z)) for z ~ q)
+  define N = E(exp(f(z)) for z ~ p)
+  claim KL >= 0
+  claim E(f(z) for z ~ q) <= KL + log(N)
+  claim E(f(z) for z ~ q) - KL = E(log(density(p, z)/density(q, z)*exp(f(z))) for z ~ q)
+  claim E(log(density(p, z)/density(q, z)*exp(f(z))) for z ~ q) <= log(E(density(p, z)/density(q, z)*exp(f(z)) for z ~ q))
+  assume forall z in Z : density(q, z) > 0
+  claim E(density(p, z)/density(q, z)*exp(f(z)) for z ~ q) = N
+  claim KL >= 0
+  claim E(f(z) for z ~ q) <= KL + log(N)
+  claim integral(min(density(p, z), density(q, z)) for z in Z) = 1 - integral(abs(density(p, z) - density(q, z)) for z in Z)/2
+  claim integral((sqrt(density(p, z)) - sqrt(density(q, z)))^2 for z in Z) <= integral(abs(density(p, z) - density(q, z)) for z in Z)
+  claim P(f(z) > 0 for z ~ p) + P(f(z) <= 0 for z ~ q) >= integral(min(density(p, z), density(q, z)) for z in Z)
+
+theorem quantified_assumption
+  let f : function
+  assume forall i in 1..3 : f(i) >= 0
+  claim f(2) >= 0
+
+theorem two_valued_variable
+  let X : random
+  assume X^2 = 1, E(X) = 0
+  claim E(exp(X)) = cosh(1)
+
+theorem primed_index
+  let n' : int
+  assume n' >= 0
+  claim sum(i for i in 1..n') = n'*(n' + 1)/2
+
+theorem an_update
+  let t : int
+  let w, g : int -> vector
+  assume w[t + 1] = w[t] - eta*g[t]
+  claim norm(w[t + 1])^2 = norm(w[t])^2 - 2*eta*dot(w[t], g[t]) + eta^2*norm(g[t])^2
+
+theorem one_member_changed
+  let Z : set
+  let n, i : int
+  let z, y : int -> Z
+  let v : Z
+  let f : Z -> real
+  assume 1 <= i <= n, y[i] = v, forall j in int if j != i : y[j] = z[j]
+  claim sum(f(z[j]) for j in 1..n) - sum(f(y[j]) for j in 1..n) = f(z[i]) - f(v)
