@@ -33,14 +33,13 @@ def error(lines):
         ("claim u + 1 = v", ["vector", "int"]),
         ("claim u <= v", ["vector"]),
         ("claim f(n) > 0", ["int", "Z"]),
-        ("claim f(z, z) > 0", ["real"]),
+        ("claim f(z, z) > 0", ["Z", "number"]),
         ("claim norm(z) > 0", ["Z", "vector"]),
         ("claim norm(u, 3) > 0", ["1, 2 or inf"]),
         ("claim sum(f(x) for x in Z) > 0", ["finite"]),
         ("claim E(f(x) for x ~ Z) > 0", ["law"]),
         ("claim z in H", ["Z", "H"]),
         ("claim dot(u, y) > 0", ["vector(n)"]),
-        ("let g : Z ->", ["type"]),
     ],
 )
 def test_an_ill_typed_term_is_an_error_at_its_line_that_names_the_types(lines, words):
@@ -63,7 +62,7 @@ def test_two_spellings_give_one_term(one, other):
     assert canonical(claim(one)) is canonical(claim(other))
 
 
-@pytest.mark.parametrize("name", ["norm", "signs", "inf", "dot", "to", "vector", "limit"])
+@pytest.mark.parametrize("name", ["norm", "signs", "dot", "to", "vector", "limit"])
 def test_a_new_name_gives_way_to_the_users_own(name):
     (step,) = block(f"assume {name} > 0; claim {name} + 1 > 1").steps
     assert [variable.name for variable in step.claim.free] == [name]

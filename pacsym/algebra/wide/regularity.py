@@ -275,6 +275,8 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
         return through("log", args[0])
     if op in ("exp", "cosh", "sinh"):
         return _exponential(inner(args[0]))
+    if op in FUNCTIONS and (meaning := FUNCTIONS[op].meaning):
+        return inner(meaning(*args))
     if op == "^":
         power = as_rational(args[1])
         if power is None or abs(power) > 16:

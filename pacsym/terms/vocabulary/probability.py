@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import lru_cache
 
-from pacsym.terms.functions import is_integer
+from pacsym.terms.functions import FUNCTIONS, is_integer
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import (
     BINDERS,
@@ -18,6 +18,7 @@ from pacsym.terms.term import (
     equal,
     fresh,
     implies,
+    subterms,
     var,
     variables,
 )
@@ -143,9 +144,17 @@ def surely(condition: Term) -> Term:
 
 
 _CONTINUOUS = frozenset(
-    ("+", "-", "*", "neg", "abs", "min", "max", "exp", "sqrt", "floor", "ceil", "cosh", "sinh", "E", "Var")
+    ("+", "-", "*", "neg", "abs", "min", "max", "exp", "sqrt", "floor", "ceil", "E", "Var")
 )  # fmt: skip
 _ALWAYS_BOUNDED = frozenset(("P", "indicator", "risk", "emp", "mass", "rademacher", "index", "mean", "tanh", "Phi"))
+
+
+def _is_continuous_everywhere(op: str) -> bool:
+    """A function of one number that is written through continuous ones, and is always defined."""
+    function, x = FUNCTIONS.get(op), var("x")
+    if function is None or function.meaning is None or "," in function.parameters or function.domain(x) is not TRUE:
+        return False
+    return not any(part.op in FUNCTIONS and FUNCTIONS[part.op].integer for part in subterms(function.meaning(x)))
 
 
 def boundedness(term: Term, moving: frozenset[Term] = frozenset()) -> Term:
@@ -157,7 +166,7 @@ def boundedness(term: Term, moving: frozenset[Term] = frozenset()) -> Term:
 
     if is_constant(term) or op in _ALWAYS_BOUNDED or sort_name(term) == "random":
         return TRUE
-    if op in _CONTINUOUS:
+    if op in _CONTINUOUS or _is_continuous_everywhere(op):
         return all_of(*(boundedness(arg, moving) for arg in args))
     if op == "/":
         reciprocal = TRUE if is_constant(args[1]) else call("bounded", ONE / args[1])

@@ -146,12 +146,20 @@ def with_a_member(
     )
 
 
+def _slope(context: WideContext, base: Term) -> tuple[Term, Term] | None:
+    """A bound vector, and the gradient in it of the body or of what the body is the size of."""
+    if not is_vector(base.variable.sort):
+        return None
+    x = context.fresh(base.variable)
+    body = body_at(base, x)
+    found = gradient(body.args[0] if body.op == "abs" else body, x)
+    return None if found is None else (x, context.naming(x, base.domain).normal.term(found[0]))
+
+
 def _direction(context: WideContext, base: Term) -> Term | None:
     """The vector v, if the body is `dot(w, v)`, or its size, in the bound vector w."""
-    x = spare(base.variable.sort, base)
-    body = body_at(base, x)
-    found = gradient(body.args[0] if body.op == "abs" else body, x) if is_vector(x.sort) else None
-    return None if found is None or x in found[0].free else found[0]
+    found = _slope(context, base)
+    return None if found is None or found[0] in found[1].free else found[1]
 
 
 def as_inner_product(context: WideContext, extreme: Term) -> Term | None:
@@ -183,8 +191,6 @@ def _edges(context: WideContext, domain: Term) -> list[Term]:
 
 def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
     x = spare(base.variable.sort, base)
-    body = body_at(base, x)
-    body = body.args[0] if body.op == "abs" and is_vector(x.sort) else body
     yield from members(context, x.sort, base.domain, [])[:2]
     if x.sort is REAL:
         try:
@@ -198,16 +204,15 @@ def good_points(context: WideContext, base: Term, goal: Term) -> Iterator[Term]:
         except FAILURES:
             pass
         yield from _edges(context, base.domain)
-    elif is_vector(x.sort) and (found := gradient(body, x)) is not None:
-        slope = found[0]
-        if x not in slope.free:
+    elif (found := _slope(context, base)) is not None:
+        y, slope = found
+        if y not in slope.free:
             for radius in _edges(context, base.domain) if context.normal.holds(call("norm", slope) > 0) else ():
                 yield call("scale", radius / call("norm", slope), slope)
         else:
-            y = context.fresh(base.variable)
-            parts = context.naming(y, base.domain).normal.vector(substitute(slope, {x: y}))
+            parts = context.naming(y, base.domain).normal.vector(slope)
             if y in parts and y not in parts[y].term.free:
-                yield call("shrink", call("opposite", substitute(slope, {x: call("origin", x.sort)})), parts[y].term)
+                yield call("shrink", call("opposite", substitute(slope, {y: call("origin", x.sort)})), parts[y].term)
         yield call("origin", x.sort)
     elif base.domain.op == "range":
         yield from base.domain.args
