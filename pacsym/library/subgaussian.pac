@@ -60,6 +60,11 @@ theorem hoeffding_for_averages
   claim P(mu - average >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
   claim P(abs(average - mu) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
 
+theorem jensen_for_the_exponential
+  let X : random(real)
+  let t : real
+  claim exp(t*E(X)) <= E(exp(t*X)) by mean_of_an_exponential
+
 theorem maximal_inequality
   let A : finite_set
   let X : A -> random(real)
@@ -86,3 +91,16 @@ theorem massart_lemma_for_vectors
   let s ~ signs^n
   assume r >= 0, forall a in A : norm(a) <= r
   claim E(max(sum(s[i]*a[i] for i in 1..n) for a in A)) <= r*sqrt(2*log(size(A))) by maximum_over_vectors
+
+# Its proof averages over one draw of the sequence at a time, for which the kernel has no rule.
+axiom mcdiarmid_for_draws
+  source "McDiarmid, On the method of bounded differences, Surveys in Combinatorics (1989)"
+  let n : int
+  let Z : set
+  let D : law(Z)
+  let F : (int -> Z) -> real
+  let S ~ D^n
+  assume c > 0, eps >= 0
+  assume forall x in int -> Z : forall y in int -> Z : forall k in 1..n : (forall i in 1..n : i != k => x[i] = y[i]) => F(x) - F(y) <= c
+  claim P(F(S) - E(F(S)) >= eps) <= exp(-2*eps^2/(n*c^2))
+  claim P(E(F(S)) - F(S) >= eps) <= exp(-2*eps^2/(n*c^2))

@@ -26,6 +26,32 @@ theorem the_ghost_sample
 erratum the_supremum_leaves_the_mean
   claim E(sup(L(h) - Lhat(h) for h in H)) <= sup(E(L(h) - Lhat(h)) for h in H)
 
+# Two samples that differ at the place k have almost the same largest gap.
+theorem one_draw_moves_the_gap_little
+  let k : int
+  let x, y : int -> Z
+  assume forall h in H : forall z in Z : 0 <= loss(h, z) <= 1
+  assume 1 <= k <= n, forall i in 1..n : i != k => x[i] = y[i]
+  define on_x(h) = L(h) - sum(loss(h, x[i]) for i in 1..n)/n
+  define on_y(h) = L(h) - sum(loss(h, y[i]) for i in 1..n)/n
+  claim forall h in H : forall i in 1..n : loss(h, y[i]) - loss(h, x[i]) <= indicator(i = k)
+  claim forall h in H : sum(loss(h, y[i]) - loss(h, x[i]) for i in 1..n) <= sum(indicator(i = k) for i in 1..n)
+  claim forall h in H : on_x(h) <= on_y(h) + 1/n
+  claim sup(on_x(h) for h in H) - sup(on_y(h) for h in H) <= 1/n
+
+# So the largest gap is near its mean, by McDiarmid's inequality.
+theorem the_rademacher_bound
+  assume 0 < delta < 1, forall h in H : forall z in Z : 0 <= loss(h, z) <= 1
+  define gap = sup(L(h) - Lhat(h) for h in H)
+  define margin = sqrt(log(1/delta)/(2*n))
+  claim forall x in int -> Z : forall h in H : L(h) - sum(loss(h, x[i]) for i in 1..n)/n <= 1
+  claim E(gap) <= 2*complexity
+  calc
+    P(gap >= 2*complexity + margin)
+      <= P(gap - E(gap) >= margin)
+      <= exp(-2*margin^2/(n*(1/n)^2)) by mcdiarmid_for_draws, one_draw_moves_the_gap_little
+      = delta
+
 # `fit` is any rule that does at least as well on the sample as the fixed member `best`.
 theorem excess_risk_of_a_minimiser
   let fit : (int -> Z) -> H

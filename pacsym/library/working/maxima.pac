@@ -10,6 +10,16 @@ theorem the_best_rate
   claim r = 0 => x <= 0
   claim x <= r*sqrt(2*log(N))
 
+theorem above_the_tangent_of_exp
+  let t, x, m : real
+  claim exp(t*x) >= exp(t*m)*(1 + t*(x - m))
+
+theorem mean_of_an_exponential
+  let X : random(real)
+  let t : real
+  claim exp(t*X) >= exp(t*E(X))*(1 + t*(X - E(X))) by above_the_tangent_of_exp
+  claim exp(t*E(X)) <= E(exp(t*X))
+
 theorem maximum_at_one_rate
   let A : finite_set
   let X : A -> random(real)
@@ -17,7 +27,7 @@ theorem maximum_at_one_rate
   define M = max(X(a) for a in A)
   calc
     exp(t*E(M))
-      <= E(exp(t*M))
+      <= E(exp(t*M)) by mean_of_an_exponential
       <= E(sum(exp(t*X(a)) for a in A))
       <= size(A)*exp(t^2*r^2/2)
   claim t*E(M) <= log(size(A)) + t^2*r^2/2
@@ -67,7 +77,7 @@ theorem first_terms_at_one_rate
   define M = max(X[i] for i in 1..n)
   calc
     exp(t*E(M))
-      <= E(exp(t*M))
+      <= E(exp(t*M)) by mean_of_an_exponential
       <= E(sum(exp(t*X[i]) for i in 1..n))
       <= n*exp(t^2*r^2/2)
   claim t*E(M) <= log(n) + t^2*r^2/2
