@@ -53,9 +53,9 @@ class Cache:
     def __init__(self, folder: Path | None = None) -> None:
         self._recent: dict[str, bytes] = {}
         try:
-            self._folder, self._code = folder, fingerprint() if folder else ""
+            self.folder, self._code = folder, fingerprint() if folder else ""
         except (OSError, ImportError):  # a file or a version cannot be read, so a stale entry could not be told
-            self._folder, self._code = None, ""
+            self.folder, self._code = None, ""
 
     def key(self, job: Job) -> str | None:
         """None for a job that cannot be written down."""
@@ -89,7 +89,7 @@ class Cache:
             del self._recent[next(iter(self._recent))]
 
     def _read(self, key: str) -> bytes | None:
-        if self._folder is None or not os.path.isfile(path := os.path.join(self._folder, key[:2], key)):
+        if self.folder is None or not os.path.isfile(path := os.path.join(self.folder, key[:2], key)):
             return None
         try:
             with open(path, "rb") as file:
@@ -101,12 +101,12 @@ class Cache:
         return content if checksum == _checksum(key, content) else None
 
     def _write(self, key: str, content: bytes) -> None:
-        if self._folder is None:
+        if self.folder is None:
             return
-        folder = self._folder / key[:2]
+        folder = self.folder / key[:2]
         draft = folder / f"{key}.{os.urandom(8).hex()}"
         try:
-            self._folder.mkdir(0o700, parents=True, exist_ok=True)
+            self.folder.mkdir(0o700, parents=True, exist_ok=True)
             folder.mkdir(exist_ok=True)
             _make_room(folder, len(content))
             draft.write_bytes(_checksum(key, content) + b"\n" + content)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, fields, replace
+from pathlib import Path
 from typing import Any
 
 from pacsym.checking.cache import Cache
@@ -40,6 +41,11 @@ class Search:
     cache: Cache | None = None
     asked: int = 0  # questions that the cache did not answer
 
+    @property
+    def setup(self) -> Callable[[], None]:
+        """What a worker runs before its first job."""
+        return _Setup(self.cache.folder if self.cache else None)
+
     def decide(self, step: Step, question: Question) -> Asking:
         """The result, and whether the worker saw it through."""
         effort = self.seconds / USUAL_SECONDS
@@ -63,7 +69,7 @@ class Search:
 
     def ask(self, place: Place, function: Callable[..., Any], *args: Any) -> Asking:
         """The `Answer` to `function(*args)`, which must depend on nothing else, as it may come from the cache."""
-        job = Job(function, args, self.seconds, load_search, place)
+        job = Job(function, args, self.seconds, self.setup, place)
         key = self.cache and self.cache.key(job)
         if self.cache and key and (known := self.cache.get(key)):
             return known
@@ -74,10 +80,14 @@ class Search:
         return answer
 
 
-def load_search() -> None:
-    import pacsym.checking.doubts  # noqa: F401
+@dataclass(frozen=True)
+class _Setup:
+    folder: Path | None  # of the cache
 
-    library_theorems()
+    def __call__(self) -> None:
+        import pacsym.checking.doubts  # noqa: F401
+
+        library_theorems(Cache(self.folder) if self.folder else None)
 
 
 def _findings(outcome: Any, with_certificate: bool) -> dict[str, Any]:

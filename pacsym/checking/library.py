@@ -15,7 +15,9 @@ from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
+from pacsym.checking.cache import Cache
 from pacsym.checking.facts import Facts, step_name
+from pacsym.checking.serving import Answer, Job
 from pacsym.readers.document import Block
 from pacsym.readers.pac import read_pac
 from pacsym.terms.printing import show
@@ -24,6 +26,7 @@ from pacsym.terms.statements import Theorem
 FOLDER = (Path(__file__).parent.parent / "library").resolve()
 INDEX = FOLDER / "cites.json"  # what each proved step rests on, as checking it finds
 NAMES = FOLDER / "names.json"
+_LOADED: list[tuple[Theorem, ...]] = []
 
 
 def _texts() -> dict[str, str]:
@@ -42,8 +45,19 @@ def library_blocks() -> dict[str, Block]:
     return {block.name: block for document in documents for block in document.blocks if block.kind != "erratum"}
 
 
-@cache
-def library_theorems() -> tuple[Theorem, ...]:
+def library_theorems(kept: Cache | None = None) -> tuple[Theorem, ...]:
+    """Read once in a process, or taken from the cache that the first caller gives."""
+    if not _LOADED:
+        key = kept.key(Job(_read_theorems, (), 0)) if kept else None
+        if not (known := kept.get(key) if kept and key else None):
+            known = Answer(_read_theorems())
+            if kept and key:
+                kept.put(key, known)
+        _LOADED.append(known.value)
+    return _LOADED[0]
+
+
+def _read_theorems() -> tuple[Theorem, ...]:
     index = json.loads(INDEX.read_text(encoding="utf-8"))
     theorems: list[Theorem] = []
     for block in library_blocks().values():

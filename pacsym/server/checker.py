@@ -12,7 +12,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from pacsym.checking.entry import NoStep, check_paths
-from pacsym.checking.jobs import Search, load_search
+from pacsym.checking.jobs import Search
 from pacsym.checking.results import StepResult
 from pacsym.checking.scheduler import Interrupted
 from pacsym.checking.watching import Watch
@@ -77,7 +77,7 @@ class Checker:
         while not self._closed:
             with suppress(NoWorker):  # a check reports it
                 # One more than a run takes, as an edit ends those that are busy and a new one is slow to start.
-                Worker.keep_ready(self.jobs + 1 if self.buffers else 0, load_search)
+                Worker.keep_ready(self.jobs + 1 if self.buffers else 0, self.search.setup)
             if check := self._next_check():
                 check.run()
 

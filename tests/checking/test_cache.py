@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 from flint import fmpq
 
-from pacsym.checking import cache
+from pacsym.checking import cache, library
 from pacsym.checking.cache import Cache
 from pacsym.checking.encoding import decode, digest, encode
 from pacsym.checking.entry import check_paths
@@ -43,6 +43,12 @@ theorem open
   claim {EVEN}
 """
 PAIR = "theorem a\nclaim 1 < 2\ntheorem b\nclaim 2 < 1\n"
+
+
+@pytest.fixture(autouse=True)
+def library_is_loaded():
+    """So that its entry is not among those that are counted."""
+    library.library_theorems()
 
 
 def checked(name, folder, **options):
@@ -114,6 +120,15 @@ def test_a_formula_that_has_only_moved_is_not_read_again(write, cache_folder, mo
     assert verdicts(write("t.tex", text), cache_folder) == ["proved"]
     monkeypatch.setattr("pacsym.notes.meaning.reading._Step", None)
     assert verdicts(write("u.tex", "\n\n  " + text), cache_folder) == ["proved"]
+
+
+def test_the_library_comes_back_from_the_cache_as_it_was_read(cache_folder, monkeypatch):
+    read = library.library_theorems()
+    monkeypatch.setattr(library, "_LOADED", [])
+    assert library.library_theorems(Cache(cache_folder)) == read
+    monkeypatch.setattr(library, "_LOADED", [])
+    monkeypatch.setattr(library, "library_blocks", None)
+    assert library.library_theorems(Cache(cache_folder)) == read
 
 
 def test_a_change_in_a_used_file_is_seen(write, cache_folder):

@@ -88,3 +88,13 @@ def test_the_server_outlives_its_workers(editor, opened):
         worker.kill()
     editor("replace", 1, 1, ["", "claim 13 < 11"])
     editor.marks_on(2)
+
+
+def test_a_formula_that_is_half_typed_costs_no_other_mark(editor, opened):
+    typed = r"\begin{align} \frac{1}{2} &\le \left(\frac13\right) \end{align}"
+    opened("t.tex", "\\[ 2 < 1 \\]\n\n\n")
+    for end in range(1, len(typed), 7):
+        editor("replace", 3, 3, [typed[:end]])
+        assert "refuted" in editor.hover(1, 5)
+    editor("replace", 3, 3, [typed, r"\input{gone}"])
+    assert [level for _, _, level, _ in sorted(editor.marks_on(1, 3, 4))] == ["ERROR", "ERROR", "INFO"]
