@@ -240,7 +240,7 @@ class Informed(Normaliser):
                 self.learn_between(atom(base), -1 if found[0].op == "signs" else 0, 1)
 
     def learn_between(self, poly: Poly, low: int, high: int) -> None:
-        if poly.rational is None:
+        if poly.rational is None and len(poly) <= 12:  # learning factors it
             self.signs.learn(poly - constant(low), POS | NIL)
             self.signs.learn(poly - constant(high), NEG | NIL)
 

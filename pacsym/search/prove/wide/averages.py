@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from itertools import combinations, islice, permutations
+from itertools import product as pairs_of
 
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, product
@@ -16,6 +17,7 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
+from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import (
     binders_of,
     closed_parts,
@@ -167,7 +169,15 @@ def _less_a_chord(prover: WideProver, context: WideContext, kind: Kind, x: Term,
         value = inner.normal.term(body_at(mean, x))
         if value.op not in ("apply", "var") or x in (curve := replaced(inside, value, hole)).free:
             continue
-        if len(ends := edges_of(prover, inner, value)) == 2:
+        ends = edges_of(prover, inner, value)
+        for event in (
+            part.args[0] for part in closed_parts(curve) if part.op == "indicator" and is_comparison(part.args[0])
+        ):
+            # An indicator lies on one side of a line from its step to an end of the range.
+            jump = derivative(replaced(curve, call("indicator", event), step := var("%j")), step)
+            for edge, end in pairs_of(roots(inner.normal, inner.normal.gap(event), hole), ends):
+                yield from (inside - sign * jump / (end - edge) * (value - level) for sign in (1, -1))
+        if len(ends) == 2:
             first, second = (substitute(curve, {hole: end}) for end in ends)
             yield inside - (second - first) / (ends[1] - ends[0]) * (value - level)
 
@@ -333,7 +343,7 @@ def _ways(prover: WideProver, context: WideContext, goal: Term, kind: Kind, x: T
         if kind[0] == "mean_over" and plain[0] is not None:
             for body, fixed in ((plain[0], plain[1]), *([tangent] if tangent else ())):
                 yield from ((each, fixed) for each in islice(_conditioned(context, gap.term, kind, x, body), 1))
-            yield from ((each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 1))
+            yield from ((each, plain[1]) for each in islice(_less_a_chord(prover, context, kind, x, plain[0]), 5))
         for own, other in ((-a, b), (b, -a)) if op != "=" and kind[0] == "mean_over" else ():
             inside, rest = opened(context, own, kind, x)  # and the other side stays as it is
             yield inside, other if rest is None else rest + other

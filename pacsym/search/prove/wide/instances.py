@@ -120,6 +120,8 @@ def _choices(
             return _rates_for(context, clause.at(clause.conclusion, values | {name: ONE}), targets)
         return []
     found = members(context, name.sort, domain, targets)
+    if domain.op == "range" and any(part.op == "draws_of" for part in subterms(clause.conclusion)):
+        return [domain.args[0]]  # draws of one law are alike, so the first speaks for all
     if name.sort is INT and not context.scope:
         return []
     if name.sort is INT:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from itertools import islice, permutations
+from itertools import combinations, islice, permutations
 
 from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.wide.balls import NORMS
@@ -20,6 +20,7 @@ from pacsym.search.prove.wide.ground import by_instances
 from pacsym.terms.term import (
     ONE,
     Term,
+    as_rational,
     body_at,
     call,
     subterms,
@@ -70,6 +71,12 @@ def _schwarz_lemmas(context: WideContext, goal: Term) -> Iterator[Term]:
             if _same_size(inner(b**2), inner(a * c), b, a, c) and (key := (inner(a), inner(c))) not in seen:
                 seen.add(key)
                 yield lemma("schwarz", *(call(middle.op, x, middle.domain, body) for body in (b, a, c)))
+    squares = [mean for mean in means if mean.body.op == "^" and as_rational(mean.body.args[1]) == 2]
+    for left, right in combinations(squares, 2) if curved and not seen else ():
+        if kind_of(context, left) == kind_of(context, right):
+            x = context.fresh(left.variable)
+            a, c = body_at(left, x), body_at(right, x)
+            yield lemma("schwarz", *(call(left.op, x, left.domain, body) for body in (a.args[0] * c.args[0], a, c)))
     for mean in () if seen else means if curved else rooted:
         x = context.fresh(mean.variable)
         body = body_at(mean, x)

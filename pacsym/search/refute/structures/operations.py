@@ -133,7 +133,7 @@ def _function(compiler: Compiler, term: Term, scope: Scope) -> Code:
     body = compiler.code(term.body, {**scope, term.args[0]: slot})
 
     def make(world: World) -> Callable[[Any], Any]:
-        bound = {at: world[at] for at in outer}
+        bound = {at: world[at] for at in outer if at in world}
 
         def function(argument: Any) -> Any:
             world.update(bound)
