@@ -284,3 +284,114 @@ theorem one_member_changed
   let f : Z -> real
   assume 1 <= i <= n, y[i] = v, forall j in int if j != i : y[j] = z[j]
   claim sum(f(z[j]) for j in 1..n) - sum(f(y[j]) for j in 1..n) = f(z[i]) - f(v)
+
+theorem iid
+  let n : int
+  let D : law(real)
+  let X ~ D^n
+  let Y : random(real)
+  assume t > 0, (forall i in 1..n : E(X[i]) = mu), (forall i in 1..n : Var(X[i]) = sigma^2)
+  claim E(1/n*sum(X[i] for i in 1..n)) = mu
+  claim Var(1/n*sum(X[i] for i in 1..n)) = sigma^2/n
+  claim E((1/n*sum(X[i] for i in 1..n) - mu)^2) = sigma^2/n
+  claim P(abs(1/n*sum(X[i] for i in 1..n) - mu) >= t) <= sigma^2/(n*t^2)
+  claim E(sum((X[i] - sum(X[j] for j in 1..n)/n)^2 for i in 1..n)) = (n - 1)*sigma^2
+  assume Y = 1/n*sum(X[i] for i in 1..n)
+  claim P(abs(Y - mu) >= t) <= Var(Y)/t^2
+  claim Var(Y) = sigma^2/n
+
+theorem own_laws
+  let n : int
+  let D : int -> law(real)
+  let p : int -> real
+  let X ~ prod(D[i] for i in 1..n)
+  assume t > 0, forall i in 1..n : E(X[i]) = p[i], forall i in 1..n : X[i] = 0 or X[i] = 1
+  assume mu = sum(p[i] for i in 1..n)
+  claim E(sum(X[i] for i in 1..n)) = mu
+  claim Var(sum(X[i] for i in 1..n)) = sum(Var(X[i]) for i in 1..n)
+  claim forall i in 1..n : E(exp(t*X[i])) = 1 + p[i]*(exp(t) - 1)
+  claim forall i in 1..n : Var(X[i]) = p[i]*(1 - p[i])
+  claim E(exp(t*sum(X[i] for i in 1..n))) = prod(E(exp(t*X[i])) for i in 1..n)
+  claim (forall i in 1..n : p[i] >= 0) => prod(1 + p[i]*(exp(t) - 1) for i in 1..n) <= exp((exp(t) - 1)*mu)
+  claim prod(exp(p[i]*(exp(t) - 1)) for i in 1..n) = exp((exp(t) - 1)*mu)
+  claim P(sum(X[i] for i in 1..n) >= (1 + t)*mu) <= E(exp(t*sum(X[i] for i in 1..n)))/exp(t*(1 + t)*mu)
+
+theorem coins
+  let n : int
+  assume 0 <= p <= 1, t > 0
+  let X ~ Bernoulli(p)^n
+  claim E(exp(t*X[1])) <= exp(p*(exp(t) - 1))
+  claim E(exp(t*sum(X[i] for i in 1..n))) = (1 - p + p*exp(t))^n
+  claim Var(sum(X[i] for i in 1..n)) = n*p*(1 - p)
+  claim P(forall i in 1..n : X[i] = 0) = (1 - p)^n
+  claim P(sum(X[i] for i in 1..n)/n - p >= t) <= exp(-2*n*t^2)
+
+theorem online
+  let T, N : int
+  let w, g, y : int -> vector
+  let u : vector
+  let W : set(vector)
+  let eta, a : int -> real
+  let f : (int, vector) -> real
+  assume T >= 1, closed(W), convex(W), u in W, forall t in 1..T : eta[t] > 0
+  assume forall t in 1..T : w[t + 1] = project(w[t] - eta[t]*g[t], W)
+  assume forall t in 1..T : convex(f[t]), forall t in 1..T : g[t] = grad(f[t], w[t])
+  claim forall t in 1..T : norm(w[t + 1] - u)^2 <= norm(w[t] - eta[t]*g[t] - u)^2
+  claim forall t in 1..T : dot(g[t], w[t] - u) <= (norm(w[t] - u)^2 - norm(w[t + 1] - u)^2)/(2*eta[t]) + eta[t]/2*norm(g[t])^2
+  claim forall t in 1..T : f(t, w[t]) - f(t, u) <= dot(g[t], w[t] - u)
+  claim sum((a[t] - a[t + 1])/eta[t] for t in 1..T) = a[1]/eta[1] - a[T + 1]/eta[T] + sum(a[t]*(1/eta[t] - 1/eta[t - 1]) for t in 2..T)
+
+theorem generating
+  let X : random(real)
+  assume s > 0, a > 0
+  claim P(X >= a) <= exp(-s*a)*E(exp(s*X))
+  claim P(X <= a) <= exp(s*a)*E(exp(-s*X))
+  claim P(X - E(X) > a) <= E(exp(s*(X - E(X))))/exp(s*a)
+
+theorem bounded_and_conditional
+  let n : int
+  let X, Y : random(real)
+  let Z : int -> random(real)
+  let A : set
+  let U : random(A)
+  let g : A -> real
+  assume n >= 1, t > 0, 0 <= X <= 1
+  claim Var(X) <= E(X)
+  claim Var(X) <= E(X)*(1 - E(X))
+  claim P(X >= t) >= E(X) - t
+  claim t < 1 => P(X > t) >= (E(X) - t)/(1 - t)
+  claim E(X) >= 1/4 => P(X >= 1/8) >= 1/7
+  claim E(exp(t*X)) <= 1 + (exp(t) - 1)*E(X)
+  claim E(exp(t*(X - E(X)))) <= exp(t^2/8)
+  claim E(X*Y) <= E(abs(Y))
+  claim E(g(U)*Y) = E(g(U)*E(Y given U))
+  claim E((Y - g(U))^2) >= E((Y - E(Y given U))^2)
+  claim E((Y - g(U))^2) = E((Y - E(Y given U))^2) + E((E(Y given U) - g(U))^2)
+  claim P(Y > t) = E(P(Y > t given U))
+  claim P(Y > t) <= P(Y > t and X > 1/2) + P(X <= 1/2)
+  claim P(X > 1/2) > 0 => P(Y > t and X > 1/2) = P(Y > t given X > 1/2)*P(X > 1/2)
+  claim E(sum(Z[i] for i in 1..n)^2) <= n*sum(E(Z[i]^2) for i in 1..n)
+  claim E(min(Z[i] for i in 1..n)) <= min(E(Z[i]) for i in 1..n)
+  claim Var(sum(Z[i] for i in 1..n)) = sum(E(Z[i]*Z[j]) - E(Z[i])*E(Z[j]) for i in 1..n for j in 1..n)
+  claim P(max(Z[i] for i in 1..n) > t) <= n*max(P(Z[i] > t) for i in 1..n)
+  claim E(Y^2)^2 <= E(Y^4)
+  claim E(1/(1 + X)) >= 1/(1 + E(X))
+  claim abs(E(X*Y) - E(X)*E(Y)) <= sqrt(Var(X)*Var(Y))
+
+theorem suprema
+  let H : set
+  let W : set(vector)
+  let f, g : H -> real
+  let F : (H, H) -> real
+  let k in H
+  assume c > 0
+  claim sup(f(h) for h in H) - sup(g(h) for h in H) <= sup(f(h) - g(h) for h in H)
+  claim abs(inf(f(h) for h in H) - inf(g(h) for h in H)) <= sup(abs(f(h) - g(h)) for h in H)
+  claim sup(abs(f(h)) for h in H) = max(sup(f(h) for h in H), sup(-f(h) for h in H))
+  claim sup(sup(F(a, b) for a in H) for b in H) = sup(sup(F(a, b) for b in H) for a in H)
+  claim sup(exp(c*f(h)) for h in H) = exp(c*sup(f(h) for h in H))
+  claim exists h in H : f(h) >= sup(f(a) for a in H) - c
+  claim sup(f(h) for h in H) > c => (exists h in H : f(h) > c)
+  claim sup(sup(f(a) - f(b) for a in H) for b in H) = sup(f(h) for h in H) - inf(f(h) for h in H)
+  claim sup(max(f(h), g(h)) for h in H) = max(sup(f(h) for h in H), sup(g(h) for h in H))
+  claim f(argmin(g(h) for h in H)) - f(k) <= 2*sup(abs(f(h) - g(h)) for h in H)

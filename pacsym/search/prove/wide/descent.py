@@ -168,7 +168,8 @@ def _all(prover: WideProver, context: WideContext, goal: Term, steps: list[Term]
     def rest(left: list[Term]) -> int | Callable[[WideContext, Term], Proof | None]:
         if not left:
             return prover.finishing(*steps)
-        return lambda inner, goal: prover.by("have", inner, goal, left[:1], depth, rest(left[1:]))
+        level = depth if has_binder(left[0]) or len(steps) == 1 else 1
+        return lambda inner, goal: prover.by("have", inner, goal, left[:1], level, rest(left[1:]))
 
     return prover.run(rest(steps), context, goal) if all(step.size < goal.size for step in steps) else None
 
@@ -255,8 +256,8 @@ def _factors_of(context: WideContext, fold: Term, other: Term, x: Term) -> Itera
     elif other.op == "exp" and sums:
         yield replaced(other, sums[0], body_at(sums[0], x))
     else:
-        yield call("exp", call("log", other) / count)
-        yield call("exp", body_at(fold, x) - 1)
+        guesses = [call("exp", call("log", other) / count), call("exp", body_at(fold, x) - 1)]
+        yield from guesses[:: -1 if fold.body.op in ("+", "-") and ONE in fold.body.args else 1]
 
 
 def by_isolating(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -78,7 +78,8 @@ class Gathering:
         try:
             says = statement(self.context, named)
             premises, conclusion = parts_of(says)
-            if not always and not self._bears(conclusion):
+            plain = all(base.op == "var" for base in atoms_of(self.context, conclusion))
+            if not always and not self._bears(conclusion, numbers=plain):
                 return
             self._tried.add(named)
             key = self.context.normal.term(conclusion) if conclusion.op not in RELATIONS else self._key(conclusion)
@@ -135,6 +136,8 @@ class Gathering:
                     continue
                 parts = [part for part in closed_parts(clause.at(says, values)) if part.op in _STRANGERS]
                 new = sum(part not in known for part in parts)
+                if any(part.op == "project" and part not in known for part in parts) and says.op != "same":
+                    continue
                 if new < len(parts) or new < 2 or clause.fact.size < 60:
                     ranked.append((2 * bool(needs) + new, instance_of(clause, values)))
         return [named for _, named in sorted(ranked, key=lambda pair: pair[0])]

@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
+from pacsym.algebra.polynomial import Poly, product
 from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.wide.atoms import closed_parts, gap_of, sides
 from pacsym.search.prove.wide.engine import WideProver
-from pacsym.terms.term import ORDERS, Term, body_at, call, negate
+from pacsym.terms.term import ORDERS, Term, body_at, call, negate, substitute
 from pacsym.terms.typing import is_finite
 
 
@@ -43,16 +44,38 @@ def by_markov(prover: WideProver, context: WideContext, goal: Term, depth: int) 
     level, value = (small, large) if small.free <= context.names else (large, small)
     if not level.free <= context.names:
         return None
-    tail = chain[0] if level is small else averaged(chain, call("indicator", negate(event)))
-    for power in (2, 1) if value.op == "abs" else (1, 2):
-        step = tail <= averaged(chain, value / level if power == 1 else value**2 / level**2)
+    powers = [(level > 0, value / level), (level > 0, value**2 / level**2)][:: -1 if value.op == "abs" else 1]
+    rates = _rates(context, goal, chain, large - small)
+    for need, above in (*((rate >= 0, call("exp", rate * (large - small))) for rate in rates), *powers):
+        tail = chain[0] if level is small or above.op == "exp" else averaged(chain, call("indicator", negate(event)))
+        step = tail <= averaged(chain, above)
         rest = gap - context.normal(step.args[1] - tail)
         if step is not goal and set(context.normal(chain[0]).bases).isdisjoint(rest.bases):
-            if proof := in_turn(prover, context, goal, [level > 0, call(op, rest.term, 0), step], depth):
+            if proof := in_turn(prover, context, goal, [need, call(op, rest.term, 0), step], depth):
                 return proof
             if not rest:
                 break
     return None
+
+
+def _rates(context: WideContext, goal: Term, chain: list[Term], excess: Term) -> list[Term]:
+    """The rates at which the goal has the generating function of the event's excess, up to a factor."""
+    found = []
+    for other in nests(goal):
+        if other[-1].body.op == "exp" and [mean.domain for mean in other] == [mean.domain for mean in chain]:
+            inner, points = context, []
+            for mean in chain:
+                points.append(inner.fresh(mean.variable))
+                inner = inner.naming(points[-1], mean.domain)
+            exponent, own = (
+                inner.normal(substitute(term, {mean.variable: x for mean, x in zip(means, points, strict=True)}))
+                for term, means in ((other[-1].body.args[0], other), (excess, chain))
+            )
+            for monomial, c in (pair for pair in own if any(base.free & set(points) for base, _ in pair[0])):
+                ratio = exponent * product([(base, -power) for base, power in monomial], 1 / c)
+                rate = Poly({each: k for each, k in ratio if all(base.free <= context.names for base, _ in each)})
+                found += [rate.term] if rate else []
+    return found[:1]
 
 
 def by_union(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
