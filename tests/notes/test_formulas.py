@@ -128,6 +128,7 @@ x - \underbrace{a + b}_{c} ⟶ x - (a + b) ⟶ x - a + b
 \frac{d}{dx} f(x) g(x) ⟶ derivative(f(x)*g(x), x) ⟶ derivative(f(x), x)*g(x)
 """
 USUAL = r"""
+\sum_{t=1}^T f(x_t) - f(y) ⟶ sum(f(x[t]) for t in 1..T) - f(y) ⟶ sum(f(x[t]) - f(y) for t in 1..T)
 \log 1/\delta ⟶ log(1/delta) ⟶ log(1)/delta
 \mathbb{E}(X - \mu)^2 ⟶ E((X - mu)^2) ⟶ E(X - mu)^2
 """

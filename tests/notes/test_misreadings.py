@@ -46,6 +46,7 @@ Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] 
 ⟶ \mathrm{Exp}(2x) = 2\,\mathrm{Exp}(x)
 ⟶ \mathbb{P}_n(f) \le 1
 ⟶ P_n (fg) = g P_n f
+⟶ \mathbb{P}[N] \le 1
 ⟶ P_e(N) \le 1
 ⟶ \lambda_{\max}(A - B) = -\lambda_{\max}(B - A)
 ⟶ \max_{x; s \ge 0} (-x^2 - 2x - s) \le 0
@@ -55,6 +56,9 @@ Let $\mathcal F_k \subseteq \mathcal F_{k+1}$. ⟶ \mathbb{E}[X | \mathcal F_k] 
 ⟶ \operatorname{tr}(\exp(A + B)) = \operatorname{tr}(\exp(A) \exp(B))
 Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(w) = B^2
 Let $f(x) = c x^2$. ⟶ \frac{d}{dc} f(c) = c^2
+⟶ \left[ -x \right]_1^2 \ge 0
+⟶ \int p(x, y)\,dx\,dy = y \int p(x, y)\,dx\,d
+⟶ \mathbb{E}_X \mathbb{E}_{Y|X}[g(X) Y] = \mathbb{E}_X[g(X)] \mathbb{E}_{Y|X}[Y]
 Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
 ⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
 Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]
@@ -86,6 +90,16 @@ TRUE = r"""
 Let $L(h) = -hp + \log(1 - p + pe^h)$ with $0 < p < 1$. ⟶ L''(h) \le 1/4
 Let $H = \{x \mapsto w^\top x : \|w\| \le B\}$. ⟶ \sup_{h \in H} h(x) = B \|x\|
 Let $G = \{-f : f \in F\}$. ⟶ \sup_{g \in G} g(x) = \sup_{f \in F} (-f(x))
+⟶ \mathbb{E}_{(x,y) \sim P}[\ell(h(x), y)] = \int_{X \times Y} \ell(h(x), y)\,dP(x, y)
+⟶ \mathbb{E}_X \mathbb{E}_{Y|X}[2 g(X) Y] = 2 \mathbb{E}_X[g(X) \mathbb{E}_{Y|X}[Y]]
+⟶ \mathbb{E}_\sigma \langle \sigma, a \rangle^2 = \|a\|^2
+⟶ W_t \sum_{i=1}^N p_{t,i}(1 - \eta \ell_{t,i}) = W_t \Big(\sum_{i=1}^N p_{t,i} - \eta \langle p_t, \ell_t \rangle\Big)
+⟶ \sum_{t=1}^T \sum_i p_t(i) \ell_t(i) = \sum_{t=1}^T p_t \cdot \ell_t
+⟶ \sum_{t=1}^T \sum_{i=1}^N p_i^{(t)} m_i^{(t)} = \sum_{t=1}^T \langle p^{(t)}, m^{(t)} \rangle
+⟶ \Pr[\bigvee_{h \in H} E_h] + \Pr[\overline B] \le \sum_{h \in H} \Pr[E_h] + 1 - \Pr[B]
+⟶ \mathbb{E}[X \mathbb{1}_{X \ge a}] = \mathbb{E}[X; X \ge a]
+⟶ \mathbb{E}_{t \sim \mathrm{Unif}([T])} f(w_t) = \frac1T \sum_{t=1}^T f(w_t)
+⟶ \nabla \ell(w_t; z) = \nabla_w \ell(w_t; z)
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v

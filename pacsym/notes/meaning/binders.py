@@ -179,6 +179,8 @@ class Binders(Conditions):
             vector = part.kind == "coordinate" or (part in self.table.of and self.table.of[part].link == "coordinate")
             if vector and any(self.table.of.get(index) is symbol for index in part.args):
                 return self.variables.vector.args[0]
+        if binder is None and self.counts.picks_coordinates(symbol) and self.variables.vector.args:
+            return self.variables.vector.args[0]
         if (count := self.counts.length(symbol)) is not None:
             found = self.number(count)
         else:

@@ -21,11 +21,13 @@ def settle_dimension(builder: Builder) -> None:
     agreed = len({size.shape() for size in sizes}) == 1 and sizes[0].name not in table.bound
     size = builder.term(sizes[0]) if used and agreed and (sizes[0].is_plain_name or sizes[0].kind == "number") else None
     if size is None or size.op not in ("var", "num") or type_of(size) is not INT or size.value == 0:
-        size = var(builder.variables.fresh_name("dimension", "dimension", "dimension"), INT) if indices else None
+        size = var(builder.variables.fresh_name("dimension", "dimension", "the dimension"), INT) if indices else None
     if size is not None:
         builder.variables.vector = types.vector(size)
         written = builder.variables.written.get(size.name, size.name) if size.op == "var" else size.value
-        builder.variables.take(f"the vectors have {written} coordinates".replace("dimension", "the same"), size >= 1)
+        builder.variables.take(
+            f"the vectors have {written} coordinates".replace("the dimension", "equally many"), size >= 1
+        )
 
 
 def take_conventions(builder: Builder, claim: Term) -> None:

@@ -70,7 +70,8 @@ class Dependence:
         }
         self._choose_random()
         for expr, _, formula in table.enclosed:
-            if expr.kind == "binder":
+            partial = expr.text == "derivative" and "point" in expr.args[0].args[0].name.marks
+            if expr.kind == "binder" and not partial:
                 self._hide(expr, formula)
         self._hide_in_definitions()
 

@@ -6,6 +6,7 @@ from pacsym.notes.meaning.comments import Comments
 from pacsym.notes.meaning.dependence import PARAMETER, Dependence
 from pacsym.notes.meaning.inference import Clue, Inference
 from pacsym.notes.meaning.products import RaisedIndex
+from pacsym.notes.meaning.rewriting import spelt_out
 from pacsym.notes.meaning.said import Hint
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.latex.expressions.grammar import Grammar
@@ -44,7 +45,7 @@ def shown_by(nodes: Nodes) -> tuple[Clue, ...]:
     grammar = Grammar(Lexicon(), nodes)
     try:
         tree = grammar.statement() if has_comparison(nodes) else make("tuple", "", grammar.expression(nodes))
-        table = Table([tree], Comments(), frozenset())
+        table = Table(spelt_out([tree])[0], Comments(), frozenset())
         Inference(table).finish([], [], usual=False)
     except RaisedIndex as raised:
         return (Clue(raised.args[0], True, "vector"),)

@@ -96,7 +96,6 @@ class Counts:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.group: dict[Name, Name] = {}
-        self.coordinates: dict[Name, Expr] = {}  # a vector of which a letter picks the coordinates
         found: list[tuple[Name, Expr]] = []
         guessed: list[tuple[Name, Expr]] = []
         for use in table.uses:
@@ -143,10 +142,14 @@ class Counts:
         ]
 
     def _root(self, name: Name) -> Name:
-        name = name.unprimed
+        name = name.unprimed.unbold
         while self.group.get(name, name) != name:
             name = self.group[name]
         return name
+
+    def picks_coordinates(self, symbol: Symbol) -> bool:
+        indices = (part.args[1] for part in self.table.parts if part.kind == "coordinate")
+        return any(self._root(index.name) == self._root(symbol.name) for index in indices)
 
     def key(self, symbol: Symbol) -> Name:
         return self._root(symbol.name)

@@ -43,6 +43,7 @@ class Inference(Products):
             if {"bold", "vec"} & set(symbol.name.style) and not symbol.value.known and symbol.called is None:
                 is_matrix = symbol.name.letter.isupper() and "vec" not in symbol.name.style
                 self.likely.append((symbol.value, "matrix" if is_matrix else "vector"))
+        self._with_coordinates()
         self._link(last=False)
         for of, kind in self.likely:
             if not of.known:
@@ -84,6 +85,28 @@ class Inference(Products):
     def _factors(self) -> list[Expr]:
         return [factor for part in self.table.parts if part.kind == "product" for factor in part.args]
 
+    def _is_picked(self, symbol: Symbol) -> bool:
+        """Is it written as p_t(i) or p_{t,i}, beside p_t?"""
+        parent = symbol.parent
+        if parent is None or not parent.labels or symbol.declared is not None or parent.called is not None:
+            return False
+        uses = [self.table.arguments[use.expr] for use in self.table.uses if use.symbol is symbol]
+        one_more = all(len(args) == parent.labels.count(None) + 1 for args in uses)
+        return one_more and all(args[-1].is_plain_name and args[-1].name.among("ijk") for args in uses)
+
+    def _with_coordinates(self) -> None:
+        picked = [symbol for symbol in self.table.symbols.values() if self._is_picked(symbol)]
+        wholes = {symbol.parent for symbol in picked}
+        dotted = [part.args for part in self.table.parts if part.kind == "product" and part.text == "·"]
+        paired = {self.table.of[each] for pair in dotted if {*map(self.table.of.get, pair)} <= wholes for each in pair}
+        for symbol in picked:
+            parent = symbol.parent
+            assert parent is not None
+            likely = parent.value.known == "vector" or parent.value.root.wide or parent in paired
+            if likely and could_unify(symbol.value, number()) and unify(parent.value, Type("vector")):
+                unify(symbol.value, number())
+                symbol.link = "coordinate"
+
     def _densities(self) -> None:
         """P(h) and π(h) are densities where h is drawn from some law."""
         drawn = [of.root.args[0].root for of in self.of.values() if of.known == "law"]
@@ -119,7 +142,7 @@ class Inference(Products):
                 continue
             whole, one = parent.value.root, symbol.type.root
             more = symbol.labels != parent.labels
-            if more and not all(label is None for label in symbol.labels):
+            if more and (parent.labels or not all(label is None for label in symbol.labels)):
                 continue
             for _ in range(0 if more else symbol.labels.count(None)):
                 one = one.args[1].root

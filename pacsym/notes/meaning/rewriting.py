@@ -20,12 +20,49 @@ def spelt_out(formulas: list[Expr]) -> tuple[list[Expr], list[str]]:
     """The claim and its facts, and in words each habit that this relies on."""
     habits: list[str] = []
     formulas = [formulas[0], *map(_naming_members, formulas[1:])]
+    formulas = [_rewritten(formula, _with_complements) if _has_bar(formula) else formula for formula in formulas]
+    formulas = _with_signs(formulas)
     formulas = _with_derivatives(_at_points(_over_whole_spaces(formulas)), habits)
     return [_with_domains(formula, habits) for formula in formulas], list(dict.fromkeys(habits))
 
 
 def _rewritten(expr: Expr, change: Callable[[Expr], Expr]) -> Expr:
     return change(expr.with_args(_rewritten(arg, change) for arg in expr.args))
+
+
+def _has_bar(formula: Expr) -> bool:
+    return any("bar" in part.name.style for part in parts(formula))
+
+
+def _with_complements(expr: Expr) -> Expr:
+    """A bar over an event is its complement."""
+
+    def event(part: Expr) -> Expr:
+        if part.kind != "name" or part.name.style[-1:] != ("bar",) or not part.name.among("ABCEFG"):
+            return part
+        return make("logic", "not", replace(part, name=part.name._replace(style=part.name.style[:-1]), nodes=()))
+
+    of_events = expr.kind in ("logic", "indicator") or (expr.kind in ("mean", "binder") and expr.text == "P")
+    return expr.with_args(map(event, expr.args)) if of_events else expr
+
+
+def _with_signs(formulas: list[Expr]) -> list[Expr]:
+    """Under E_σ, ⟨σ, a⟩ is the sum of the σ_i a_i, as signs are a sequence and no vector."""
+    laws = [
+        part.args[0] for formula in formulas for part in parts(formula) if (part.kind, part.text) == ("clause", "law")
+    ]
+    signs = {variable.name for variable in laws if variable.name.among("σ")}
+
+    def change(expr: Expr) -> Expr:
+        sides = expr.args if expr.kind in ("inner", "row") and not expr.text else ()
+        others = [side for side in sides if not (side.is_plain_name and side.name in signs)]
+        if len(others) != 1 or len(sides) != 2 or any(part.name == Name("k") for part in parts(expr)):
+            return expr
+        sign = next(side for side in sides if side is not others[0])
+        factors = named(sign.name, named(Name("k"))), make("coordinate", "", others[0], named(Name("k")))
+        return bound("sum", [clause("unstated", named(Name("k")))], make("product", " ", *factors)).at(expr.nodes)
+
+    return [_rewritten(formula, change) for formula in formulas] if signs else formulas
 
 
 def _naming_members(fact: Expr) -> Expr:

@@ -103,9 +103,14 @@ class Table:
         for number, formula in enumerate(formulas):
             self._visit(formula, (), number)
         for key, symbol in self.symbols.items():
-            less = [(*key[:3], None)] * (symbol.called is not None) + [(symbol.name, "", (), None)] * bool(
-                symbol.labels
-            )
+            less = [(*key[:3], None)] * (symbol.called is not None)
+            if symbol.called is None and symbol.layout in ("_,", "_^"):  # p_t for p_{t,i}, and w^t for w_i^t
+                less.append(
+                    (symbol.name, "_", key[2][:1], None)
+                    if symbol.layout == "_,"
+                    else (symbol.name, "^", key[2][1:], None)
+                )
+            less += [(symbol.name, "", (), None)] * bool(symbol.labels)
             symbol.parent = next((self.symbols[each] for each in less if each in self.symbols), None)
             if symbol.parent is None and symbol.labels and symbol.called is None:
                 bold = (other for other in self.symbols.values() if other.is_bare and other.name.unbold == symbol.name)
@@ -203,7 +208,8 @@ class Table:
                     (called is None and not any(taken)) or types.is_arrow(type_of(whole_name))
                 ):
                     symbol.type = of_sort(type_of(whole_name))
-        return self.symbols[key], tuple(index for index, is_taken in zip(expr.args, taken, strict=True) if is_taken)
+        indices = tuple(index for index, is_taken in zip(expr.args, taken, strict=True) if is_taken)
+        return self.symbols[key], indices[::-1] if expr.text == "_^" else indices  # a coordinate comes last
 
     def _visit(self, expr: Expr, above: tuple[Expr, ...], formula: int) -> None:
         inner = expr.args

@@ -43,7 +43,13 @@ class Arithmetic(Cursor):
         def goes_on() -> bool:
             # Where w has stood alone, a later w_t is another thing.
             alone = mentions(self.nodes[start : self.at], set(names), alone=True)
-            return mentions(self.rest(), set(names), alone)
+            if mentions(self.rest(), set(names), alone):
+                return True
+            first, following = self.nodes[start], self.ahead(1)
+            alike = following is not None and is_named(first) and following.text == first.text
+            if under != "sum" or self.sign() != "-" or not alike or is_sum(self.nodes[start : self.at]):
+                return False
+            return self.reader.fork(f"the sum is taken to end before {spelt(self.rest()[:3])}")  # Σ f(x_t) - f(x*)
 
         return self._summands(lambda: self.product(under, names), goes_on)
 
@@ -254,6 +260,8 @@ class Arithmetic(Cursor):
             found = bracketed(self.reader, node)
             found = found if found.kind in ("name", "opaque") else replace(found, nodes=base)
         except Foreign:
+            if node.sub and node.opener in ("[", "|"):  # [F]_a^b is no power
+                return self.reader.opaque((node,))
             found = self.reader.opaque(base)
         following = self.ahead()
         point = following.parts[0] if following is not None and following.opener == "(" else ()

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from pacsym.readers.latex.expressions.calls import arguments
 from pacsym.readers.latex.expressions.clauses import variable
 from pacsym.readers.latex.expressions.functions import PREFIXED
 from pacsym.readers.latex.expressions.lexicon import is_argument
 from pacsym.readers.latex.expressions.means import mean_operator
-from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of
+from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of
 from pacsym.readers.latex.expressions.reader import Cursor, Reader, has_comparison, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, copied, make, named
 from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped
@@ -34,8 +35,13 @@ def integral(cursor: Cursor, head: Node) -> Expr:
     if at >= len(rest):
         cursor.at = len(cursor.nodes)
         return reader.opaque(cursor.nodes[start:])
-    cursor.at += at + length
+    end = at + length
+    while end < len(rest) and (more := _differential(rest, end)):  # one sign for dx dy
+        end += more
+    cursor.at += end
     try:
+        if end > at + length:
+            raise Foreign
         if not at and cursor.rest_of_product():
             cursor.at = len(cursor.nodes)
             raise Foreign
@@ -60,6 +66,11 @@ def _integral(reader: Reader, head: Node, integrand: Nodes, differential: Nodes)
         measure, point = differential[1], named(POINT)
     else:
         point = variable(reader, differential[1:])
+    if point.kind == "tuple" and measure and not above and all(name.among("XYZ") for name in letters(below)):
+        with reader.binding(clauses := [clause("law", point, reader.expression((measure,)))]):
+            if not name_of(measure)[0].among("PQD") or not integrand:
+                raise Foreign
+            return bound("E", clauses, reader.expression(integrand))
     if point.kind != "name" or (above and (measure or not below or point.name.letter.isupper())):
         raise Foreign  # as dW_t is
     if above and len(sides := split(below, "=")) == 2 and lone_name(sides[0]) == point.name:
@@ -155,7 +166,15 @@ def gradient(cursor: Cursor, head: Node) -> Expr:
         return reader.expression((replace(head, kind="letter"),))  # ∇_t, the gradient of round t
     called = following.kind == "letter" or (is_named(following) and following.text.strip() not in PREFIXED)
     if called and group is not None and group.opener == "(" and not mean_operator(reader, following, group):
-        function, points = reader.expression((following,)), reader.items(group.parts[0])
+        function, (layout, points) = reader.expression((following,)), arguments(reader, group)
+        weights = points[0].kind == "name" and points[0].name.among("wθ") and not head.sup
+        if weights and len(points) > 1 and (not head.sub or along == Name(points[0].name.letter)):
+            cursor.at += 2  # ∇ℓ(w, z) is taken in w
+            variable = named(Name(points[0].name.letter, marks=("point",)))
+            found = differentiated(variable, make("call", layout, function, variable, *points[1:]), points[0])
+            return cursor.powered(
+                replace(found, name=Name("vector")).at((head, following, replace(group, sup=None))), group
+            )
         same = len(points) == 1 and points[0].kind == "name" and along is not None
         same = same and along is not None and points[0].name.letter == along.letter
         chained = along is not None and not along.among("ijkt") and not head.sup

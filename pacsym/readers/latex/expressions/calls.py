@@ -215,6 +215,8 @@ def _multiplies(reader: Reader, node: Node, name: Expr, power: Nodes, group: Nod
     if name.name.among(_NUMBER_LETTERS) and (is_sum(inside) or group.sup):
         return True
     written = spelt((node, group))
+    if is_sum(inside) and inside[0].sign == "1":  # W_t(1 - η)
+        return not reader.fork(f"{written[:30]} is taken as a product")
     if any(each.sign == "/" or each.kind == "frac" for each in inside):
         return not reader.fork()
     if name.name.among(_NUMBER_LETTERS):

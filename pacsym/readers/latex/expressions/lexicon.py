@@ -63,7 +63,8 @@ def _is_operand(before: Node | None, node: Node, after: Node | None) -> bool:
         return False
     beside = [other for other in (before, after) if other is not None and other.sign not in (",", ";", ":")]
     arithmetic = any(other.kind != "symbol" or other.is_digit or other.sign in "+-·/<>≤≥" for other in beside)
-    return arithmetic or any(part.is_digit for part in node.sup or ())
+    weighs = after is not None and after.sign in ("∑", "∏")
+    return arithmetic or weighs or any(part.is_digit for part in node.sup or ())
 
 
 @lru_cache(maxsize=1 << 12)

@@ -79,6 +79,9 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
         if not is_bracket(following):
             return "P" if marked and following.opener == "{" else ""
         inside = split(unwrapped(following.parts[0]), "|", "∣")[0]
+        counted = len(inside) == 1 and inside[0].kind == "letter" and inside[0].text in "LMNRTXYZ"
+        if counted and text == "P" and following.opener == "[" and node.bare:
+            return "E"  # P[X] is a mean to some, and is one of an indicator to the others
         capital = bool(inside) and all(each.kind != "letter" or each.text.isupper() for each in inside)
         whole = marked or looks_like_event(following.parts[0]) or (capital and inside[0].text not in "XYZMNT")
         return "P" if whole and not name_of(node)[1] else ""
@@ -122,6 +125,12 @@ def law_of(reader: Reader, nodes: Nodes) -> Expr:
         count = next((node.sup for node in walk(nodes) if node.sup), None)
         count = count[1:] if count and count[0].sign == "⊗" else count
         return make("power", "", Expr("law", "signs"), reader.expression(count)) if count else Expr("law", "signs")
+    uniform = len(nodes) == 2 and head.bare and text in ("u", "unif", "uniform") and last.bare
+    values = (inside if last.opener == "(" else nodes[1:]) if uniform else nodes
+    if len(values) == 1 and values[0].opener in ("[", "⦃") and values[0].bare:
+        found = reader.members(values)
+        if found.kind == "range" and found.args[0].text == "1":
+            return found  # one of 1, ..., n at random
     if len(nodes) == 2 and head.bare and inside and last.bare:
         items = reader.items(inside)
         if text in ("n", "normal", "gaussian") and len(items) == 2:
@@ -140,6 +149,15 @@ class _Subscript:
     def clauses(self, head: Node) -> list[Expr]:
         below = unwrapped(head.sub or ())
         name = name_of(head)[0]
+        if len(sides := split(below, "|", "∣")) == 2 and not has_comparison(below) and not name.marks:
+            drawn, given = variable(self.reader, sides[0]), self.reader.items(sides[1])  # E_{Y|X}
+            return [
+                clause(
+                    "law",
+                    drawn,
+                    make("call", "," * (len(given) - 1), named(Name("law", marks=(spelt(sides[0]),))), *given),
+                )
+            ]
         own = Name("P", tuple(style for style in name.style if style not in _FONTS), name.marks)
         if not below or self._names_law(below):
             if own == Name("P") and not below and not (head.text == "P" and _is_integrand(plain(self.body[0]))):
@@ -289,6 +307,13 @@ def _averaged(operator: str, clauses: list[Expr], body: Expr, given: list[Expr])
         return make("divide", "", both, copied(bound("P", clauses, given[0])))
     if operator == "Var" and len(clauses) > 1:
         raise Foreign
+    if len(clauses) == 1 and operator != "Var" and (values := clauses[0].args[2]).kind == "range":
+        total = bound(
+            "sum",
+            [clause("range", clauses[0].args[0], *values.args)],
+            make("indicator", "", body) if operator == "P" else body,
+        )
+        return make("divide", "", total, copied(values.args[1]))
     return bound(operator, clauses, body)
 
 
@@ -321,7 +346,12 @@ def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes, pa
             raise Foreign
         centred = (make("add", "-", each, make("mean", "E", copied(each))) for each in pair)
         return make("mean", "E", make("product", " ", *centred))
-    body = reader.condition(inside, event=True) if operator == "P" else reader.expression(inside)
+    if operator == "E" and len(sides := split(inside, ";")) == 2 and looks_like_event(sides[1]):  # E[X; X > t]
+        body = make(
+            "product", " ", reader.expression(sides[0]), make("indicator", "", reader.condition(sides[1], True))
+        )
+    else:
+        body = reader.condition(inside, event=True) if operator == "P" else reader.expression(inside)
     return _averaged(operator, clauses, body, given)
 
 
@@ -343,8 +373,8 @@ def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
             return False
         if group.opener == "(" and (is_sum(inside) or any(node.sign == "∑" for node in inside)):
             return not reader.fork(f"the power in E{written} is taken inside the expectation")
-        if [node.kind for node in unwrapped(inside)] == ["frac"]:  # it would be in brackets for its power anyway
-            return reader.fork()
+        if [node.kind for node in unwrapped(inside)] == ["frac"] and group.sup[0].kind == "letter":
+            return not reader.fork(f"the power in E{written} is taken inside the expectation")
         return reader.fork(f"the power in E{written} is taken outside the expectation")
     following = cursor.ahead(1)
     if group.opener == "(" and is_sum(inside) and following is not None and following.opener == "(":
