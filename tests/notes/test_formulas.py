@@ -96,6 +96,9 @@ MEANS = r"""
 \mathbb{E}_{x \sim p(x)}[\log p(x)] ⟶ E(log(density(p, x)) for x ~ p)
 \mathbb{E}_{\sigma \sim \{\pm1\}^n} \sigma_1 ⟶ E(sigma[1] for sigma ~ signs^n)
 \mathbb{E}_{S \sim D^m}[\hat L(h) - L(h)] ⟶ E(L_hat(S, h) - L(h) for S ~ D^m)
+\mathbb{E}_{z_{1:n} \sim D}[\sum_{i=1}^n f(z_i)] ⟶ E(sum(f(z[i]) for i in 1..n) for z ~ D^n)
+\mathbb{E}_{\{\sigma_i\}}[\sum_{i=1}^n \sigma_i] ⟶ E(sum(sigma[i] for i in 1..n) for sigma ~ signs^n)
+\sup_{f \in F} f(x) - f_0(x) ⟶ sup(f(x) for f in F) - f_0(x)
 \mathbb{E}_{t-1}[X] ⟶ E(X given F_past[t - 1])
 \sup_{f \in F} \mathbb{E}_{x \sim Q}[f] ⟶ sup(E(f(x) for x ~ Q) for f in F)
 \widehat{\mathrm{err}}_S(h) - \mathrm{err}_S(h) + \mathrm{R}^\ell(h) ⟶ err_hat_S(h) - err_S(h) + R_ell(h)
@@ -133,7 +136,7 @@ USUAL = r"""
 \mathbb{E}(X - \mu)^2 ⟶ E((X - mu)^2) ⟶ E(X - mu)^2
 """
 NOT_UNDERSTOOD = [
-    r"\binom{m}{\le d}", r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^\pi[X]", r"\int_0^T dW_t",
+    r"\binom{m}{\le d}", r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^\pi[X]", r"\int_0^T dW_t", r"\sum_{a < b, a, b \in A} a",
     r"\lim_{x \to 0} f(x) + g(x)", r"I(X; Y | Z = z)", r"\mathbb{E}[Z | X, Y = y]",
     r"\left(\begin{array}{c} n \\ k \end{array}\right)^T x \circ y",
 ]  # fmt: skip

@@ -59,6 +59,7 @@ Let $f(x) = c x^2$. ⟶ \frac{d}{dc} f(c) = c^2
 ⟶ \left[ -x \right]_1^2 \ge 0
 ⟶ \int p(x, y)\,dx\,dy = y \int p(x, y)\,dx\,d
 ⟶ \mathbb{E}_X \mathbb{E}_{Y|X}[g(X) Y] = \mathbb{E}_X[g(X)] \mathbb{E}_{Y|X}[Y]
+Let $H = \{1_{x \le a} : a \in \mathbb{R}\}$. ⟶ \sup_{h \in H} h^2 = \sup_{h \in H} h
 Let $X_0 \sim N(0, 1)$. ⟶ \mathbb{E}[X_5] = 0
 ⟶ \mathbb{E}_{s \sim D(\{-1, 1\})}[s] = 0
 Suppose that $X =_d Y$. ⟶ \mathbb{E}[XY] = \mathbb{E}[X^2]

@@ -266,7 +266,9 @@ class Dependence:
             suspect = is_suspect(symbol) and not (seen and signs and symbol.name.among("XYZ") and symbol.labels)
             strict = not seen or sample or binder.text in ("derivative", "integral")
             drawn_too = symbol.owner.bound and seen
-            integrand = not seen and symbol.is_bare and symbol.name.among("fg") and not symbol.name.marks
+            integrand = (
+                not seen and symbol.is_bare and symbol.name in (Name("f"), Name("g")) and symbol.value.known != "arrow"
+            )
             (chosen if suspect or partner or integrand or (strict and rank == OPEN and not drawn_too) else rest).append(
                 symbol
             )

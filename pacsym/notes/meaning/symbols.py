@@ -149,7 +149,9 @@ class Table:
         if index.kind in ("label", "opaque") or self._family(index):
             return False
         in_sequence = self._slot(expr, at) in self.sequences or self._is_declared_sequence(expr)
-        in_sequence |= expr.name in self.bound and (index.kind == "number" or expr.name not in self.alone)
+        in_sequence |= expr.name in self.bound and (
+            (index.kind == "number" and index.text != "0") or expr.name not in self.alone
+        )
         return in_sequence and (index.kind == "number" or index.name.among(INDEX_LETTERS + "abdhpquvxyzAM"))
 
     def _is_declared_sequence(self, expr: Expr) -> bool:

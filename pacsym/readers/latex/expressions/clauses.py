@@ -121,6 +121,8 @@ class Below:
             self._filter(nodes[cut + 1 :])
         if not self.clauses or (self.above and all(each.text not in ("range", "onward") for each in self.clauses)):
             raise Foreign
+        if len(names_of(self.clauses)) < sum(len(bound_names(each)) for each in self.clauses):
+            raise Foreign  # one name is bound twice
         written = {member_name(node) for node in walk(self.body) if node.kind == "letter" and node.sub}
         if any(name != name.unindexed and name not in written for name in names_of(self.clauses)):
             raise Foreign  # under P_j ∈ S, it is j that runs

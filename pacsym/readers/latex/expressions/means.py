@@ -149,6 +149,8 @@ class _Subscript:
     def clauses(self, head: Node) -> list[Expr]:
         below = unwrapped(head.sub or ())
         name = name_of(head)[0]
+        if len(below) == 1 and below[0].opener == "⦃" and len(below[0].parts[0]) == 1 and below[0].bare:
+            below = below[0].parts[0]  # E_{{z_i}}
         if len(sides := split(below, "|", "∣")) == 2 and not has_comparison(below) and not name.marks:
             drawn, given = variable(self.reader, sides[0]), self.reader.items(sides[1])  # E_{Y|X}
             return [
@@ -238,6 +240,10 @@ class _Subscript:
                 raise Foreign
             return named(member.name), high, True
         index = member.args[0]
+        if index.kind == "range" and index.args[0].text == "1" and index.args[1].is_plain_name:  # z_{1:n}
+            if not all(len(each) == 1 or each == spelt(index.nodes) for each in scripts):
+                raise Foreign
+            return named(member.name), index.args[1], True
         generic = index.is_plain_name and index.name.among("ij") and index.name not in self.reader.bound
         if generic and (law is None or law.kind == "power"):
             return named(member.name), None, True
