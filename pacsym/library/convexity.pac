@@ -203,9 +203,3 @@ theorem member_of_a_subset
   let z : Z
   assume subset(A, B), z in A
   claim z in B
-
-theorem projection_is_nearer
-  let W : set(vector)
-  let u, v : vector
-  assume closed(W), convex(W), u in W
-  claim norm(project(v, W) - u)^2 <= norm(v - u)^2

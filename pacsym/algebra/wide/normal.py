@@ -26,7 +26,11 @@ class WideNormaliser(Informed):
     def __call__(self, term: Term) -> Poly:
         if self.outer is not None and self.index not in term.free:
             return self.outer(term)
-        return super().__call__(term)
+        known = term in self.final or term in self.provisional
+        poly = super().__call__(term)
+        for _ in range(0 if known else len(poly) // 8):  # a long polynomial is dear
+            self.count()
+        return poly
 
     def holds(self, condition: Term) -> bool:
         if self.outer is not None and self.index not in condition.free:

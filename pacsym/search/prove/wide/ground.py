@@ -24,7 +24,8 @@ from pacsym.terms.term import BINDERS, CONNECTIVES, FALSE, ONE, RELATIONS, Term,
 from pacsym.terms.types import is_number, is_vector
 from pacsym.terms.typing import is_finite, member_type, type_of
 
-MAX_ITEMS, MAX_INSTANCES, MAX_ROUNDS = 36, 14, 3
+MAX_ITEMS, MAX_ROUNDS = 36, 3
+MAX_INSTANCES, MAX_PRODUCTS = 14, 6  # of facts, and of the Cauchy-Schwarz inequality, in one round
 _CURVED = ("exp", "log", "cosh", "sinh", "tanh", "sqrt")
 _STRANGERS = ("apply", "grad", "subgradient", "project", *BINDERS)
 
@@ -104,7 +105,7 @@ class Gathering:
         before = len(self.items)
         self.prover.budget.spend(300 + 30 * len(self.context.facts))
         self._take_facts(turn)
-        for named in self._instances():
+        for named in self._instances(doubtful=turn > 0):
             if len(self.items) < before + MAX_INSTANCES:
                 self.offer(named)
         for named, always in list(self._lemmas(turn)):
@@ -112,7 +113,7 @@ class Gathering:
         self._take_facts(turn)
         return len(self.items) > before
 
-    def _instances(self) -> list[Term]:
+    def _instances(self, *, doubtful: bool) -> list[Term]:
         """First those whose premises hold, that bring in the fewest new terms, and that the latest facts give."""
         targets, ranked = [*self.atoms, *self.written[:1]], []
         known = set(closed_parts(*self.atoms, *self.written))
@@ -137,6 +138,12 @@ class Gathering:
                 parts = [part for part in closed_parts(clause.at(says, values)) if part.op in _STRANGERS]
                 new = sum(part not in known for part in parts)
                 if any(part.op == "project" and part not in known for part in parts) and says.op != "same":
+                    continue
+                if (
+                    not doubtful
+                    and any(need.op == "contains" for need in needs)
+                    and clause.fact in self.prover.pruner.derived
+                ):
                     continue
                 if new < len(parts) or new < 2 or clause.fact.size < 60:
                     ranked.append((2 * bool(needs) + new, instance_of(clause, values)))
@@ -186,7 +193,10 @@ class Gathering:
         choices = [part for base in atoms for part in closed_parts(base) if part.op in ("argmin", "argmax")]
         for choice in dict.fromkeys(choices):
             yield from ((lemma("chosen", choice, value), True) for value in self._members(choice, choice.body, atoms))
-        yield from ((named, True) for named in self._of_vectors(atoms, parts, turn))
+        about_vectors = list(dict.fromkeys(self._of_vectors(atoms, parts, turn)))
+        products = [named for named in about_vectors if named.value == "cauchy" and named not in self._tried]
+        for named in (*(each for each in about_vectors if each.value != "cauchy"), *products[:MAX_PRODUCTS]):
+            yield named, True
         yield from ((named, True) for named in self._congruences(atoms, turn))
 
     def _of_sums(self, atoms: list[Term], parts: list[Term], turn: int) -> Iterator[Term]:
