@@ -5,7 +5,7 @@ is missing: a small edit after which the step follows from the same facts, an in
 that has said all that there is to say of each name.
 """
 
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import replace
 
 from pacsym.checking.decide import Outcome, judged
@@ -38,6 +38,8 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
     fails = sieve.needs_facts or found.state == "fails"
     if found.state not in ("fails", "open") or not fails or note.excuse or not note.is_claim:
         return found
+    if any(part.op == "limit" for part in subterms(problem.claim)) and not note.accounted:
+        return found  # what makes a sequence converge is said in words, and no table shows it
     if doubt := _Suspect(grounds).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2):
         return doubt
     # The full search has more ways to a counterexample than small models, such as the closed form of a series.
@@ -199,7 +201,7 @@ class _Suspect:
         claim = edit.claim
         if len(claim.args) != 2 or claim.op in BINDERS:
             return False
-        if shape(claim.args[0]) == shape(claim.args[1]):
+        if shape(claim.args[0]) == shape(claim.args[1]) or (_cancels(claim) and not _cancels(self.claim)):
             return True
         if claim.op not in RELATIONS or edit.side is None:
             return False
@@ -212,6 +214,8 @@ class _Suspect:
         note = self.note
         if edit.claim.op not in RELATIONS or self._is_exact(edit) or (note.accounted and self.complete):
             return True
+        if edit.is_rare:
+            return False
         unexplained = self._private(used, edit.claim)
         if edit.side is not None:
             return self.complete and not any(unexplained)
@@ -220,12 +224,16 @@ class _Suspect:
         return not all(unexplained)
 
 
+def _cancels(term: Term) -> bool:
+    return any(part.op in ("-", "minus") and part.args[0] is part.args[1] for part in subterms(term))
+
+
 def _equality(claim: Term) -> Term:
     return Term("=", claim.args) if claim.op in RELATIONS else claim
 
 
-def _bound_names(term: Term) -> set[str]:
-    return {part.args[0].name for part in subterms(term) if part.op in BINDERS}
+def _bound_names(term: Term, binders: Container[str] = BINDERS) -> set[str]:
+    return {part.args[0].name for part in subterms(term) if part.op in binders}
 
 
 def _widens_a_sum(claim: Term, edit: Edit) -> bool:
@@ -247,6 +255,6 @@ def _escaped(claim: Term, note: Note) -> bool:
         free = {name.name for name in side.free} - {name.name for name in other.free} - said
         # "The sum of the x_i is n x_i" is a way to say that they are all equal.
         alike = any(part.op in BINDERS and part.args[2] in set(subterms(side)) for part in subterms(other))
-        if free & _bound_names(side if any(map(is_random, claim.free)) or alike else claim):
+        if free & _bound_names(side if any(map(is_random, claim.free)) or alike else claim, ("sum", "prod")):
             return True
     return False

@@ -19,6 +19,7 @@ _PAIRS = (
 _SUMS = ("+", "-", "plus", "minus")
 _PRODUCTS = ("*", "/", "neg", "scale", "shrink", "opposite")
 _MISTAKEN = {"+": ("*",), "*": ("+", "/"), "/": ("*",)}
+RARE = 5  # the last rank
 TWO = number(2)
 
 
@@ -31,6 +32,7 @@ class Edit:
     new: Term
     claim: Term
     side: int | None
+    is_rare: bool  # few people slip so, and many a false bound is made true by it
 
 
 def edits(claim: Term) -> Iterator[Edit]:
@@ -44,15 +46,15 @@ def edits(claim: Term) -> Iterator[Edit]:
         local = [each for each in (*bound, *members) if each.free <= claim.free.union(bound) and _is_number(each)]
         for rank, kind, new in _changes(term, parent, path, [*factors, *local], (*names, *bound)):
             if not (kind in ("sign", "factor", "power", "mark") and new.size > term.size and _in_limit(claim, path)):
-                changes.append((rank + (path[:1] == (0,)), new.size - term.size, kind, path, term, new))
+                changes.append((rank + (path[:1] == (0,)), new.size - term.size, rank >= RARE, kind, path, term, new))
     seen = {claim}
-    for *_, kind, path, term, new in sorted(changes, key=lambda change: change[:2]):
+    for *_, is_rare, kind, path, term, new in sorted(changes, key=lambda change: change[:2]):
         if (edited := _with(claim, path, new)) in seen or not edited.free <= claim.free:
             continue
         seen.add(edited)
         with suppress(IllTyped):
             type_of(edited)
-            yield Edit(kind, term, new, edited, path[0] if path else None)
+            yield Edit(kind, term, new, edited, path[0] if path else None, is_rare)
 
 
 def _is_member(term: Term) -> bool:
@@ -102,7 +104,9 @@ def _changes(
         yield from ((2 if parent is None else 3, "relation", Term(other, args)) for other in _relations(op, parent))
     if op == "num":
         yield from (
-            (rank, "limit" if is_index else "constant", number(value)) for rank, value in _constants(term.value)
+            (rank, "limit" if is_index else "constant", number(value))
+            for rank, value in _constants(term.value)
+            if value != 0 or above not in (*_SUMS, *_PRODUCTS, "^")
         )
     for first, second in _PAIRS:
         if op in (first, second):
@@ -125,6 +129,8 @@ def _changes(
         yield 2 if args[0].op == "num" else 4, "factor", args[1]
     if op in ("^", "sqrt"):
         yield 2, "power", args[0]
+    if op in ("+", "-") and args[1] is ONE:
+        yield 1, "limit", args[0]
     if op == "abs":
         yield 4, "mark", args[0]
     if above in ("var", "") or not (_is_number(term) or _is_vector(term)):
@@ -134,10 +140,8 @@ def _changes(
             yield from ((4, "factor", call("scale", factor, term)) for factor in (TWO, *factors))
         return
     if (is_index or (above == "^" and path[-1] == 1)) and op != "num" and type_of(term) is INT:
-        if op in ("+", "-") and args[1] is ONE:
-            yield 1, "limit", args[0]
-        else:
-            yield from ((2, "limit", shifted) for shifted in (term + 1, term - 1))
+        shifts = () if op in ("+", "-") and args[1] is ONE else (term + 1, term - 1)
+        yield from ((2, "limit", shifted) for shifted in shifts)
     if is_index:
         if above == "apply" and op == "var" and term.sort is INT:
             yield from ((4, "limit", first) for first in (ZERO, ONE))
@@ -159,7 +163,11 @@ def _changes(
         for factor in factors if term is not ONE or len(path) == 1 else ():
             yield from ((4, "factor", each) for each in (factor * term, term / factor))
         if op != "num" and above not in _SUMS:
-            yield from ((5, "mark", call(mark, term)) for mark in ("abs", "E", "exp", "log") if mark not in (op, above))
+            yield from (
+                (4 + (mark != "abs"), "mark", call(mark, term))
+                for mark in ("abs", "E", "exp", "log")
+                if mark not in (op, above)
+            )
             yield from ((4, "power", each) for each in (call("sqrt", term), call("^", term, TWO)))
 
 

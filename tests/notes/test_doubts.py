@@ -35,6 +35,8 @@ ELSEWHERE = {
     "a centred variable": r"""\begin{lemma} Let $X$ be $\sigma$-sub-Gaussian. For all $t \ge 0$,
         \[ \Pr[X \ge t] \le e^{-t^2/(2\sigma^2)} \] \end{lemma}""",
     "a minimiser": r"Hence \[ f(x) - f(x^*) \le 2(f(x) - f(x^*)) \]",
+    "an increasing sequence": r"Hence \[ f_k(x) \le f_{k+1}(x) \]",
+    "a supermartingale": r"Hence \[ \sum_{k=0}^{n-1} \mathbb{E}[X_{k+1} - X_k] \le 0 \]",
     "a count": r"Let $l \ge c$. Then \[ \prod_{i=0}^{l-1} \frac12 = \frac{1}{2^l} \]",
 }
 
