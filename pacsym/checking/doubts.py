@@ -137,8 +137,10 @@ class _Suspect:
             proof = self.grounds.prove(sieve, 1 / proofs**2)
             if proof.state == "decided" and (edit in exact or self._is_evidence(edit, proof.used)):
                 return edit, "proved"
+            # Without a proof, the facts are trusted to be all there are only where they make both sides equal.
             needed = tuple(sieve.enough or ())
-            is_sure = proof.state in ("open", "holds") and support >= SUPPORT and (needed or not sieve.needs_facts)
+            suffice = not sieve.needs_facts or (needed and edit in exact)
+            is_sure = proof.state in ("open", "holds") and support >= SUPPORT and suffice
             if is_sure and not tested and self._is_evidence(edit, needed) and edit.claim.op in RELATIONS:
                 tested = edit, "tested"
         return tested
@@ -165,7 +167,7 @@ class _Suspect:
                 continue
             elif self._is_sharp(edit):
                 sharp += [edit] * (hunt.support(inner, 3 * work) >= 0)
-            elif edit.kind in ("constant", "factor", "limit", "power"):
+            elif edit.kind in ("constant", "factor", "limit", "power") and not self.note.opens:
                 loose.append(edit)
         return exact, [*sharp, *loose[:MOST_KEPT]]
 
@@ -201,7 +203,7 @@ class _Suspect:
         claim = edit.claim
         if len(claim.args) != 2 or claim.op in BINDERS:
             return False
-        if shape(claim.args[0]) == shape(claim.args[1]) or (_cancels(claim) and not _cancels(self.claim)):
+        if shape(claim.args[0]) == shape(claim.args[1]) or _idle_parts(claim) > _idle_parts(self.claim):
             return True
         if claim.op not in RELATIONS or edit.side is None:
             return False
@@ -224,8 +226,14 @@ class _Suspect:
         return not all(unexplained)
 
 
-def _cancels(term: Term) -> bool:
-    return any(part.op in ("-", "minus") and part.args[0] is part.args[1] for part in subterms(term))
+def _idle_parts(term: Term) -> int:
+    """Those like x - x and x/x, and the sums and means that do not use their variable."""
+    cancelling = ("-", "minus", "/")
+    return sum(
+        part.args[0] not in part.args[2].free if part.op in BINDERS else part.args[0] is part.args[1]
+        for part in subterms(term)
+        if part.op in BINDERS or part.op in cancelling
+    )
 
 
 def _equality(claim: Term) -> Term:

@@ -90,6 +90,7 @@ class Claims:
         site.known, site.order, site.likely = scopes.known, self.wording.order, self.wording.likely
         site.stating, site.proving, site.result = scopes.stating, scopes.proving, scopes.within("theorem", "proof")
         site.asserted = mood.name in ASSERTING or site.stating is not None
+        site.foreign = self.wording.foreign
         site.in_case = scopes.within("case") is not None
         if (
             not link.is_arrow

@@ -190,7 +190,8 @@ class _Posing:
             is_claim=not self.link.skip,
             declared=declared,
             accounted=accounted,
-            wary=unseen or bool(self.unread),
+            opens=self.link.before is None,
+            wary=unseen or bool(self.unread) or self.site.foreign,
         )
         sources = tuple(fact for _, fact in pairs)
         setting = self.said.setting

@@ -22,6 +22,7 @@ class Site:
     cites_more: bool = False  # it also points at something that gives no fact
     asserted: bool = False  # the words say that it follows, or a theorem states it
     likely: bool = False  # the words give it a probability
+    foreign: bool = False  # its sentence is in a language whose words are not known
     in_case: bool = False
     stating: Theorem | None = None
     proving: tuple[Theorem, ...] = ()
