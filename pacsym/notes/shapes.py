@@ -11,16 +11,21 @@ def shape(term: Term) -> Any:
 
 def _shape(term: Term) -> Any:
     if term.op in ("+", "-", "plus", "minus"):
-        return ("sum", sorted(_summands(term, 1), key=repr))
+        summands = _summands(term, 1)
+        constant = sum(sign * part.value for part, sign in summands if part.op == "num")
+        shapes = [_product(part, sign) for part, sign in summands if part.op != "num"]
+        if len(shapes) == 1 and constant == 0:
+            return shapes[0]
+        return ("sum", str(constant), sorted(shapes, key=repr))
     if term.op in ("*", "/", "neg", "scale", "shrink", "opposite"):
         return _product(term, 1)
     return (term.op, term.key if not term.args else [_shape(arg) for arg in term.args])
 
 
-def _summands(term: Term, sign: int) -> list[Any]:
+def _summands(term: Term, sign: int) -> list[tuple[Term, int]]:
     if term.op in ("+", "-", "plus", "minus"):
         return _summands(term.args[0], sign) + _summands(term.args[1], sign if term.op in ("+", "plus") else -sign)
-    return [_product(term, sign)]
+    return [(term, sign)]
 
 
 def _product(term: Term, sign: int) -> Any:
