@@ -162,7 +162,7 @@ class _Suspect:
             if hunt.support(inner, work) < 0 or self._is_trivial(edit):
                 continue
             if self._is_exact(edit) and hunt.support(self._inner(_equality(edit.claim)), work) >= 0:
-                exact.append(edit)
+                (sharp if edit.kind == "mark" else exact).append(edit)
             elif not self._is_evidence(edit, self.met):
                 continue
             elif self._is_sharp(edit):

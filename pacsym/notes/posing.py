@@ -19,7 +19,7 @@ from pacsym.notes.premises import Premises
 from pacsym.notes.readings import Reader, Reading
 from pacsym.notes.relevance import connected, ranked
 from pacsym.notes.sites import Site
-from pacsym.notes.standard import standard_comments
+from pacsym.notes.standard import standard_comments, tolerances
 from pacsym.readers.document import Step
 from pacsym.readers.latex.nodes import Unreadable
 from pacsym.readers.latex.symbols import DEFINES
@@ -104,7 +104,8 @@ class Draft:
         formulas = self.book.discourse.formulas
         neighbours = [link.nodes for link in (self.link.before, self.link.after) if link and link.nodes]
         around = (*neighbours, *formulas[own : own + 12], *formulas[max(first, own - AROUND) : own][::-1])
-        return Setting(self.site.comments, self.book.by_convention, tuple(choice.hints), around)
+        hints = (*choice.hints, *(tolerances(self.link.nodes) if self.standard else ()))
+        return Setting(self.site.comments, self.book.by_convention, hints, around)
 
     def _step(self, step: Step, choice: Choice, reading: Reading) -> Step:
         meaning, context = reading.meanings[0], self.site.comments.context

@@ -61,6 +61,13 @@ def standard_comments(claim: Nodes, site: Site, hints: list[Hint], expander: Exp
     return comments, f"{risk} is the chance that {letter} errs, and {rate} its rate of errors on {size} i.i.d. examples"
 
 
+def tolerances(claim: Nodes) -> list[Hint]:
+    """The sample is what is random, so no other letter need be."""
+    return [
+        Hint((node.without_scripts(),), "fixed") for node in walk(claim) if node.kind == "letter" and node.text in "εδt"
+    ]
+
+
 def _takes_only(claim: Nodes, functions: list[Nodes], letter: str) -> bool:
     """Any other classifier may have been chosen by looking at the sample."""
     heads = {spelt(nodes[:1]) for nodes in functions}
