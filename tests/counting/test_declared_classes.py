@@ -107,6 +107,8 @@ def test_bad_uses_are_refused(instance):
         ("claim growth({h in H : risk(h) > 1/2}, m) <= growth(H, m)", "proved"),
         ("claim labelings(either(K, L), S) <= growth(K, m) + growth(L, m)", "proved"),
         ("assume vc(K) = a, vc(L) = b; claim vc(either(K, L)) >= max(a, b)", "proved"),
+        ("assume vc(K) = d; claim labelings(K, S) <= sum(binomial(m, i) for i in 0..d)", "proved"),
+        ("assume m >= 2, vc(H) >= m; claim shatters(H, S)", "refuted"),  # a sample may repeat an input
         ("assume vc(K) < m; claim P(shatters(K, S)) = 0", "proved"),
         ("assume vc(K) = a; claim vc(union(K, L)) >= 0", "unknown"),  # L may shatter sets of every size
         ("claim vc(union(H, G)) <= vc(H) + vc(G)", "refuted"),

@@ -49,7 +49,11 @@ def prove(prover: Prover, context: Context, goal: Term, level: int) -> Proof | N
         return prover.by("use", context, goal, use, lambda c, g: prover.algebra(c, g, 1))
     if level >= 3 and (proof := prover.algebra(context, goal, 2)):
         return proof
-    for growth in [term for term in subterms(goal) if term.op == "growth" and term.free <= goal.free][:2]:
+    growths = [term for term in subterms(goal) if term.op == "growth" and term.free <= goal.free]
+    growths += [
+        call("growth", term.args[0], term.args[1].sort.args[0]) for term in subterms(goal) if is_restriction(term)
+    ]
+    for growth in growths[:2]:
         for d in list(dict.fromkeys(_dimensions(growth, goal, context)))[:3]:
             use = [lemma("counting.sauer", growth, d)]
             if proof := prover.by("use", context, goal, use, lambda c, g: prover.algebra(c, g, level - 1)):

@@ -45,7 +45,8 @@ def with_full_classes(problem: Problem, generator: Generator, budget: Budget) ->
 
 def _full_class(inputs: int, pick: Random, budget: Budget) -> list[int]:
     """The places of its members among all labelings, which are also their bits."""
-    dimension, members = pick.choice((0, 1, 1, 1, 2)), []
+    dimension = pick.choice((0, 1, 1, 1, 2))
+    members: list[int] = []
     for labeling in pick.sample(range(2**inputs), 2**inputs):
         budget.spend(COUNT_WORK)
         if questions.vc(Listed("predictions", (), tuple(range(inputs)), (*members, labeling))).upper <= dimension:
