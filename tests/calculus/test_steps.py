@@ -13,6 +13,8 @@ from pacsym.readers.pac import read_pac
 from pacsym.terms.statements import Problem
 from tests.probability.reading import problem
 
+CONVEX = "let f : vector -> real; let u, v : vector; assume convex(f), lipschitz(f, 1);"
+
 
 def cases(name):
     text = (Path(__file__).parent / name).read_text(encoding="utf-8")
@@ -37,6 +39,8 @@ def test_a_step_is_decided_and_its_certificate_replays(step, expected):
     ("lines", "cites"),
     [
         ("let X, Y : random(real); claim E(X + Y) = E(X) + E(Y)", {"regularity"}),
+        (CONVEX + "claim f(u) >= f(v) + dot(grad(f, v), u - v)", {"above_the_tangent", "regularity"}),
+        (CONVEX + "claim norm(u + v) <= norm(u) + norm(v)", set()),
         ("let X, Y : random; claim E(X + Y) = E(X) + E(Y)", set()),
         ("let n : int; let a : int -> real; claim sum(2*a[i] for i in 1..n) = 2*sum(a[i] for i in 1..n)", set()),
         ("let X : random; assume X^2 = 1, E(X) = 0; claim E(exp(X)) = cosh(1)", set()),

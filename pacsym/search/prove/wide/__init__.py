@@ -21,5 +21,6 @@ for numbers, with the instances of facts and lemmas that bear on it.
     lemmas       the library, earlier steps and other theorems
     quoting      a goal that is an instance of a theorem or a fact, as it is written
     pruning      whether a subgoal fails in a small model
+    trimming     a proof without what it does not need
     tactics      the order in which all these are tried
 """

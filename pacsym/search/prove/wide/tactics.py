@@ -28,6 +28,7 @@ from pacsym.search.prove.wide import (
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
 from pacsym.search.prove.wide.ground import by_instances
+from pacsym.search.prove.wide.trimming import trimmed
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call, conjuncts
 
@@ -84,7 +85,7 @@ class WideSearch:
             found = lemmas.prepared(prover, prover.start, prover.start.obligation, depth, recall=recall)
         except (*FAILURES, Exhausted):
             return None
-        return found and Proof("wide", (), (found,))
+        return found and Proof("wide", (), (trimmed(prover, found),))
 
 
 def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
