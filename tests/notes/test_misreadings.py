@@ -101,6 +101,7 @@ Let $G = \{-f : f \in F\}$. ⟶ \sup_{g \in G} g(x) = \sup_{f \in F} (-f(x))
 ⟶ \mathbb{E}[X \mathbb{1}_{X \ge a}] = \mathbb{E}[X; X \ge a]
 ⟶ \mathbb{E}_{t \sim \mathrm{Unif}([T])} f(w_t) = \frac1T \sum_{t=1}^T f(w_t)
 ⟶ \nabla \ell(w_t; z) = \nabla_w \ell(w_t; z)
+⟶ \mathbb{E}[w_0 \mathbb{E}[X | Y]] = \mathbb{E}[w_0 X]
 ⟶ |\{i \in [m] : x_i > 0\}| \le m
 ⟶ \frac{d^2}{dx^2} x e^x = (x + 2) e^x
 ⟶ \nabla_w \frac12 \|w - v\|^2 = w - v

@@ -103,7 +103,7 @@ class Dependence:
             return OPEN  # a stopping time
         if name.among("ε") and symbol in self.noise and not outside:
             return OPEN
-        if name.among("xyz") and symbol in self.beside_signs:
+        if (name.among("xyz") and symbol in self.beside_signs) or self._is_initial(symbol):
             return PARAMETER
         plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
         if (
@@ -118,6 +118,13 @@ class Dependence:
         ):
             return PARAMETER
         return OUTSIDE if outside else OPEN
+
+    def _is_initial(self, symbol: Symbol) -> bool:
+        """Is it written only with the index 0, as a starting point is?"""
+        if symbol.labels != (None,):
+            return symbol.labels == ("0",)
+        indices = [self.table.arguments[use.expr][0].text for use in self.table.uses if use.symbol is symbol]
+        return bool(indices) and set(indices) == {"0"}
 
     def _free(self, uses: list[Use]) -> list[Symbol]:
         return list(dict.fromkeys(use.symbol for use in uses if use.binder is None or self._stands_apart(use)))
