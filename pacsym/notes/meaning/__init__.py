@@ -1,7 +1,7 @@
 """What the formulas of a step mean: each symbol's type is inferred from all of its uses, and then terms are built."""
 
-from pacsym.notes.meaning.comments import DECLARATIONS, Comments, is_size, keyword_of
-from pacsym.notes.meaning.outline import compose, free_indices, names, parameters, subject
+from pacsym.notes.meaning.comments import DECLARATIONS, Comments, keyword_of
+from pacsym.notes.meaning.outline import compose, names, parameters, subject
 from pacsym.notes.meaning.reading import read
 from pacsym.notes.meaning.said import Convention, Hint, Meaning, Said, Setting
 
@@ -14,8 +14,6 @@ __all__ = [
     "Said",
     "Setting",
     "compose",
-    "free_indices",
-    "is_size",
     "keyword_of",
     "names",
     "parameters",

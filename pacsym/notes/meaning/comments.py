@@ -34,10 +34,6 @@ def size_variable(name: str) -> Term:
     return var(f"size({name})", INT)
 
 
-def is_size(variable: Term) -> bool:
-    return variable.name.startswith("size(")
-
-
 class Rule(NamedTuple):
     """`read PATTERN as TEXT`. `meaning` is the text as a term of `holes`, one for each hole of the pattern."""
 

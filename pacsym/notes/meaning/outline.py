@@ -93,12 +93,6 @@ def _is_variable_index(nodes: Nodes) -> bool:
     return name is not None and (name.letter.islower() or name.among(INDEX_LETTERS + "S"))
 
 
-def free_indices(nodes: Nodes) -> tuple[Nodes, ...]:
-    """The index letters that no operator in the formula binds."""
-    sides = split(unwrapped(nodes), *COMPARISONS)
-    return tuple(each for name, each in _indices(nodes).items() if any(mentions(side, {name}) for side in sides))
-
-
 def compose(template: str, *values: Nodes) -> Nodes:
     """The nodes of a piece of LaTeX in which #1, #2, ... stand for the values."""
     place = values[0][0].token if values and values[0] else None

@@ -19,7 +19,6 @@ _REFERENCES = commands("ref eqref cref Cref autoref prettyref vref")
 _UNSPOKEN = commands("cite citep citet index uses lean footnote caption includegraphics vspace hspace color marginpar")
 _ESCAPED = {f"\\{sign}": sign for sign in "%&#_"} | {"\\ss": "ß", "\\o": "ø", "\\l": "ł", "\\i": "i", "\\ldots": "…"}
 _UNSEEN = frozenset({"{", "}", *(f"\\{mark}" for mark in "\"'`^~=.-/@Hcuv")})  # accents among them, which part no word
-BREAK = "§"  # stands in prose where a new section, item or theorem begins
 
 
 @dataclass(frozen=True)

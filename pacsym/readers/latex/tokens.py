@@ -120,12 +120,3 @@ def written(tokens: Iterable[Token]) -> str:
             pieces.append(" ")
         pieces.append(token.text)
     return " ".join("".join(pieces).split())
-
-
-def span_of(tokens: Iterable[Token]) -> tuple[Place, Place] | None:
-    """Where the tokens start and end in the file of the first."""
-    seen = [token for token in tokens if token.text not in (" ", PARAGRAPH)]
-    if not seen:
-        return None
-    own = [token for token in seen if token.file == seen[0].file]
-    return min(token.place for token in own), Place(seen[0].file, *max(token.end for token in own))

@@ -4,7 +4,7 @@ import re
 from contextlib import suppress
 from random import Random
 
-from pacsym.notes.meaning import Said, Setting, free_indices, names, parameters, read, subject
+from pacsym.notes.meaning import Said, Setting, names, parameters, read, subject
 from pacsym.readers.latex.nodes import Unreadable, spelt
 from pacsym.readers.latex.parsing import parse
 from pacsym.readers.latex.passages import Formula
@@ -40,7 +40,7 @@ def trial(seed):
         with suppress(Unreadable):
             if isinstance(passage, Formula) and (nodes := parse(list(passage.tokens))):
                 formulas.append(nodes)
-                for outline in (spelt, names, subject, parameters, free_indices):
+                for outline in (spelt, names, subject, parameters):
                     outline(nodes)
     with suppress(Unreadable):
         return formulas and read(Said(formulas[0]), list(map(Said, formulas[1:])), Setting(around=tuple(formulas)))
