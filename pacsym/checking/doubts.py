@@ -18,7 +18,8 @@ from pacsym.notes.shapes import shape
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, RELATIONS, ZERO, Term, subterms
+from pacsym.terms.term import BINDERS, INT, RELATIONS, ZERO, Term, subterms
+from pacsym.terms.typing import type_of
 from pacsym.terms.vocabulary.probability import is_random
 
 MODEL_WORK, SCREEN_WORK, TEST_WORK, EDITS_WORK = 40_000, 5_000, 40_000, 350_000
@@ -61,7 +62,7 @@ class _Suspect:
         """`may_hold` says that some of the facts left it no counter-model, so that none may be left out."""
         note, work = self.note, MODEL_WORK * self.grounds.effort
         evidence = "escaped" if _escaped(self.claim, note) else "accounted" if note.accounted else ""
-        if not evidence and self.claim.op in RELATIONS and all(self._private(self.met)):
+        if not evidence and self._has_strangers():
             return None
         if not self.hunt.looks_false(work, roughly=True):
             self.complete = False
@@ -70,7 +71,7 @@ class _Suspect:
             if may_hold or not any(self._fails_under(fewer, work / 2) for fewer in self._fewer()):
                 return None
         mended = self._mended()
-        if mended and _widens_a_sum(self.claim, mended[0]):
+        if mended and (_widens_a_sum(self.claim, mended[0]) or _moves_a_boundary(mended[0])):
             return None
         if not mended and not (evidence == "escaped" or (evidence and self.complete)):
             return None
@@ -86,6 +87,13 @@ class _Suspect:
             return Finding("doubted", outcome, used, evidence=evidence)
         edit, evidence = mended
         return Finding("doubted", replace(outcome, cites=frozenset()), used, edit, evidence)
+
+    def _has_strangers(self) -> bool:
+        """Each side has a name of which nothing is known, or the conclusion of an arrow has."""
+        if len(self.claim.args) != 2:
+            return False
+        left, right = self._private(self.met)
+        return bool({"=>": right, "<=>": left or right}.get(self.claim.op, left and right))
 
     def _fewer(self) -> Iterator[tuple[int, ...]]:
         """A fact with names of its own can mostly be met through them, and may be too much for a small model."""
@@ -242,6 +250,13 @@ def _equality(claim: Term) -> Term:
 
 def _bound_names(term: Term, binders: Container[str] = BINDERS) -> set[str]:
     return {part.args[0].name for part in subterms(term) if part.op in binders}
+
+
+def _moves_a_boundary(edit: Edit) -> bool:
+    """Inside a probability, `<` and `≤` between reals are the same to an author who has densities in mind."""
+    if edit.kind != "relation" or edit.side is None or edit.old.op[0] != edit.new.op[0]:
+        return False
+    return any(type_of(side) is not INT for side in edit.old.args)
 
 
 def _widens_a_sum(claim: Term, edit: Edit) -> bool:

@@ -37,6 +37,8 @@ ELSEWHERE = {
     "a minimiser": r"Hence \[ f(x) - f(x^*) \le 2(f(x) - f(x^*)) \]",
     "an increasing sequence": r"Hence \[ f_k(x) \le f_{k+1}(x) \]",
     "a supermartingale": r"Hence \[ \sum_{k=0}^{n-1} \mathbb{E}[X_{k+1} - X_k] \le 0 \]",
+    "a density": r"Hence \[ \Pr[X \le c] = 1 - \Pr[X \ge c] \]",
+    "a theorem as an arrow": r"Hence \[ m \ge \frac{1}{\delta} \implies \Pr[Y \le 1/m] \ge 1 - \delta \]",
     "a count": r"Let $l \ge c$. Then \[ \prod_{i=0}^{l-1} \frac12 = \frac{1}{2^l} \]",
 }
 
