@@ -40,3 +40,9 @@ axiom donsker_varadhan
   define KL = E(log(density(q, z)/density(p, z)) for z ~ q)
   claim KL >= 0
   claim E(f(z) for z ~ q) <= KL + log(E(exp(f(z)) for z ~ p))
+
+axiom lyapunov
+  source "Hardy, Littlewood and Polya, Inequalities (1934), chapter 6"
+  let X : random(real)
+  assume 0 < p <= q
+  claim E(abs(X)^p)^(1/p) <= E(abs(X)^q)^(1/q)

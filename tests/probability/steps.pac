@@ -450,3 +450,10 @@ theorem markov_for_each_draw
   let X : iid(n)
   assume X[1] >= 0, eps > 0
   claim P(exists i in 1..n : X[i] > eps) <= n*E(X[1])/eps  # expect: proved
+
+theorem a_factor_in_the_event
+  let m : int
+  let S : sample(m)
+  let H : finite_class
+  assume t > 0
+  claim P(2*max(abs(emp(h, S) - risk(h)) for h in H) >= t) <= 2*size(H)*exp(-m*t^2/2)  # expect: proved

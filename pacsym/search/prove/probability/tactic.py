@@ -26,7 +26,7 @@ from pacsym.search.prove.probability.shapes import MEASURES, atoms, is_algebraic
 from pacsym.search.prove.probability.tails import bound_powers
 from pacsym.search.prove.probability.theorems import apply_theorem, as_stated, depth_of, instances
 from pacsym.terms.statements import Theorem
-from pacsym.terms.term import ONE, ZERO, Term, call, negate, substitute, subterms
+from pacsym.terms.term import ONE, ORDERS, ZERO, Term, as_rational, call, negate, substitute, subterms
 from pacsym.terms.vocabulary import kind
 from pacsym.terms.vocabulary.probability import definition, is_random, sort_name, sources
 
@@ -76,6 +76,7 @@ def _attempts(argument: Argument) -> Iterator[Proof | None]:
     yield compare_sums(argument)
     if measured:
         yield argument.finish(partial(as_stated, argument))
+    yield _without_a_factor(argument.branch())
     yield from _by_theorems(argument, early=True)
     for chance in atoms(goal, among=("P", "indicator"), whole=True):
         for part in literals(chance.args[0]):
@@ -98,6 +99,18 @@ def _attempts(argument: Argument) -> Iterator[Proof | None]:
     for method in (by_cantelli, by_truncation, through_jensen):
         yield from method(argument)
     yield from _by_theorems(argument, early=False)
+
+
+def _without_a_factor(argument: Argument) -> Proof | None:
+    """`P(2*T >= t)` is `P(T >= t/2)`, of which the theorems speak."""
+    for chance in atoms(argument.goal, among=("P",), whole=True):
+        event = chance.args[0]
+        if event.op in ORDERS and event.args[0].op == "*" and (as_rational(event.args[0].args[0]) or 0) > 0:
+            factor, value = event.args[0].args
+            plainer = chance.with_args((call(event.op, value, event.args[1] / factor), *chance.args[1:]))
+            steps = (call("=", chance, plainer), rewritten(argument.goal, {chance: plainer}))
+            return argument.conclude() if all(argument.have(step, argument.anyhow) for step in steps) else None
+    return None
 
 
 def _in_a_case(argument: Argument, context: Context, goal: Term) -> Proof | None:

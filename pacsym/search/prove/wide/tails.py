@@ -8,9 +8,11 @@ from pacsym.algebra.polynomial import Poly, product
 from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
+from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
+from pacsym.search.prove.prover import text
 from pacsym.search.prove.wide.atoms import closed_parts, gap_of, sides
-from pacsym.search.prove.wide.engine import WideProver
+from pacsym.search.prove.wide.engine import Closer, WideProver
 from pacsym.terms.term import ORDERS, Term, body_at, call, negate, substitute
 from pacsym.terms.typing import is_finite
 
@@ -27,6 +29,24 @@ def nests(term: Term) -> Iterator[list[Term]]:
 
 def in_turn(prover: WideProver, context: WideContext, goal: Term, steps: list[Term], depth: int) -> Proof | None:
     return prover.by("have", context, goal, (call("and", *steps),), max(depth - 1, 3), prover.finishing(*steps))
+
+
+def at_each_outcome(prover: WideProver) -> Closer:
+    """For a comparison of two nests of means over the same laws, which is known to hold for their bodies."""
+
+    def compare(context: WideContext, goal: Term) -> Proof | None:
+        if goal.op == "forall":
+            return prover.by("any", context, goal, (context.fresh(goal.variable),), compare)
+        small, _, large = sides(goal) if goal.op in ORDERS else (goal, "", goal)
+        if small.op != "mean_over" or large.op != "mean_over":
+            return prover.prove(context, goal, 3)
+        x = spare(small.variable.sort, goal)
+        whole = call("mean_over", x, small.domain, body_at(large, x) - body_at(small, x))
+        return prover.applying(
+            context, goal, lemma("positive", whole, text(">=")), compare, prover.finishing(whole >= 0)
+        )
+
+    return compare
 
 
 def against_a_mean(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -51,7 +71,12 @@ def by_markov(prover: WideProver, context: WideContext, goal: Term, depth: int) 
         step = tail <= averaged(chain, above)
         rest = gap - context.normal(step.args[1] - tail)
         if step is not goal and set(context.normal(chain[0]).bases).isdisjoint(rest.bases):
-            if proof := in_turn(prover, context, goal, [need, call(op, rest.term, 0), step], depth):
+            first = [need, call(op, rest.term, 0)]
+
+            def then(inner: WideContext, goal: Term, step: Term = step, first: list[Term] = first) -> Proof | None:
+                return prover.by("have", inner, goal, (step,), at_each_outcome(prover), prover.finishing(*first, step))
+
+            if proof := prover.by("have", context, goal, (call("and", *first),), max(depth - 1, 3), then):
                 return proof
             if not rest:
                 break
