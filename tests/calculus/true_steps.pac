@@ -395,3 +395,31 @@ theorem suprema
   claim sup(sup(f(a) - f(b) for a in H) for b in H) = sup(f(h) for h in H) - inf(f(h) for h in H)
   claim sup(max(f(h), g(h)) for h in H) = max(sup(f(h) for h in H), sup(g(h) for h in H))
   claim f(argmin(g(h) for h in H)) - f(k) <= 2*sup(abs(f(h) - g(h)) for h in H)
+
+theorem hoeffdings_lemma
+  let n : int
+  let D : int -> law(real)
+  let a, b : int -> real
+  let X ~ prod(D[i] for i in 1..n)
+  let Z : set
+  let Q : law(Z)
+  let f : Z -> real
+  assume forall i in 1..n : a[i] <= X[i] <= b[i], lam > 0, forall z in Z : 0 <= f(z) <= 1
+  claim forall i in 1..n : E(exp(lam*(X[i] - E(X[i])))) <= exp(lam^2*(b[i] - a[i])^2/8)
+  claim prod(E(exp(lam*(X[i] - E(X[i])))) for i in 1..n) <= prod(exp(lam^2*(b[i] - a[i])^2/8) for i in 1..n)
+  claim E(exp(lam/n*(E(f(u) for u ~ Q) - f(z))) for z ~ Q) <= exp(lam^2/(8*n^2))
+  claim E(exp(-lam*f(z)) for z ~ Q) <= exp(-lam*E(f(z) for z ~ Q) + lam^2/8)
+
+theorem a_chosen_rate
+  let n : int
+  let a, b : int -> real
+  let S : random(real)
+  assume t > 0, lam = 4*t/sum((b[i] - a[i])^2 for i in 1..n), sum((b[i] - a[i])^2 for i in 1..n) != 0
+  assume forall l in real if l > 0 : P(S >= t) <= exp(-l*t + l^2/8*sum((b[i] - a[i])^2 for i in 1..n))
+  claim P(S >= t) <= exp(-(2*t^2/sum((b[i] - a[i])^2 for i in 1..n)))
+
+theorem a_centred_value
+  let Y : random(real)
+  assume lam > 0, c <= Y <= d, E(Y) = 0
+  claim E(exp(lam*Y)) <= exp(lam^2*(d - c)^2/8)
+  claim log(E(exp(lam*Y))) <= lam^2*(d - c)^2/8

@@ -11,20 +11,20 @@ from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
-from pacsym.search.prove.wide.atoms import has_binder, sides
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, has_binder, sides
 from pacsym.search.prove.wide.averages import opened
 from pacsym.search.prove.wide.descent import factors
 from pacsym.search.prove.wide.engine import WideProver
-from pacsym.search.prove.wide.ground import edges_of
+from pacsym.search.prove.wide.ground import by_instances, edges_of
 from pacsym.search.prove.wide.instances import instance_of
 from pacsym.search.prove.wide.lemmas import library_instance
 from pacsym.search.prove.wide.tails import averaged, in_turn, nests
 from pacsym.search.prove.wide.views import by_definitions
 from pacsym.terms import build
-from pacsym.terms.term import INT, ONE, ORDERS, REAL, ZERO, Term, call, conjuncts, substitute, var
+from pacsym.terms.term import INT, ONE, ORDERS, REAL, ZERO, Term, body_at, call, conjuncts, substitute, var
 from pacsym.terms.typing import member_type
 
-HOEFFDING = "hoeffding_for_averages.2"
+HOEFFDING, LEMMA = "hoeffding_for_averages.2", "bounded_is_subgaussian.3"
 
 
 def _tail(goal: Term) -> list[Term]:
@@ -124,6 +124,26 @@ def by_hoeffding(prover: WideProver, context: WideContext, goal: Term, depth: in
     return prover.applying(context, goal, named, 3, then)
 
 
+def by_hoeffdings_lemma(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The generating function of one bounded value."""
+    for mean in [base for base in atoms_of(context, goal) if base.op == "mean_over" and goal.op != "="][:2]:
+        z = context.fresh(mean.variable)
+        inner = context.naming(z, mean.domain)
+        if not any(part.op == "exp" for part in closed_parts(mean.body)) or not inner.normal.holds(
+            body_at(mean, z) > 0
+        ):
+            continue
+        exponent = inner.normal(call("log", body_at(mean, z)))
+        moving = [base for base in exponent.bases if z in base.free]
+        if len(moving) != 1 or (ends := _range_of(prover, inner, moving[0])) is None:
+            continue
+        rate = inner.normal.term(replaced(exponent.term, moving[0], ONE))
+        values = {"Pr~": mean.domain, "X~": build.function(z, moving[0]), "t": rate, "a": ends[0], "b": ends[1]}
+        if z not in rate.free and (named := library_instance(prover, LEMMA, **values)) is not None:
+            return prover.applying(context, goal, named, 2, partial(by_instances, prover, depth=depth))
+    return None
+
+
 def _range_of(prover: WideProver, context: WideContext, value: Term) -> list[Term] | None:
     """The least and the greatest value of a multiple of one atom, whose own range the facts give."""
     z = context.scope[-1][0]
@@ -132,9 +152,8 @@ def _range_of(prover: WideProver, context: WideContext, value: Term) -> list[Ter
         return None
     edges = [ZERO, ONE] if moving[0].op == "indicator" else edges_of(prover, context, moving[0])
     ends = [context.normal.term(replaced(context.normal.term(value), moving[0], edge)) for edge in edges]
-    return next(
-        (pair for pair in (ends, ends[::-1]) if len(pair) == 2 and prover.prove(context, pair[0] < pair[1], 1)), None
-    )
+    pairs = (ends, ends[::-1]) if len(ends) == 2 else ()
+    return next((pair for pair in pairs if prover.prove(context, pair[0] <= value, 1)), None)
 
 
 def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -314,6 +314,10 @@ def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguesse
                 items = [call("tuple", *shared), *gathering.nearest()]
                 if proof := prover.scalar(context, goal, items, level):
                     return proof
+            if not turn and (long := _long_sums(context, goal, list(gathering.items.values()))):
+                items = [call("tuple", *long), *gathering.items]
+                if proof := prover.scalar(context, goal, items, level):
+                    return proof
             near = [] if turn or len(gathering.items) < 12 else gathering.nearest()
             if near and len(near) < len(gathering.items) - 3 and (proof := prover.scalar(context, goal, near, level)):
                 return proof
@@ -348,3 +352,11 @@ def edges_of(prover: WideProver, context: WideContext, value: Term) -> list[Term
         ):
             edges += roots(normal, normal(gap), hole)
     return list(dict.fromkeys(edges))
+
+
+def _long_sums(context: WideContext, goal: Term, said: list[Term]) -> list[Term]:
+    """The sums that the goal and the facts both write, and that the normal form would take apart inside a function."""
+    inside = [arg for part in closed_parts(goal) if part.op in (*_CURVED, "/") for arg in part.args[-1:]]
+    others = set(closed_parts(*said))
+    sums = (part for part in closed_parts(*inside) if part.op == "sum" and part in others)
+    return [part for part in sums if is_number(type_of(part)) and len(context.normal(part)) > 1]

@@ -117,11 +117,14 @@ def _choices(
 ) -> list[Term]:
     if name.sort is REAL and any(part.op == "exp" and name in part.free for part in subterms(clause.conclusion)):
         if len(values) == len(clause.variables) - 1:
-            return _rates_for(context, clause.at(clause.conclusion, values | {name: ONE}), targets)
+            found = _rates_for(context, clause.at(clause.conclusion, values | {name: ONE}), targets)
+            return [*found, *_defined_numbers(context)][:3]
         return []
     found = members(context, name.sort, domain, targets)
     if domain.op == "range" and any(part.op == "draws_of" for part in subterms(clause.conclusion)):
         return [domain.args[0]]  # draws of one law are alike, so the first speaks for all
+    if name.sort is REAL:
+        found = list(dict.fromkeys((*_defined_numbers(context), *found)))
     if name.sort is INT and not context.scope:
         return []
     if name.sort is INT:
@@ -129,6 +132,12 @@ def _choices(
         named = [each for each in found if each in dict(context.scope)]
         return [each for each in named if not inside or context.normal.holds(membership(each, domain))][:2]
     return [each for each in found if each.op not in ("grad", "subgradient")][:4]
+
+
+def _defined_numbers(context: WideContext) -> list[Term]:
+    """A parameter that a fact sets is what a bound for all parameters is meant to be taken at."""
+    sides = (fact.args[0] for fact in reversed(context.facts) if fact.op == "=")
+    return [side for side in sides if side.op == "var" and side.sort is REAL][:2]
 
 
 def _rates_for(context: WideContext, at_one: Term, targets: Sequence[Term]) -> list[Term]:

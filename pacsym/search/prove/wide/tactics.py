@@ -37,6 +37,7 @@ _WITH_BINDERS: tuple[Method, ...] = (
     lemmas.by_duality,
     chernoff.by_a_stated_bound,
     chernoff.by_hoeffding,
+    chernoff.by_hoeffdings_lemma,
     descent.by_descent,
     extremes.by_both_ways,
     extremes.by_bounding,
