@@ -1,6 +1,7 @@
 """Terms as LaTeX, each time in another of the styles that people use. It shares nothing with the reader."""
 
 from pacsym.terms.printing import show
+from pacsym.terms.term import subterms
 from pacsym.terms.typing import type_of
 
 # How tightly a text holds together. An OPEN one ends in an operator, which would take in a factor that followed.
@@ -170,7 +171,9 @@ class Typesetter:
         text, level = self.set(body)
         loose = level == SUM and body.op in ("+", "-") and variable in body.args[1].free and term.op == "sum"
         loose = loose and self.pick.random() < 0.3  # its last summand shows how far it reaches
-        if not loose and (level < OPEN or (body.op in ("*", "/", "scale") and term.op != "sum")):
+        # Outside an empty sum, an empty extreme would leave the term with no value.
+        extreme = level == OPEN and any(part.op in ("max_over", "min_over") for part in subterms(body))
+        if not loose and (level < OPEN or (body.op in ("*", "/", "scale") and (term.op != "sum" or extreme))):
             text = filled(r"\left[#\right]" if term.op == "mean_over" else self.one_of(*_BRACKETS), text)
         elif term.op == "mean_over" and not text[0].isalpha():
             text = f"[{text}]"
