@@ -44,9 +44,9 @@ class WideStrategy:
             yield from self._by_analysis(analysis, 3, 40 * share)
         if self.problem.earlier:
             yield self._proved(2, 2, min(8 * share, GLANCE / 2), recall=False)
-        yield self._proved(2, 2, min(15 * share, GLANCE * (1 + len(self.problem.earlier[-12:]) / 4)))
+        yield self._proved(2, 2, min(10 * share, GLANCE * (1 + len(self.problem.earlier[-12:]) / 4)))
         yield self._refuted(2 * share)
-        yield self._proved(4, 3, max(35 * share, min(60 * share, 8 * GLANCE)))
+        yield self._proved(4, 3, max(35 * share, min(75 * share, 8 * GLANCE)))
         yield self._refuted(10 * share)
         if analysis:
             yield from self._by_analysis(analysis, 4, 30 * share)

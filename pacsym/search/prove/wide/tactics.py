@@ -59,6 +59,7 @@ _WITH_BINDERS: tuple[Method, ...] = (
     extremes.by_any_member,
     integrating.with_sure_events,
 )
+ONE_IDEA = 100_000
 # Of the work that is left. A hunch comes early and gets little; stripping what the sides share is hardly a guess.
 _SHARES: dict[Method, float] = {views.by_own_definition: 0.5, logic.by_unrolling: 0.4, descent.by_descent: 0.8}
 _WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, integrating.by_integrating, descent.by_chaining)
@@ -107,10 +108,15 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
             if _is_false(prover, context, goal):
                 return None
             continue
-        with prover.budget.at_most(prover.budget.available * _SHARES.get(method, 0.6)), suppress(*FAILURES):
+        with prover.budget.at_most(_allowance(method, prover.budget.available)), suppress(*FAILURES):
             if proof := method(prover, context, goal, level):
                 return proof
     return None
+
+
+def _allowance(method: Method, available: float) -> float:
+    """A share of what is left, but enough for one idea, however deep the branch."""
+    return max(available * _SHARES.get(method, 0.6), min(0.9 * available, ONE_IDEA))
 
 
 def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Method, int]]:
