@@ -24,7 +24,7 @@ METHODS = [
     ("T: 1<=x<=2; 1<=y<=2 |- exp(x*y) + log(x + y)*Phi(x) >= 3.3", "interval arithmetic"),
     ("T: |- log(cosh(x)) >= abs(x) - log(2)", "exp is increasing"),
     ("T d m: 1<=d<=m |- log(sum(binomial(m, i) for i in 0..d)) <= d*log(e*m/d)", "sauer_sum"),
-    ("T n: n>=1 |- sum(1/sqrt(i) for i in 1..n) <= 2*sqrt(n)", "induction on n"),
+    ("T n: n>=1 |- sum(1/sqrt(i + 1) for i in 1..n) <= 2*sqrt(n)", "induction on n"),
     ("T n: n>=1 |- sum(i/2^i for i in 1..n) <= 2", "induction on n"),
     ("T n: n>=1 |- sum(sqrt(i) for i in 1..n) <= n*sqrt(n)", "term by term"),
     ("T n: n>=0; 0<=p<=1 |- sum(binomial(n, i)*p^i*(1 - p)^(n - i) for i in 0..n) = 1", "the binomial theorem"),
