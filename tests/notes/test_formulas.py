@@ -223,6 +223,15 @@ def test_a_script_does_not_run_into_what_follows_it():
     assert spelt(parse(tokenize(r"(m/d)^d e^d x_i y'", "", 1, 1))) == "(m/d)^d e^d x_i y'"
 
 
+def test_a_fraction_is_spelt_with_the_brackets_that_it_needs():
+    formula = r"\exp(-\frac{2t^2}{n\sigma}) + \frac12 x^{\frac1n} - \frac{a + b}{10}"
+    assert spelt(parse(tokenize(formula, "", 1, 1))) == "exp(-2t^2/(nσ)) + (1/2)x^{1/n}-(a + b)/10"
+
+
+def test_a_fact_about_numbers_gets_no_point():
+    assert show(meanings(r"f(x) ;; \sum_{i=1}^n a_i \le h")[0].facts[0]) == "sum(a[i] for i in 1..n) <= h"
+
+
 def only_step(formula, preamble):
     [block] = read_notes("notes.tex", f"{preamble}\n\\[ 0 \\le {formula} \\]").blocks
     [step] = block.steps

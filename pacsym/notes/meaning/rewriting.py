@@ -205,7 +205,8 @@ def _at(expr: Expr, is_function: Callable[[Expr], bool], point: Expr) -> Expr:
     if expr.kind == "name" and is_function(expr):
         return make("call", "", expr, copied(point))
     if (expr.kind == "binder" and expr.args[0].text in ("range", "onward", "unstated")) or expr.text == "lim":
-        return expr.with_args((expr.args[0], _at(expr.args[1], is_function, point)))
+        body = _at(expr.args[1], is_function, point)
+        return expr if body is expr.args[1] else expr.with_args((expr.args[0], body))
     if expr.kind in _POINTWISE and expr.text != "∈":
         args = tuple(_at(arg, is_function, point) for arg in expr.args)
         return expr if args == expr.args else replace(expr, args=args, nodes=())

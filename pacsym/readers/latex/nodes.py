@@ -14,6 +14,7 @@ from pacsym.readers.latex.symbols import BRACKETS
 from pacsym.readers.latex.tokens import Token
 
 MAX_NESTING = 40
+_AROUND_TERM = frozenset(("", "+", "-", ",", *symbols.RELATIONS))
 
 
 class Unreadable(Exception):
@@ -107,6 +108,10 @@ def is_lone(nodes: Nodes) -> bool:
 def spelt(nodes: Nodes) -> str:
     """Plain text for a reader."""
     pieces = list(map(_spelt, nodes))
+    signs = ["", *(node.sign or "?" for node in nodes), ""]
+    for at, node in enumerate(nodes):
+        if node.kind == "frac" and node.bare and {signs[at], signs[at + 2]} <= _AROUND_TERM:
+            pieces[at] = pieces[at][1:-1]
     for at, (node, following) in enumerate(zip(nodes, pieces[1:], strict=False)):
         if not node.bare and pieces[at][-1:].isalnum() and following[:1].isalnum():
             pieces[at] += " "  # or else the script would run on
@@ -116,7 +121,11 @@ def spelt(nodes: Nodes) -> str:
 def _spelt(node: Node) -> str:
     def tight(nodes: Nodes, marks: str = "()") -> str:
         text = spelt(nodes)
-        return text if text.isalnum() or (len(nodes) == 1 and nodes[0].bare) else marks[0] + text + marks[1]
+        return (
+            text
+            if text.isalnum() or (len(nodes) == 1 and nodes[0].bare and nodes[0].kind != "frac")
+            else marks[0] + text + marks[1]
+        )
 
     text, parts = node.text, node.parts
     if node.kind == "letter":
@@ -126,11 +135,15 @@ def _spelt(node: Node) -> str:
     elif node.kind == "unknown":
         text = f" {node.token.text.strip(PROBLEM).split()[0]} "
     elif node.kind == "group":
-        bracketed = text == "(" and [(part.kind, part.bare) for part in parts[0]] == [("frac", True)]
+        fraction = text == "{" and any(part.kind == "frac" for part in (*parts[0][:1], *parts[0][-1:]))
+        text = "(" if fraction else text
         closer = text[1:] or BRACKETS.get(text, text)
-        text = spelt(parts[0]) if text == "{" or bracketed else text[0] + spelt(parts[0]) + closer
+        text = spelt(parts[0]) if text == "{" else text[0] + spelt(parts[0]) + closer
     elif node.kind == "frac":
-        text = f"({tight(parts[0])}/{tight(parts[1])})"
+        simple = all(part.kind in ("letter", "group", "sqrt") or part.is_digit for part in parts[0])
+        top = spelt(parts[0]) if simple and all(part.opener != "{" for part in parts[0]) else tight(parts[0])
+        bottom = tight(parts[1]) if len(parts[1]) == 1 or spelt(parts[1]).isdigit() else f"({spelt(parts[1])})"
+        text = f"({top}/{bottom})"
     elif node.kind in ("binom", "sqrt", "accent"):
         text = f" {text or node.kind}({', '.join(spelt(part) for part in parts if part)})"
     elif node.kind in ("text", "word", "foreign"):
