@@ -107,7 +107,7 @@ def scheme_instance(pick):
 
 def normal_form(problem, pick):
     """That the sides of a claim equal their normal forms in some view, with all that is random written out."""
-    with suppress(Rejected, ArithmeticError):
+    with suppress(Rejected, ArithmeticError, RecursionError):  # as the kernel does, which then refuses the step
         context = WideContext.of(problem).with_setting(views=frozenset(pick.sample(VIEWS, pick.choice((0, 0, 1)))))
         claim, prefix = context.step.claim, []
         while claim.op == "forall":
