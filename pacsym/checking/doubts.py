@@ -39,6 +39,8 @@ def judge_step(problem: Problem, note: Note, effort: float) -> Finding:
     fails = sieve.needs_facts or found.state == "fails"
     if found.state not in ("fails", "open") or not fails or note.excuse or not note.is_claim:
         return found
+    if problem.claim.op not in (*RELATIONS, "same", "=>", "<=>"):
+        return found  # a membership in a display is most often a condition
     if any(part.op == "limit" for part in subterms(problem.claim)) and not note.accounted:
         return found  # what makes a sequence converge is said in words, and no table shows it
     if doubt := _Suspect(grounds).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2):
@@ -224,8 +226,10 @@ class _Suspect:
         note = self.note
         if edit.claim.op not in RELATIONS or self._is_exact(edit) or (note.accounted and self.complete):
             return True
-        if edit.is_rare:
+        if edit.is_rare or (edit.kind == "name" and edit.old not in self.claim.free):
             return False
+        if edit.side is None and edit.claim.op == self.claim.op + "=":
+            return False  # what makes a bound strict is said in words
         unexplained = self._private(used, edit.claim)
         if edit.side is not None:
             return self.complete and not any(unexplained)

@@ -1,6 +1,6 @@
 """In a worker: which facts of the text a step needs, as far as small models tell.
 
-A model costs a hundredth of a failed proof, and each fact that a prover is spared makes it faster. Nothing here is
+A model costs far less than a failed proof, and each fact that a prover is spared makes it faster. Nothing here is
 trusted: it only chooses what is tried.
 """
 

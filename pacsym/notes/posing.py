@@ -219,6 +219,9 @@ class _Posing:
             return link.excuse
         if self.meaning.opaque and any(name.name[0] == '"' for name in _one_sided(claim)):
             return f"{self.meaning.opaque[0]} is not understood"
+        loose = {name.name for name in claim.free if is_random(name) and name.sort.value != "draw"}
+        if not declared and any(f"{name}'" in loose for name in loose):
+            return "a primed copy may have the same law, which nothing in scope says"
         if site.likely and declared and is_random(claim):
             return "the text asserts it only with some probability"
         if site.in_case and all(side.op == "num" for side in claim.args):

@@ -39,6 +39,8 @@ ELSEWHERE = {
     "a supermartingale": r"Hence \[ \sum_{k=0}^{n-1} \mathbb{E}[X_{k+1} - X_k] \le 0 \]",
     "a density": r"Hence \[ \Pr[X \le c] = 1 - \Pr[X \ge c] \]",
     "a theorem as an arrow": r"Hence \[ m \ge \frac{1}{\delta} \implies \Pr[Y \le 1/m] \ge 1 - \delta \]",
+    "a strict bound": r"Hence \[ \sum_{i=1}^n a_i^2 > 0 \]",
+    "a ghost sample": r"Hence \[ \mathbb{E}[(X - X')^3 + X] = \mathbb{E}[(X' - X)^3 + X] \]",
     "a count": r"Let $l \ge c$. Then \[ \prod_{i=0}^{l-1} \frac12 = \frac{1}{2^l} \]",
 }
 
