@@ -115,7 +115,8 @@ class _Cutter:
             if piece[0][0] == "\n":
                 self.broken = True
             else:
-                goes_on = words.ABBREVIATION.search(self.open.text[-12:]) and not text[done:].lstrip()[:1].isupper()
+                is_small = not text[done:].lstrip()[:1].isupper() or words.LAW.match(text, done)
+                goes_on = is_small and words.ABBREVIATION.search(self.open.text[-12:])
                 self.open.text += piece[0] if self.open.text else ""
                 if not goes_on:
                     self.cut()

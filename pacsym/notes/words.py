@@ -36,6 +36,7 @@ TITLE = _any(
     rf"| idea)?[\s*_]*[\d.]*[\s*_]*(?:\([^()]*\))?[\s*_]*(?:[.:][*_]*|[*_]|$)"
 )
 END_OF_PROOF = _any(r"[□∎■◻]|\bq\.?e\.?d\b|\b(?:concludes|completes|finishes|ends) the proof")
+LAW = _any(r"[\s\\]*(?:rademacher|gaussian|normal|bernoulli|uniform|poisson|exponential|laplace|sub-)")
 ABBREVIATION = _any(
     r"\b(?:i\.i\.d|s\.t|i\.e|e\.g|w\.p|w\.h\.p|a\.s|a\.e|r\.v|w\.r\.t|w\.l\.o\.g|cf|vs|resp|eqn?s?|eq|thm|lem"
     r"|def|fig|sec|al)$"
@@ -134,7 +135,10 @@ EXISTENCE = _any(
 )
 SUPPOSING = _any(r"^\W*(?:(?:now|next),? (?:suppose|assume|if)|(?:suppose|assume) (?:now|next))")
 CASE = _any(r"\bcase\b")
-CONTRADICTION = _any(r"\b(?:false|not true|incorrect|wrong|tempting|contradict\w*|absurd|impossible|mistake)\b")
+CONTRADICTION = _any(
+    r"\b(?:(?:false|incorrect|wrong)(?![ -](?:on|at|positive|negative|predict|label|classif))|not true|tempting"
+    r"|contradict\w*|absurd|impossible|(?:common|frequent) mistake)\w*"
+)
 PROOF_FOLLOWS = _any(
     r"\b(?:prove|proving|show|see|verify|establish) (?:this|it|why|the (?:claim|lemma|theorem|bound|above))\b|\bproof\b"
 )

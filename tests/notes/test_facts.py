@@ -23,6 +23,8 @@ GRANTED = {
     "a standing assumption": r"Assume that $u \le 3$. Now, if $v \le 1$, then \[ u + v \le 4 \]",
     "independence": r"""Let $X_1, \dots, X_n$ be independent random variables. Then
         \[ \mathbb{E}\left[\prod_{i=1}^n e^{X_i}\right] = \prod_{i=1}^n \mathbb{E}[e^{X_i}] \]""",
+    "a mistake": r"Assume $c \ge 1$. On a mistake we set $w_{t+1} = w_t + c$. So \[ w_{t+1} \ge w_t + 1 \]",
+    "a condition after a law": r"Let $Z$ be i.i.d.\ Gaussian noise and $u \le 3$. Then \[ 2u \le 6 \]",
     "a random sign": r"Let $\xi$ be a Rademacher random variable. Then \[ \mathbb{E}[\xi^2 + \xi] = 1 \]",
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
