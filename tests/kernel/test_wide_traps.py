@@ -26,6 +26,7 @@ from tests.probability.reading import problem
 
 NORMAL = "let X, Y ~ Normal(0, 1); let f, g : real -> real; let W : random(real); let s ~ signs; "
 DRAWS = "let Z : set; let D : law(Z); let f : Z -> real; "
+VALUES = "let U, V, W : random(real); "
 # Each step has a hole. With the first filling it is true, and with the second false or undefined.
 STEPS = [
     ("claim E(E(x^2 for x ~ Normal(0, {})) for z ~ Normal(0, 1)) >= 0", "2", "exp(z^2)"),
@@ -41,6 +42,11 @@ STEPS = [
     ("claim {} in complement({{k in int : k > 2}})", "1", "1/2"),
     ("let p : real; assume {}; claim P(S[1] = 1 for S ~ Bernoulli(p)^2) <= 1", "0 <= p <= 1", "0 <= p"),
     ("assume limit(0 for n to inf) = 0; claim limit({} for n to inf) = 0", "n - n", "0*log(-n)"),
+    (VALUES + "assume independent(U, V); claim E(U given {}) = E(U)", "V", "W"),
+    (VALUES + "assume independent(U, V); claim P(U > 0 given {}) = P(U > 0)", "V", "W"),
+    (VALUES + "assume independent(U, V), independent(U, W); claim E(U given {}) = E(U)", "W", "V, W"),
+    (VALUES + "claim E(E(U given {}) given W) = E(U given W)", "V, W", "V"),
+    (VALUES + "claim E(E(W given {}) given W) = W", "V, W", "V"),
 ]  # fmt: skip
 
 

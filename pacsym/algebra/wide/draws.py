@@ -180,6 +180,11 @@ def _values(normal: Informed, functions: tuple[Term, ...], point: Term) -> list[
     return [normal.term(body_at(function, point)) for function in functions]
 
 
+def _unconditioned(normal: Informed, law: Term) -> Informed:
+    """The normaliser under the law, but without what it is given: that would make constants of the given values."""
+    return normal.inside(law.args[0] if law.op == "conditioned" else law)
+
+
 def _is_function_of(term: Term, values: list[Term], point: Term) -> bool:
     """Does the term depend on the point only through these values?"""
     for value in sorted(values, key=lambda value: -value.size):
@@ -202,7 +207,7 @@ def with_known_values(normal: Informed, inner: Informed, law: Term, body: Poly) 
 
 def _by_the_tower(normal: Informed, mean: Term, varying: Monomial) -> Term | None:
     """The mean of a known factor times a conditional mean is that of the product."""
-    point, inner = mean.variable, normal.inside(mean.domain)
+    point, inner, free = mean.variable, normal.inside(mean.domain), _unconditioned(normal, mean.domain)
     coarse = mean.domain.args[1::2] if mean.domain.op == "conditioned" else ()
     if coarse and normal.conditioned_at(mean.domain) is None:
         return None
@@ -211,9 +216,10 @@ def _by_the_tower(normal: Informed, mean: Term, varying: Monomial) -> Term | Non
         law = base.domain if base.op == "mean_over" else base
         if law.op != "conditioned" or law.args[0] is not source or inner.conditioned_at(law) is not point:
             continue
-        given = _values(inner, law.args[1::2], point)
-        if not all(_is_function_of(value, given, point) for value in _values(inner, coarse, point)):
+        finer = _values(free, law.args[1::2], point)
+        if not all(_is_function_of(value, finer, point) for value in _values(free, coarse, point)):
             continue
+        given = _values(inner, law.args[1::2], point)
         known = [pair for pair in varying if _is_function_of(pair[0], given, point)]
         unknown = [pair for pair in varying if pair not in known]
         if (base, power) not in known or not _exists(normal, mean):
@@ -244,7 +250,7 @@ def _independent(normal: Informed, law: Term, mean: Term) -> Iterator[tuple[Term
 
 
 def _by_independence(normal: Informed, mean: Term, varying: Monomial) -> Term | None:
-    point, inner, law = mean.variable, normal.inside(mean.domain), mean.domain
+    point, inner, law = mean.variable, _unconditioned(normal, mean.domain), mean.domain
     conditional = law.op == "conditioned"
     source = normal.conditioned_at(law) if conditional else None
     if source is None and (conditional or len(varying) < 2):
