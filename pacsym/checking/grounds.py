@@ -20,6 +20,7 @@ from pacsym.terms.typing import is_wide
 
 # Shares of the effort. Most relations of a book are not decided, and each of those takes all that it is given.
 GLANCE, WIDE, SCALAR = 0.02, 0.08, 0.3
+PATIENCE = 3  # times as much for a claim that holds in every small model with no fact: it is nearly always true
 FEW_RESULTS = 2  # facts that are offered for a step that seems to need none
 FIT_WORK = 60_000
 FAILURES = ("refuted", "undefined")
@@ -68,8 +69,9 @@ class Grounds:
         """With the signs of its names alone, or with as few facts of the text as leave it no small counter-model."""
         claim = sieve.problem.claim
         if sieve.test([]) != "fails":
-            found = self._tried(sieve.with_signs([]), claim, share)
-            found = replace(found, state="holds") if found.state == "open" and sieve.test([]) == "holds" else found
+            holds = sieve.test([]) == "holds"
+            found = self._tried(sieve.with_signs([]), claim, share * (PATIENCE if holds and self.note.is_claim else 1))
+            found = replace(found, state="holds") if found.state == "open" and holds else found
             if found.state == "decided" or not sieve.results:
                 return found
             if found.state != "fails":

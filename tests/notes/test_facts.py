@@ -95,3 +95,9 @@ def test_an_undecided_step_says_which_comment_would_settle_it(write):
     [step] = ps.check(write("a.tex", text)).steps
     assert (step.skip, step.suggestion) == ("undecided", "% pacsym: assume a > 0, b > 0")
     assert ps.check(write("b.tex", f"{step.suggestion}\n{text}")).counts == {"proved": 1}
+
+
+def test_a_step_that_needs_no_fact_gets_the_work_that_series_take(write):
+    # Term by term, as (2k)! >= 2^k k!.
+    text = r"Hence \[ \sum_{k=0}^\infty \frac{t^{2k}}{(2k)!} \le \sum_{k=0}^\infty \frac{(t^2)^k}{2^k k!} \]"
+    assert ps.check(write("a.tex", text)).counts == {"proved": 1}
