@@ -6,7 +6,7 @@ from itertools import takewhile
 from pacsym.notes.chains import Link
 from pacsym.notes.clauses import Clause, base_name, bound_in, is_constant, is_equation, is_name, is_sign_or_membership
 from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, Typing, remembered
-from pacsym.notes.generality import indices
+from pacsym.notes.generality import has_mean, indices
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint, names
 from pacsym.notes.scopes import Scopes
@@ -26,6 +26,7 @@ class Choice:
     cautions: list[Caution]
     introduced: set[str]  # the names that the text in scope says something of
     ranged: set[str]  # those that it gives a range or a value
+    free: set[str]  # those that it calls any real number, a sign, noise or the like
 
 
 def choose(link: Link, site: Site, scopes: Scopes, without: frozenset[Link]) -> Choice:
@@ -66,7 +67,11 @@ class _Chooser:
         # The reading of a name takes the first hint of its kind, and "independent" says more than "random".
         hints = sorted(self.hints, key=lambda hint: hint.kind not in ("rademacher", "iid", "independent"))
         ranged = {name for fact in facts if _gives_range(fact) for name in fact.subject}
-        return Choice(facts, list(filter(self._types, facts)), central, hints, self.cautions, introduced, ranged)
+        typing = list(filter(self._types, facts))
+        return Choice(facts, typing, central, hints, self.cautions, introduced, ranged, self._hinted("free"))
+
+    def _hinted(self, *kinds: str) -> set[str]:
+        return {name for hint in self.hints if hint.kind in kinds for name in base_name(hint.name)}
 
     def _is_allowed(self, fact: Fact) -> bool:
         link = self.link
@@ -116,7 +121,12 @@ class _Chooser:
             return fact.kind != "possible" and bool(fact.subject & self.own)
         hidden = fact.names & bound_in(self.link.nodes) - bound_in(fact.nodes) - fact.subject
         is_bare = len(Clause(fact.nodes).name) == 1 and not indices(fact.nodes[:1])
-        return self._defines_own(fact) and bool(hidden) and is_bare
+        return self._defines_own(fact) and is_bare and (bool(hidden) or self._makes_random(fact))
+
+    def _makes_random(self, definition: Fact) -> bool:
+        """It gives a name under a mean a value that is made of a random one."""
+        random = (self._hinted("random", "rademacher", "iid", "independent") | set("XYZ")) - definition.subject
+        return bool(definition.names & random) and has_mean(self.link.nodes) and not has_mean(definition.nodes)
 
 
 def _defined(fact: Fact) -> object:

@@ -14,8 +14,9 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
 )
 from pacsym.notes.facts import Fact, Theorem
+from pacsym.notes.layout import Remark
 from pacsym.notes.meaning import names, subject
-from pacsym.notes.moods import ASSERTING, Mood
+from pacsym.notes.moods import ASSERTING, Mood, is_conditional
 from pacsym.notes.scopes import Scopes, conclusions
 from pacsym.notes.sites import Site
 from pacsym.notes.wording import Wording
@@ -42,12 +43,17 @@ class Claims:
             if link.sign is None or link.skip == "unread" or (link.hidden and link.starts_arrow):
                 continue
             wanted = mood.name == "goal" and (not link.in_chain or link.is_arrow or ends_in_goal(link))
+            wanted |= mood.name == "goal" and self._is_to_be_shown()
             stands = not wanted and not self.wording.denied and not (link.skip and not link.starts_arrow)
+            asides = " ".join((link.lead, *(remark.words for remark, _ in link.remarks)))
+            stands &= not any(map(_restricts_in_words, (remark for remark, own_row in link.remarks if own_row)))
             titled = (scope := scopes.within("theorem", "proof")) and scope.kind == "theorem" and scope.titled
             fact = Fact(link.nodes, link.place, "derived" if stands else "possible", self.wording.order, links=(link,))
             fact.for_all = self.wording.for_all(link.nodes, (), link.place) + for_all
             fact.provisos = tuple(each for each in site.beside if each.kind == "case")
-            fact.pointwise = self.wording.likely or site.in_case
+            by_chance = bool(words.CHANCE.search(asides))
+            fact.pointwise = self.wording.likely or site.in_case or by_chance
+            fact.singled = None if by_chance or words.ONE_OF_THEM.search(asides) else self.wording.singled
             chain.append(fact)
             head = link.head.sides[0]
             if link.before in links and len(head) <= 2 and names(head) and base_name(head) <= names(link.nodes):
@@ -66,6 +72,10 @@ class Claims:
                 scopes.close(scope)
             self.shown += chain * bool(link.formula.environment and not link.in_chain)
             scopes.awaits_conclusion, chain = False, []
+
+    def _is_to_be_shown(self) -> bool:
+        text = self.wording.text
+        return any(words.TO_BE_SHOWN.search(text, 0, at) for at in self.wording.displays)
 
     def _ends(self, link: Link, chain: list[Fact]) -> Fact | None:
         """The relation between the head of a chain and this link's right side."""
@@ -133,6 +143,11 @@ class Claims:
             known = self.scopes.labels.setdefault(key, [])
             if isinstance(known, list):
                 known += facts
+
+
+def _restricts_in_words(remark: Remark) -> bool:
+    """Like "if the data are separable"."""
+    return not remark.formulas and is_conditional(" " + remark.words.lstrip(" (,"), 0)
 
 
 def _as_cited(fact: Fact) -> Fact:

@@ -41,19 +41,23 @@ def _each(function: Term, condition: Callable[[Term], Term]) -> Term:
     return said
 
 
-def granted(claim: Term, facts: list[Term], ranged: set[Term]) -> Iterator[Term]:
-    """For a proof. `ranged` are the names that the text gives a range or a value."""
+def granted(claim: Term, facts: list[Term], ranged: set[Term], free: set[Term]) -> Iterator[Term]:
+    """For a proof. The text gives a range or a value to the names in `ranged`, and says that the `free` have none."""
     divisors = _divisors(claim)
     scaled = [part.args for part in subterms(claim, *facts) if part.op == "scale"]
     rates = {factor for factor, vector in scaled if vector.op == "grad"}
-    yield from _members(claim, ranged)
+    yield from (member for member in _members(claim, ranged) if member.free.isdisjoint(free))
     for name in variables(claim, *facts):
+        if name in free:
+            continue
         if _is_sequence(name) and name not in ranged and _letter(name) in ("eta", "sigma"):
             yield _each(name, lambda member: member > 0)
         elif not _is_scalar(name):
             yield from [name >= 0] * (name.sort is INT and name not in ranged and "(" not in name.name)
-        elif name.name in COUNTS or (name.name in WHOLE_COUNTS and name.sort is INT):
+        elif name.name in COUNTS | WHOLE_COUNTS and name.sort is INT:
             yield from [name >= 1] * (name not in ranged or name in divisors)
+        elif name.name in COUNTS:
+            yield from [name > 0] * (name not in ranged or name in divisors)
         elif name in ranged:
             wants_less = name.name == "delta" or any(part is 1 - name for part in subterms(claim))
             yield from [name < 1] * (name.name in SMALL and wants_less)
@@ -82,6 +86,29 @@ def _members(claim: Term, ranged: set[Term]) -> Iterator[Term]:
         elif type_of(name) is arrow(INT, member_type(within)):
             index = fresh(var("t", INT), within.free)
             yield build.binder("forall", index, whole(INT), build.member(build.applied(name, index), within))
+
+
+def as_weights(claim: Term, name: Term) -> Iterator[Term]:
+    """Of what the text calls a distribution: where a sum runs over all of its values, they are weights."""
+    if not is_arrow(name.sort) or not _gives_reals(name.sort):
+        return
+    totals = {
+        total.with_args((total.variable, total.domain, part))
+        for total in subterms(claim)
+        if total.op == "sum"
+        for part in subterms(total.body)
+        if part.op == "apply" and part.args[0] is name and part.args[-1] is total.variable and type_of(part) is REAL
+    }
+    if len({total.domain for total in totals}) != 1:
+        return
+    for total in sorted(totals, key=lambda each: each.key):
+        within = total.domain
+        counted = within.op == "range" and within.args[0] is ONE and within.args[1].op == "var"
+        unstated = within.op == "var" and within.name.endswith("_values")
+        is_whole = within.args[1].name in ("n", "m", "d", "N", "K") if counted else unstated
+        if is_whole and total.free <= claim.free:
+            yield build.binder("forall", total.variable, within, total.body >= 0)
+            yield call("=", total, ONE)
 
 
 def domain(claim: Term) -> list[Term]:

@@ -40,6 +40,7 @@ class Fact:
     said_by: Link | None = None  # the display that supposes or defines it
     pointwise: bool = False  # if it is random, it holds at the outcome in hand and perhaps at no other
     chosen: bool = False  # "setting t = 0" picks a value, and is no condition on the other names
+    singled: frozenset[str] | None = frozenset()  # names that it is said of at some values only; None for any
     key: str = ""  # what it defines or gives a range, as written
     theorem: Theorem | None = None  # whose statement it is part of
     known: Known | None = None  # what was in mind where it was said
@@ -82,7 +83,8 @@ class Forgotten:
 
 @dataclass(frozen=True)
 class Caution:
-    """Words about these names that no fact carries: "hedge", "unseen", "induction" or "chance"."""
+    """Words about these names that no fact carries: "hedge", "unseen", "described", "qualified", "otherwise",
+    "induction" or "chance"."""
 
     kind: str
     names: frozenset[str]

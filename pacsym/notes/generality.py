@@ -19,7 +19,7 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
     if (fact.kind in ("case", "range") and not fact.chosen) or not left:
         return said
     arguments: list[Nodes] = []
-    if fact.kind == "definition" or (is_equation(fact.nodes) and _is_recurrence(left, right)):
+    if fact.kind == "definition" or (is_equation(fact.nodes) and is_recurrence(left, right)):
         varying = names(fact.nodes[len(left) :])
         arguments = [name for name in parameters(fact.nodes) if names(name) <= varying and _is_plain(name)]
         arguments += [index for index in indices(left) if names(index) <= varying and index not in arguments]
@@ -45,7 +45,9 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
 
 def _constrained(fact: Fact) -> tuple[set[str] | None, dict[str, Nodes]]:
     """The names that were not arbitrary where the fact was said (None if none was), and the ranges of others."""
-    held: set[str] = set().union(*(proviso.names for proviso in fact.provisos))
+    if fact.singled is None:
+        return None, {}
+    held: set[str] = set(fact.singled).union(*(proviso.names for proviso in fact.provisos))
     ranges: dict[str, Nodes] = {}
     # What holds with high probability for each value need not hold so for all at once.
     by_chance = fact.kind == "derived" and not any(map(_is_probability, fact.nodes))
@@ -74,6 +76,10 @@ def _constrained(fact: Fact) -> tuple[set[str] | None, dict[str, Nodes]]:
 
 def _is_probability(node: Node) -> bool:
     return node.text.strip() in ("Pr", "Prob") or (node.text == "P" and "double-struck" in node.style)
+
+
+def has_mean(nodes: Nodes) -> bool:
+    return any(_is_probability(node) or node.text.strip() in ("E", "Var") for node in walk(nodes))
 
 
 def _stands_alone(name: Nodes, claim: Nodes) -> bool:
@@ -127,7 +133,7 @@ def _arguments(nodes: Nodes) -> list[Nodes]:
     return list(dict.fromkeys(name for name in found if not names(name) & bound))
 
 
-def _is_recurrence(left: Nodes, right: Nodes) -> bool:
+def is_recurrence(left: Nodes, right: Nodes) -> bool:
     """The next member of a sequence is given by the one before it."""
     steps = any(
         node.sign in ("+", "-")

@@ -18,7 +18,7 @@ class Mood:
 
 
 def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> dict[int, Mood]:
-    """By position, for each item, each "if" and the end. `relations` are where inline relations stand."""
+    """By position: of each item, "if" and "otherwise", and the end. `relations` are where inline relations stand."""
     text = sentence.text
     cues = [(cue.start(), cue.end(), cue.lastgroup or "") for cue in words.CUES.finditer(text)]
     found: dict[int, Mood] = {}
@@ -45,6 +45,9 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
             quantifier = cue
         elif cue == "stop":
             mood, outer, quantifier, awaited = opening, opening, "", False
+        elif cue == "otherwise":
+            found[start] = Mood(cue)
+            mood, outer, quantifier, awaited = opening, opening, "", False
         elif cue == "open":
             asides.append((mood, outer, awaited))
         elif cue == "close":
@@ -66,7 +69,26 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
             mood, quantifier, awaited = cue, "", cue in (*GRANTING, "if", "because")
             if cue == "if":
                 found[start] = Mood(cue)
-    return found
+    return found | {at: Mood("goal") for at in sentence.items if _is_withheld(text, at, found[at], relations)}
+
+
+def _is_withheld(text: str, at: int, mood: Mood, relations: set[int]) -> bool:
+    """It is denied, asked, named as an event, one of two alternatives, or has a condition that is yet to come."""
+    if at not in relations and text[at] != DISPLAY:
+        return False
+    if words.WITHHELD_AFTER.search(text, max(at - 80, 0), at) or words.WITHHELD_BEFORE.match(text, at + 1):
+        return True
+    if text[at] == DISPLAY:
+        # Between displays a bare "or" most often means "that is".
+        return text.rstrip().endswith("?") or bool(words.EITHER.search(text) and text.endswith(" or ", 0, at))
+    if any(words.ALTERNATIVE.fullmatch(text, min(at, other) + 1, max(at, other)) for other in relations):
+        return True
+    return mood.name not in ("if", "suppose") and not mood.quantifier and is_conditional(text, at + 1)
+
+
+def is_conditional(text: str, end: int) -> bool:
+    """Does "if" come straight after what ends here?"""
+    return bool(words.CONDITION_FOLLOWS.match(text, end))
 
 
 def _is_noun(text: str, start: int, end: int) -> bool:

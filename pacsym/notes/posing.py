@@ -21,13 +21,14 @@ from pacsym.notes.relevance import connected, ranked
 from pacsym.notes.sites import Site
 from pacsym.notes.standard import standard_comments, tolerances
 from pacsym.readers.document import Step
-from pacsym.readers.latex.nodes import Unreadable
+from pacsym.readers.latex.nodes import Unreadable, spelt
 from pacsym.readers.latex.symbols import DEFINES
 from pacsym.terms.term import RELATIONS, Term, variables
 from pacsym.terms.typing import in_sorts
 from pacsym.terms.vocabulary.probability import is_random
 
 AROUND = 40  # earlier formulas that tell the types of a step's names
+DESCRIBED = 8  # sentences of a theorem's statement
 
 
 @dataclass(frozen=True, eq=False)
@@ -157,7 +158,11 @@ class _Posing:
         everything = variables(claim, *usable)
         ranged = {name for name in everything if self._written(name) & self.choice.ranged}
         ranged |= {name for condition in self.base for name in condition.free} | commented
-        more = [Premise(each, "convention") for each in conventions.granted(claim, usable, ranged)]
+        free = {name for name in everything if self._written(name) & self.choice.free}
+        laws = {spelt(hint.name[:1]).partition("_")[0] for hint in self.choice.hints if hint.kind == "law"}
+        more = [Premise(each, "convention") for each in conventions.granted(claim, usable, ranged, free)]
+        weights = [name for name in variables(claim) if self._written(name) & laws]
+        more += [Premise(each, "convention") for name in weights for each in conventions.as_weights(claim, name)]
         more += [
             Premise(each, "convention")
             for each in _read_into(meaning)
@@ -179,9 +184,9 @@ class _Posing:
         more += [Premise(each, "possible") for each in conventions.other_meanings(claim, usable)]
         pairs = [*stated, *((premise, None) for premise in more if not declared)]
         own = names(self.link.nodes)
+        cautions = [each for each in self.choice.cautions if each.kind not in ("described", "qualified")]
         unseen = any(
-            each.kind == "unseen" and (each.names & own or self.site.order - each.order <= 1)
-            for each in self.choice.cautions[:12]
+            each.kind == "unseen" and (each.names & own or self.site.order - each.order <= 1) for each in cautions[:12]
         )
         note = Note(
             premises=tuple(premise for premise, _ in pairs),
@@ -192,7 +197,7 @@ class _Posing:
             declared=declared,
             accounted=accounted,
             opens=self.link.before is None,
-            wary=unseen or bool(self.unread) or self.site.foreign,
+            wary=unseen or self._is_said("qualified", 1) or bool(self.unread) or self.site.foreign,
         )
         sources = tuple(fact for _, fact in pairs)
         setting = self.said.setting
@@ -208,6 +213,11 @@ class _Posing:
             setting,
         )
 
+    def _is_said(self, kind: str, within: int) -> bool:
+        """Is there such a caution about its names in so many sentences before it?"""
+        own, near = names(self.link.nodes), self.site.order - within
+        return any(each.kind == kind and each.names & own and each.order >= near for each in self.choice.cautions)
+
     def _written(self, name: Term) -> set[str]:
         """The spellings under which the text may have spoken of a variable."""
         text = self.meaning.notation.get(name, name.name).strip("|")
@@ -222,6 +232,11 @@ class _Posing:
         loose = {name.name for name in claim.free if is_random(name) and name.sort.value != "draw"}
         if not declared and any(f"{name}'" in loose for name in loose):
             return "a primed copy may have the same law, which nothing in scope says"
+        recent = {each.kind for each in self.choice.cautions if site.order - each.order <= 1}
+        if not declared and "otherwise" in recent:
+            return "it may rest on the opposite of a condition"
+        if not declared and not link.in_chain and self._is_said("qualified", 1):
+            return "it may rest on what the words before it say of its names"
         if site.likely and declared and is_random(claim):
             return "the text asserts it only with some probability"
         if site.in_case and all(side.op == "num" for side in claim.args):
@@ -235,6 +250,7 @@ class _Posing:
         if (
             self.meaning.opaque
             or self.unread
+            or self._is_said("described", DESCRIBED)
             or site.cites_more
             or site.likely
             or any(each.kind == "hedge" for each in self.choice.cautions)

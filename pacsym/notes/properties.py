@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from pacsym.notes import words
 from pacsym.notes.clauses import Clause, is_name
 from pacsym.notes.meaning import Hint, compose, names
+from pacsym.notes.moods import GRANTING, Mood, is_conditional
 from pacsym.notes.sentences import INLINE, Sentence
 from pacsym.readers.latex.nodes import Nodes, spelt, split
 
@@ -23,25 +24,32 @@ class Property:
 class Descriptions:
     """The words around each formula of one sentence. `said` has the clauses of the inline formulas, by position."""
 
-    def __init__(self, sentence: Sentence, said: dict[int, list[Clause]]) -> None:
-        self.text, self.said = sentence.text, said
+    def __init__(self, sentence: Sentence, said: dict[int, list[Clause]], moods: dict[int, Mood]) -> None:
+        self.text, self.said, self.moods = sentence.text, said, moods
 
     def of(self, at: int, family: Clause | None) -> Iterator[Hint | Property]:
         """`family` is the last one that the text has named, for "their average"."""
         stretches = self._stretches(at)
+        if words.MODULUS.match(self.text, at + 1):
+            yield from (Hint(clause.name, "quantity") for clause in self.said[at])
         for clause in self.said[at] if stretches else ():
             name = _head(clause)
             for start, end, predicate in stretches if name else ():
                 noun = words.END_OF_NOUN.search(self.text, start, end)
-                head = self.text[start : noun.start() if noun else end].rstrip()
-                if words.NEGATION.search(head):
+                head = self.text[start : noun.start() if noun else end].rstrip(" ,.")
+                if words.NEGATION.search(head) or (predicate and self._is_defining(at, end)):
                     continue
-                yield from (Hint(clause.name, kind) for kind in _kinds(head))
+                unfair = ("rademacher",) if words.BIASED.search(self.text, start, end) else ()
+                yield from (Hint(clause.name, kind) for kind in _kinds(head) if kind not in unfair)
                 for quality in self._stated(words.QUALITIES, name, clause, start, start + len(head)):
                     yield replace(quality, predicate=predicate)
                 yield from self._stated(words.DETAILS, clause.name, clause, start, end)
                 if predicate:
                     yield from self._defined(name, start, end, family)
+
+    def _is_defining(self, at: int, end: int) -> bool:
+        """ "A function f is convex if ..." does not say that it is."""
+        return is_conditional(self.text, end - 1) and self.text[end - 2] != "," and self.moods[at].name not in GRANTING
 
     def _stretches(self, at: int) -> list[tuple[int, int, bool]]:
         """The words before a list of names, and those that are said of it afterwards."""
@@ -79,6 +87,8 @@ class Descriptions:
         for pattern, template in table:
             if not (found := pattern.search(self.text, start, end)):
                 continue
+            if words.OF_ANOTHER.search(self.text, start, found.start()):
+                continue
             details = [self._one(found.start(group + 1)) for group in range(pattern.groups)]
             if all(details):
                 said = found[0].replace(INLINE, spelt(details[0])) if details else found[0]
@@ -94,7 +104,8 @@ class Descriptions:
     def _defined(self, name: Nodes, start: int, end: int, family: Clause | None) -> Iterator[Property]:
         if (found := words.OPTIMUM.match(self.text, start, end)) and (function := self._one(found.start("of"))):
             domain = self._one(found.start("over")) if found["over"] else self._domain(end)
-            if is_name(function) and is_name(name):
+            in_words = not domain and words.CONSTRAINED.match(self.text, found.end())
+            if is_name(function) and is_name(name) and not in_words:
                 plain = (replace(name[0], style=tuple(set(name[0].style) & {"bold"}), sub=None, sup=None),)
                 other = compose("#1'", plain) if names(plain) & names(name) else plain
                 sign = r"\le" if found["which"].lower() == "min" else r"\ge"

@@ -29,6 +29,7 @@ class Scope:
     brief: bool = False  # a case that ends with its sentence, or with those that draw a consequence
     theorem: Theorem | None = None
     at_once: bool = False  # a proof that comes straight after its theorem
+    first: bool = False  # a case that says that another will follow
     sentences: int = 0
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from pacsym.terms.term import Term, canonical
+from pacsym.terms.term import ONE, Term, canonical
 
 
 def shape(term: Term) -> Any:
@@ -10,6 +10,8 @@ def shape(term: Term) -> Any:
 
 
 def _shape(term: Term) -> Any:
+    if term.op == "^" and ONE in term.args:
+        return _shape(term.args[0])
     if term.op in ("+", "-", "plus", "minus"):
         summands = _summands(term, 1)
         constant = sum(sign * part.value for part, sign in summands if part.op == "num")

@@ -15,7 +15,7 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
     with_assignment,
 )
-from pacsym.notes.facts import Caution, Fact, Fixed, Typing
+from pacsym.notes.facts import Caution, Fact, Fixed, Forgotten, Typing
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint
 from pacsym.notes.moods import ASSERTING, Mood
@@ -28,13 +28,16 @@ from pacsym.notes.wording import Wording
 from pacsym.readers.latex.nodes import Nodes, spelt
 from pacsym.readers.latex.passages import Formula, Mark
 
+_PASSING = ("iid", "independent", "fixed", "free", "quantity")  # hints that end with their section
+
 
 class Telling:
     """Is given the formulas of its sentence, and then told. `last` is the sentence before."""
 
     def __init__(self, sentence: Sentence, order: int, scopes: Scopes, last: Telling | None, opening: str) -> None:
         self.sentence, self.text, self.order = sentence, sentence.text, order
-        self.scopes, self.opening = scopes, opening
+        is_announced = last is not None and last.closing == "goal" and self.text.startswith(DISPLAY)
+        self.scopes, self.opening = scopes, "goal" if is_announced else opening
         self.formulas: dict[int, Formula] = {}
         self.said: dict[int, list[Clause]] = {}
         self.links: dict[int, dict[Link, Site]] = {}
@@ -53,7 +56,7 @@ class Telling:
     def tell(self) -> None:
         scopes, text = self.scopes, self.text
         self.wording = Wording(self.sentence, self.said, self.order, self.opening)
-        self.descriptions = Descriptions(self.sentence, self.said)
+        self.descriptions = Descriptions(self.sentence, self.said, self.wording.moods)
         self._cases()
         self._cautions()
         for entry in named(self.sentence, self.said):
@@ -68,8 +71,11 @@ class Telling:
                 scopes.since_theorem += 1
             elif mood.name == "if" and at not in self.sentence.items:
                 self._open_case(fresh=True)
+            elif mood.name == "otherwise" and scopes.open and scopes.open[-1].brief:
+                scopes.end_brief()
+                self.case = None
         self.references = self._references()
-        if text.rstrip().endswith(":"):
+        if text.rstrip().endswith(":") or words.ANNOUNCES.search(text):
             ending = self.wording.moods[len(text)]
             self.closing = ending.name if ending.name in ("suppose", "if", "goal", "define") else "plain"
             self.closing = self.closing if self.closing != "plain" or not words.SUPPOSITION.match(text) else "suppose"
@@ -87,9 +93,13 @@ class Telling:
         if words.AFTER_CASES.search(text):
             scopes.end_case()
         elif words.NEW_CASE.match(text) and scopes.result != "theorem":
-            if scopes.result or not words.SUPPOSING.search(text) or self._rivals(scopes.conditions()):
+            is_second = (case := scopes.within("case")) is not None and case.first
+            if scopes.result or is_second or not words.SUPPOSING.search(text) or self._rivals(scopes.conditions()):
                 scopes.end_case()
             self.case = scopes.begin("case")
+        elif words.FIRST_CASE.match(text) and scopes.result != "theorem":
+            self.case = scopes.begin("case")
+            self.case.first = True
         if words.PROOF_FOLLOWS.search(text):  # so what was just displayed is the goal
             for fact in self.shown_before:
                 fact.kind = "possible" if fact.kind == "derived" else fact.kind
@@ -117,6 +127,11 @@ class Telling:
         for kind, pattern in (("hedge", words.HEDGE), ("unseen", words.UNSEEN), ("induction", words.INDUCTION)):
             if pattern.search(self.text):
                 self.scopes.push(Caution(kind, mentioned, self.order))
+        for kind, about in (("described", self.wording.described()), ("qualified", self.wording.qualified())):
+            if about:
+                self.scopes.push(Caution(kind, about, self.order))
+        if words.OTHERWISE.search(self.text):
+            self.scopes.push(Caution("otherwise", mentioned, self.order))
         if self.wording.likely:
             self.scopes.push(Caution("chance", mentioned, self.order))
 
@@ -145,17 +160,18 @@ class Telling:
             if (at, number) in self.wording.ranges:
                 self._range(self.wording.ranges[at, number])
             elif quantifier == "some" or (not clause.is_relation and mood.name in ("define", "choose", "suppose")):
-                self._introduce(clause, quantifier or mood.name)
+                self._introduce(clause, quantifier or mood.name, bool(words.AFRESH.match(self.text, at + 1)))
             if clause.is_relation and (at, number) not in self.wording.ranges:
                 name = {"all": "if", "if": "if", "some": "suppose"}.get(quantifier, mood.name)
                 name = mood.name if mood.name in ("goal", "deny") else name
-                self._relation(clause, name, at)
+                is_example = name == "define" and words.EXAMPLE.match(self.text)
+                self._relation(clause, "choose" if is_example else name, at)
         if mood.name in ("goal", "deny") or self.wording.denied:
             return
         for found in self.descriptions.of(at, self.family):
             if isinstance(found, Hint):
                 scopes.push(typing := Typing(found, self.order))
-                for name in base_name(found.name) if found.kind not in ("iid", "independent", "fixed") else ():
+                for name in base_name(found.name) if found.kind not in _PASSING else ():
                     scopes.outlast(name, self.order, typing)
                 continue
             place = place_of(self.formulas[at].start)
@@ -178,7 +194,7 @@ class Telling:
                 self._open_case()
         self.scopes.state(fact)
 
-    def _introduce(self, clause: Clause, how: str) -> None:
+    def _introduce(self, clause: Clause, how: str, afresh: bool) -> None:
         """ "Let h be ...", "for some j": the name now stands for one thing."""
         if not is_name(clause.name):
             return
@@ -186,6 +202,8 @@ class Telling:
         if how in ("define", "some") and not clause.is_relation and clause.name[0].sub is None:
             fresh = Fact(clause.name, place_of(clause.name[0].token), "hypothesis", self.order)
             self.scopes.declare(spelt(clause.name), declared, fresh)
+            if afresh and not self.scopes.proving:
+                self.scopes.push(Forgotten(declared, 0, keeps_definitions=True))
             for name in declared:
                 self.scopes.outlast(name, self.order, None)
         self.scopes.push(Fixed(declared))
@@ -196,6 +214,7 @@ class Telling:
         place = place_of(self.formulas[at].start) if clause.over else place_of(nodes[0].token)
         fact = Fact(nodes, place, self.wording.kind(clause, mood, at, scopes.result), self.order)
         fact.for_all = self.wording.for_all(nodes, clause.over, place)
+        fact.singled = self.wording.singled if fact.kind == "derived" else fact.singled
         bounded = sum(node.sign in SIGNS for node in nodes) > 1 or nodes[0].opener in ("|", "‖")
         standing = scopes.result in ("theorem", "assumption") or mood == "define" or is_sign_or_membership(nodes)
         fact.pointwise = self.wording.likely or not (

@@ -15,6 +15,7 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
 )
 from pacsym.notes.facts import Fact
+from pacsym.notes.generality import is_recurrence
 from pacsym.notes.layout import SIGNS, is_range
 from pacsym.notes.meaning import names, subject
 from pacsym.notes.moods import ASSERTING, GRANTING, Mood, moods
@@ -41,6 +42,7 @@ class Wording:
         self.foreign = 2 * sum(not letter.isascii() for letter in letters) > len(letters)
         self.mentioned = frozenset().union(*(names(clause.nodes) for own in said.values() for clause in own))
         self.ranges = self._ranges()
+        self.singled = self._singled()
 
     def quantifier(self, at: int, clause: Clause) -> str:
         """A bare "for" means "for all" before a membership, and "if" before another condition."""
@@ -72,12 +74,54 @@ class Wording:
                     )
         return found
 
+    def _singled(self) -> frozenset[str] | None:
+        """The names that the sentence speaks of at some values only. None if that may be any of them."""
+        if words.ONE_OF_THEM.search(self.text):
+            return None
+        chance = None if words.AT_ONCE.search(self.text) else words.CHANCE.search(self.text)
+        found: set[str] = set()
+        for at, said in self.said.items():
+            for number, clause in enumerate(said):
+                is_ranged = (at, number) in self.ranges
+                in_words = not clause.is_relation and (
+                    (self.moods[at].name == "if" and not is_ranged)
+                    or words.NARROWING.search(self.text, max(at - 30, 0), at)
+                    or (self.moods[at].quantifier and words.NARROWED.match(self.text, at + 1))
+                )
+                # "For each h, with high probability" is not said of all h at once.
+                if is_name(clause.name) and (in_words or (is_ranged and chance and at < chance.start())):
+                    found |= base_name(clause.name)
+        return frozenset(found)
+
+    def described(self) -> frozenset[str]:
+        """The names of which its words may say more than any fact does."""
+        if not any(map(str.isalpha, words.UNDERSTOOD.sub("", self.text))):
+            return frozenset()
+        return frozenset().union(
+            *(
+                base_name(clause.name)
+                for at, said in self.said.items()
+                for clause in said
+                if not clause.is_relation or words.AFTER_NAME.match(self.text, at + 1)
+            )
+        )
+
+    def qualified(self) -> frozenset[str]:
+        """The names that it gives a property in words that are not understood: "since x is small"."""
+        found: set[str] = set()
+        for at, said in self.said.items():
+            is_reason = self.moods[at].name == "because" or words.SO.search(self.text, at)
+            predicate = words.PROPERTY.match(self.text, at + 1) or (is_reason and words.PHRASE.match(self.text, at + 1))
+            if predicate and any(map(str.isalpha, words.UNDERSTOOD.sub("", predicate[0]))):
+                found.update(*(base_name(clause.name) for clause in said if is_name(clause.name)))
+        return frozenset(found)
+
     def for_all(self, nodes: Nodes, over: Nodes, place: Place) -> tuple[Fact, ...]:
         """What exists may depend on what is quantified, so a sentence with "some" in it gives no general fact."""
         own = (Fact(over, place, "range", self.order),) if over else ()
         if any(self.quantifier(at, clause) == "some" for at, said in self.said.items() for clause in said):
             return own
-        taken = own[0].subject if own else frozenset()
+        taken = (own[0].subject if own else frozenset()) | (self.singled or frozenset())
         return *own, *(each for each in self.ranges.values() if each.subject <= names(nodes) - taken - bound_in(nodes))
 
     def sequence(self) -> list[int]:
@@ -129,6 +173,8 @@ class Wording:
         if names_it and is_constant(right) and mood != "suppose" and result not in ("theorem", "assumption"):
             return self._kind_of_value(split(nodes, *SIGNS)[0], mood, at)
         if names_it and (mood in ("define", "choose", "where") or (mood == "plain" and result != "theorem")):
+            return "definition"
+        if names_it and mood == "suppose" and result != "proof" and is_recurrence(split(nodes, *SIGNS)[0], right):
             return "definition"
         if mood in ASSERTING:
             return "derived"

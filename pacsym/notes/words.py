@@ -49,7 +49,7 @@ CUES = re.compile(
     (?P<goal>(?:want\w*|wish\w*|would\ like|like\ to|requir\w+|need(?:s|ed)?|suffic(?:es?|ient)|enough(?=\ to)
         |ensur\w+|goal|aim
         |demand|remains?\ to|hope|whether|iff|if\ and\ only\ if|equivalent(?:ly)?\ to|exactly\ when|constraint
-        |subject\ to
+        |subject\ to|are\ equivalent
         |to\ zero|equat(?:e|ing)|balanc(?:e|ing)|solv(?:e|ing)(?=[\s:]*[$¤]
         |\ the))(?!\ the\ following\ (?:lemma|result|fact))
       |(?:to|will|shall|must|now|next|first|we|us)\ (?:show|prove|verify|establish|guarantee|claim)(?=\ that|[\s:]*[$¤])
@@ -68,7 +68,8 @@ CUES = re.compile(
         |satisfying|in\ which)
     |(?P<suppose>suppos(?:e|ing)|assum(?:e|ing)|wlog|w\.l\.o\.g|without\ loss\ of\ generality)
     |(?P<if>(?<!even\ )if|when|whenever|provided|once|as\ (?:long|soon)\ as|(?:in\ )?(?:the\ )?case
-        |on\ the\ event|conditioned\ on)
+        |on\ the\ (?:\w+\ )?event|conditioned\ on|(?<![\w,$]\ )(?:up)?on\ an?(?=(?:\ \w+){1,2},))
+    |(?P<otherwise>otherwise(?!\ (?:stated|noted|specified))|(?<!\w\ )else)
     |(?P<for>for(?=(?:\ [a-z]+){0,2}\ \$))
     |(?P<because>since|because|as(?=\ \$)|using|used?|by|due\ to|thanks\ to|noting|from)
     |(?P<then>then|hence|thus|therefore|so(?!\ that)|consequently|impl(?:y|ies|ying)|gives?|giving|yield(?:s
@@ -81,6 +82,33 @@ CUES = re.compile(
     )\b|(?P<stop>;)|(?P<open>\()|(?P<close>\))""",
     re.IGNORECASE | re.VERBOSE,
 )
+# A formula right after or before these words is not said to hold, or only under a condition that comes later.
+WITHHELD_AFTER = _any(
+    r"(?:(?:\bnot|cannot|never|n't|without|no longer) (?:\w+ ){0,2}?(?:assum\w+|suppos\w+|requir\w+|follows?|conclude"
+    r"|impl\w+|have|holds?|mean|say|expect|claim|guarantee|the case)(?: in general)?(?: that)?"
+    r"|\bthe (?:\w+ )?(?:probability|chance) that|(?<!on )\b(?:the|an?) (?:\w+ )?event(?: that| where)?"
+    r"|\b(?:until|except (?:when|if|where)|either|ideally(?:,? \w+){0,3})"
+    r"|\bno (?:\w+ )?\$ (?:with|such that|satisf\w+|for which))[\s:]*$"
+)
+WITHHELD_BEFORE = _any(r" (?:(?:does|do|need|may|might|can) ?not (?:\w+ )?hold|fails?\b|is (?:violated|not satisfied))")
+CONDITION_FOLLOWS = _any(r" (?:only )?(?:if|when|whenever|provided|unless|as long as)\b(?! we\b)")
+ALTERNATIVE = _any(r",? or (?:else |that )?")
+EITHER = _any(r"\beither\b")
+ANNOUNCES = _any(r"\bfollowing(?: \w+)?\.\s*$")
+TO_BE_SHOWN = _any(r"\b(?:will|shall|must|to) (?:now |first )?(?:show|prove|establish|verify)(?: that)?[\s:]*$")
+EXAMPLE = _any(r"\W*(?:for (?:example|instance)|as an example|e\.g)")
+OTHERWISE = _any(r"\botherwise\b(?! (?:stated|noted|specified))|\b(?:assume|suppose|if) not\b|\bopposite case\b")
+FIRST_CASE = _any(r"\W*(?:first,? (?:suppose|assume|consider)|(?:suppose|assume|consider),? first)\b")
+# Words that confine a letter to some of its values, in a way that no formula says.
+NARROWING = _any(
+    r"\b(?:even|odd|large|small|best|worst|optim\w+|m(?:in|ax)imi[sz]er|bad|good|other|such|this|that|last|final|first"
+    r"|particular|feasible|consistent|mistake|fixed point)(?: \w+)? $"
+)
+NARROWED = _any(
+    r" (?:(?:in|on|inside|outside|near) (?:the|an?|some)\b(?! domain)|(?:with|where|(?:in|for) which) [a-z])"
+)
+ONE_OF_THEM = _any(r"\bat least one\b|\bone of the|\bfor some\b|∃")
+AT_ONCE = _any(r"simultaneous|uniformly (?:over|for|in)")
 # "Set" and "setting" are verbs only after these words.
 SETTING = _any(r"set(?:ting)?")
 BEFORE_VERB = _any(
@@ -119,7 +147,8 @@ NEW_CASE = _any(
 )
 AFTER_CASES = _any(
     r"\bin (?:both|either|all|any|each|every) (?:of the \w+ |\w+ )?cases?\b|\b(?:both|two|three"
-    r"|the|these) cases\b|\bin general\b|\bmore generally\b|\beither way\b"
+    r"|the|these) cases\b|\bin general\b|\bmore generally\b|\beither way\b|\bfor (?:an? )?general\b|\bgeneral case\b"
+    r"|\b(?:remove|drop|relax|lift) th\w+ (?:assumption|condition|restriction)"
 )
 VERB = _any(r" (?:is|are) (?:an?|the|also|sub|convex|concave|\$)")
 NOUN = _any(
@@ -141,6 +170,7 @@ CONTRADICTION = _any(
 )
 PROOF_FOLLOWS = _any(
     r"\b(?:prove|proving|show|see|verify|establish) (?:this|it|why|the (?:claim|lemma|theorem|bound|above))\b|\bproof\b"
+    r"|^\W*indeed\b"
 )
 CITED_RESULT = _any(r"\b(?:lemma|theorem|proposition|corollary|claim)\b")
 PROVES = _any(r"\b(?:prove|proves|proving|show|establish\w*|proof of|extend)\s+(?:\w+\s+)?\(?$")
@@ -148,10 +178,11 @@ INDUCTION = _any(r"\binduct(?!ive bias)")
 HEDGE = _any(
     r"\bfor (?:all |every )?(?:(?:sufficiently |very )?(?:large|small)|\S+ (?:sufficiently )?(?:large|small)|some\b)"
     r"|(?:large|small|big) enough|approx|roughly|heuristic|up to (?:a )?(?:constant|log)|ignor(?:e|ing)|∃"
+    r"|\bto (?:first|second|leading) order|neglect|(?:second|higher|lower).order term|absorb|from line to line"
 )
 CHANCE = _any(
     r"with (?:high |overwhelming )?(?:probability|chance|confidence)(?! (?:one|1)\b)|w\.?h\.?p"
-    r"|w\.p\.(?! *1)|on the event|except with|outside (?:an|the) event|probability of at least"
+    r"|w\.p\.(?! *1)|on the (?:\w+ )?event|except (?:with|on)|outside (?:an|the) event|probability of at least"
 )
 # Properties that steps rest on, and that no formula may have said.
 UNSEEN = _any(
@@ -205,7 +236,7 @@ _QUALITIES = (
     r"|functions?|sets?|class(?:es)?|family|hypothesis|distributions?|probability|measures?|laws?|events?"
     r"|random|variables?|r\.v\.'?s?"
     r"|fixed|deterministic|independent|i\.?i\.?d\.?|rademacher|signs?|sub-?gaussian|mean|zero|cent(?:e?red)"
-    r"|unit|sequence"
+    r"|unit|sequence|reals"
 )
 BEFORE_NAME = _any(
     rf"(?:(?<![\w$])(?:{_QUALITIES})(?:(?<!\$)[\s,]+|-|(?<=\$)\s*(?=strongly|lipschitz|smooth|sub)))+(?<!, )(?<!,)$"
@@ -228,23 +259,44 @@ END_OF_NOUN = _any(
 )
 NEGATION = _any(
     r"\b(?:not|no|never|neither|nor|or)\b|\bnon(?!-?negative)|\b(?:log|quasi|exp|pseudo)-|\bpairwise|conditionally"
+    r"|\b(?:locally|weakly|possibly|piecewise|approximately|nearly|almost(?! sure))\b"
+)
+MODULUS = _any(r"[\s-]*(?:strongly|lipschitz|smooth)")
+BIASED = _any(r"\bbias")
+# What follows is said of something else: "the maximum of centred variables".
+OF_ANOTHER = _any(
+    r"(?<!sequence )(?<!pair )(?<!copies )(?<!collection )(?<!sample )(?<!family )(?<!independent )\bof\b"
+)
+PROPERTY = _any(r" (?:is|are|be) (?!the\b|defined|given|called|as\b)[^,.;:$¤]*")
+PHRASE = _any(r" (?!and\b|we\b)[a-z][^,.;:$¤]*")
+SO = _any(r", so ¤")
+AFRESH = _any(r" be (?:any|an arbitrary|arbitrary|a general)\b")
+# A sentence of these words alone says nothing of a name that the facts do not carry.
+UNDERSTOOD = _any(
+    rf"\[[^\]]*\]|\b(?:{_QUALITIES}|an?|the|any|all|each|every|arbitrary|two|given|let|fix|consider|be|is|are|has|have"
+    r"|suppose|assume|define|denote|if|then|hence|thus|therefore|so|we|it|that|such|where|with|for|and|in|of|on|to|by"
+    r"|follows?|following|holds?|get|obtain|satisf\w+|inequality|identity|bound|variance|now|also|moreover)(?!\w)"
 )
 # The kinds of `meaning.Hint`.
 KINDS = {
-    "rademacher": _any(r"\brademacher (?!complex|averag|process)|\brademacher$|random signs?"),
+    "rademacher": _any(r"\brademacher (?!complex|averag|process)|\brademacher$|(?<!biased )random signs?"),
     "iid": _any(r"\bi\.?i\.?d\b|independent(?:ly)?,? (?:and )?identically|independent copies"),
     "independent": _any(r"\bindependent\b(?! of)"),
-    "integer": _any(r"\b(?:integers?|natural numbers?|whole numbers?)\b|\bnumber$|\bsample size\b"),
-    "matrix": _any(r"\bmatri(?:x|ces)\b"),
+    "integer": _any(r"\b(?:integers?|(?:natural|whole) numbers?|sample size)\b|\b(?:the|total) number$"),
+    "matrix": _any(r"\bmatri(?:x|ces)\b|\boperators?$"),
     "vector": _any(r"\bvectors?\b(?! space)"),
     "law": _any(r"\b(?:distributions?|probability measures?|laws?)\b(?! function)"),
     "event": _any(r"\bevents?\b"),
     "finite set": _any(r"\bfinite (?:\w+ )?(?:sets?|class(?:es)?|family)\b"),
     "set": _any(r"\b(?:(?:sub)?sets?|class(?:es)?|family)\b"),
     "function": _any(r"\b(?:functions?|kernel)\b(?! (?:class|space|famil))"),
-    "random": _any(r"\brandom\b|\br\.v\b|sub-?gaussian|stopping time|martingale"),
+    "random": _any(
+        r"\brandom\b|\br\.v\b|sub-?gaussian|(?:stopping|hitting|first) time|martingale|\bnoise$|data.dependent"
+    ),
     "fixed": _any(r"\b(?:fixed|deterministic|constants?)\b"),
     "real": _any(r"\b(?:real numbers?|reals|scalars?)\b"),
+    "quantity": _any(r"\b(?:distance|median|slope|radius|diameter)$"),
+    "free": _any(r"\b(?:real numbers?|reals?|signs?|noise|eigenvalues?|difference)$|\bbayes\b"),
 }
 # Each property with its statement in LaTeX. #1 is the name, and #2 and #3 are the formulas among the words.
 _NOT_A_NOUN = r"(?! (?:combination|hull|conjugate|surrogate|relaxation))"
@@ -264,18 +316,23 @@ QUALITIES = (
     (_any(rf"\bnon-?negative\b{_OF_A_NUMBER}"), r"#1 \ge 0"),
     (_any(rf"(?<![\w-])negative\b{_OF_A_NUMBER}"), r"#1 < 0"),
     (_any(r"\bunit vectors?"), r"\|#1\| = 1"),
+    (_any(r"(?:\ba sign|\bsigns)$"), r"#1 \in \{-1, 1\}"),
 )
+_WHOSE = r"(?:(?!conditional|empirical|sample|asymptotic)\w+ )?"
 DETAILS = (
+    (_any(r"\ba probability[\s,.]*$"), r"0 \le #1 \le 1"),
     (_any(r"sub-?gaussian.*\b(?:variance prox(?:y|ies)|proxy) (\$)"), r"\operatorname{subgaussian}(#1, \sqrt{#2})"),
     (_any(r"sub-?gaussian.*\bwith parameters? (\$)"), r"\operatorname{subgaussian}(#1, #2)"),
-    (_any(r"\b(?:with|has|have|and) (?:\w+ )?(?:means?|expectations?|expected value) (\$)"), r"\mathbb{E}[#1] = #2"),
+    (_any(rf"\b(?:with|has|have|and) {_WHOSE}(?:means?|expectations?|expected value) (\$)"), r"\mathbb{E}[#1] = #2"),
     (_any(r"\b(?:zero[\s-]mean|mean[\s-]zero|cent(?:e?red) (?!at))"), r"\mathbb{E}[#1] = 0"),
-    (_any(r"\b(?:with|has|have|and) (?:\w+ )?variances? (\$)"), r"\operatorname{Var}(#1) = #2"),
+    (_any(rf"\b(?:with|has|have|and) {_WHOSE}variances? (\$)"), r"\operatorname{Var}(#1) = #2"),
     (_any(r"\bvalues in (\$)"), r"#1 \in #2"),
     (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"|#1| = #2"),
 )
 OPTIMUM = _any(
-    r"(?:(?:an?|the|any) (?:\w+ )?)?(?P<which>min|max)imi[sz](?:er of|es|e|ing) (?P<of>\$)(?: (?:over|on"
+    r"(?:(?:an?|the|any) (?:(?!local|approx|near)\w+ )?)?"
+    r"(?P<which>min|max)imi[sz](?:er of|es|e|ing) (?P<of>\$)(?: (?:over|on"
     r"|in) (?P<over>\$))?"
 )
+CONSTRAINED = _any(r",? (?:over|on|in|among|within|subject|under|up to|locally|approximately)\b")
 AVERAGE = _any(r"(?:their|the) (?:(?:sample|empirical) )?(?P<which>average|mean|sum)\s*(?:[.,]|$)")

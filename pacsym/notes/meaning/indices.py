@@ -16,8 +16,12 @@ class Integers:
         self.table, self.types = table, inference.of
         self.use: dict[Expr, Use] = {use.expr: use for use in table.uses}
         self.clauses: set[Expr] = set()
+        equations = [each for each in table.formulas[1:] if each.kind == "relation" and each.text == "="]
+        differences = {table.of.get(each.args[0]) for each in equations if each.args[1].kind in ("add", "norm")}
         for symbol in table.symbols.values():
             usual = conventions and symbol.is_bare and symbol.name in map(Name, CONVENTIONAL_INTEGERS)
+            usual &= not any(Clue(symbol.name, False, kind) in hints for kind in ("real", "quantity"))
+            usual &= not (symbol.name == Name("d") and symbol in differences)
             hinted = Clue(symbol.name, bool(symbol.labels), "integer") in hints and symbol.called is None
             symbol.whole = usual or hinted
         for expr, above, formula in table.enclosed:

@@ -22,7 +22,7 @@ class Said:
 @dataclass(frozen=True)
 class Hint:
     """What the prose says of a name. `kind` is integer, real, vector, matrix, set, finite set, function, law, event,
-    random, fixed, rademacher, iid or independent."""
+    random, fixed, rademacher, iid, independent, quantity (it need not be whole) or free (it has no usual range)."""
 
     name: Nodes
     kind: str

@@ -1,0 +1,127 @@
+"""Words that deny, narrow or describe: none of these false steps is proved, and no true one is doubted."""
+
+import pytest
+
+import pacsym as ps
+
+MACROS = r"\newcommand{\E}{\mathbb{E}}"
+FALSE = {
+    "a real number as a whole one": r"Let $x$ be a real number. Then \[ x^2 \ge x \]",
+    "a difference as a whole number": r"Let $d = a - b$. Then \[ d^2 \ge d \]",
+    "a modulus as a whole number": r"Let $f$ be $m$-strongly convex. Then \[ m^2 \ge m \]",
+    "what cannot be concluded": r"We cannot conclude that \[ f(a) \le g(a) \] Still, \[ f(a) \le g(a) + 1 \]",
+    "the subject of a probability": r"We bound the probability that \[ f(X) \ge t \] We have \[ f(X) + 1 \ge t \]",
+    "an event": r"Define the event \[ |X| \le 1 \] Then \[ \E[X] \le 1 \]",
+    "one of two alternatives": r"Suppose that $x \le -1$ or $y \ge 2$. Then \[ y^2 \ge 4 \]",
+    "one of two displays": r"We have either \[ u \le v \] or \[ u \ge 2v \] Hence \[ u - 1 \le v \]",
+    "a property that is being defined": r"""
+        A function $f$ is convex if its epigraph is convex. We have \[ f((x+y)/2) \le (f(x)+f(y))/2 \]""",
+    "what is not assumed": r"We do not assume that $x \ge 1$. We have \[ x^2 \ge x \]",
+    "the value in an example": r"""
+        For example, let $x = 2$. Then all is well. \par For a general real number we have \[ x^2 = 2x \]""",
+    "a claim in the lines that justify it": r"""
+        The following bound holds: \[ f(a) \le g(a) \] Indeed, \[ f(a) - g(a) \le 0 \]""",
+    "a chain that is to be shown": r"We will show \[ f(a) \le h(a) \le g(a) \] First, \[ f(a) - h(a) \le 0 \]",
+    "a goal that is announced": r"""
+        Our goal is to prove the following. \[ f(a) \le g(a) \] First, \[ f(a) - g(a) \le 0 \]""",
+    "a relation without the condition after it": r"We get $u \le v$ if $p \ge 1$. \par Also \[ u \le v + 1 \]",
+    "one branch of a definition": r"Define $f(x) = x^2$ when $|x| \le 1$. Then \[ f(3) = 9 \]",
+    "an exception": r"Except when $u \le v$, we have \[ u \le v + 1 \]",
+    "a condition after otherwise": r"If $u \le v$ we stop, and otherwise \[ u \le v + 1 \]",
+    "a condition that does not hold": r"If $u \le v$ does not hold, then \[ u \le v + 1 \]",
+    "what nothing satisfies": r"Since there is no $x$ with $f(x) > 1$, \[ f(x) > 0 \]",
+    "one of several equivalent things": r"""
+        \begin{theorem} The following are equivalent: \begin{enumerate} \item $x > 0$ \item $y > 0$
+        \end{enumerate} \end{theorem} \begin{proof} \[ x + y > 0 \] \end{proof}""",
+    "a sign for any real number": r"""
+        Let $X$ be a random variable. For any real $\lambda$, \[ \Pr[X \ge t] \le e^{-\lambda t}\E[e^{\lambda
+        X}] \]""",
+    "a sign for signs": r"Let $\sigma_1,\dots,\sigma_n$ be signs. Then \[ \sum_{i=1}^n \sigma_i \ge 0 \]",
+    "a sign for noise": r"Let $\epsilon$ be Gaussian noise and $y = f(x) + \epsilon$. Then \[ y \ge f(x) \]",
+    "a sign for a divisor that is any real number": r"Let $x$ be any real number and $a \le b$. Then \[ a/x \le b/x \]",
+    "the Bayes classifier as a member of the class": r"""
+        Let $h^*$ be the Bayes classifier. Then \[ \inf_{h \in H} L(h) \le L(h^*) \]""",
+    "a likely bound for each as one for all": r"""
+        For each $h$, with probability $1-\delta$, \[ L(h) \le \hat L(h) + \epsilon \] Hence \[ L(\hat h) \le
+        \hat L(\hat h) + \epsilon \]""",
+    "the best index for all": r"For the best expert $i$ we have \[ a_i \le c \] Hence \[ \sum_{i=1}^n a_i \le nc \]",
+    "one kind of round for all": r"""
+        If the algorithm errs in round $t$, then \[ W_{t+1} \le W_t/2 \] Hence \[ W_{t+2} \le W_t/4 \]""",
+    "the optimum for all points": r"At the optimum $w$ we have \[ g(w) = 0 \] Hence \[ g(u) + 1 = 1 \]",
+    "a bound in a region for all points": r"We have \[ f(x) \le 1 \] for $x$ in the unit ball. Hence \[ f(5) \le 2 \]",
+    "even indices for all": r"For even $k$, \[ a_k \ge 0 \] Hence \[ a_3 + 1 \ge 0 \]",
+    "an index that exists for all": r"Hence \[ \exists j: a_j \le 1 \] Then \[ \sum_{j=1}^n a_j \le n \]",
+    "a remark of high probability under E": r"Hence \[ X \le 1 \quad \text{w.h.p.} \] Then \[ \E[X] \le 1 \]",
+    "a good event under E": r"Suppose $|X| \le c$ holds on the good event. Then \[ \E[X] \le c \]",
+    "a result without the words beside it": r"""
+        Hence \[ u \le v \quad \text{if the data are separable} \] \par In general \[ u \le v + 1 \]""",
+    "a local property as a global one": r"Let $f$ be locally $L$-Lipschitz. Then \[ |f(x)-f(y)| \le L|x-y| \]",
+    "a local minimum as a global one": r"Let $w$ be a local minimizer of $f$. Then \[ f(w) \le f(u) \]",
+    "a constrained minimum as a free one": r"Let $w$ minimize $f$ over the unit ball. Then \[ f(w) \le f(u) \]",
+    "a hitting time as fixed": r"""
+        Let $T$ be the first time that the walk hits zero. Then \[ \E[\sum_{t=1}^T X_t] = \sum_{t=1}^T \E[X_t]
+        \]""",
+    "a function of a random value as fixed": r"Let $c = X^2$. Then \[ \E[c X] = c \E[X] \]",
+    "biased signs as fair": r"Let $\sigma_1,\dots,\sigma_n$ be random signs with bias $p$. Then \[ \E[\sigma_1] = 0 \]",
+    "a property of a name that starts afresh": r"""
+        Let $f$ be convex. \par Now let $f$ be any smooth function. Then \[ f(1) \le (f(0)+f(2))/2 \]""",
+    "the first of two cases": r"""
+        Suppose first that $u \le 1$. Good. \par Suppose now that $v \le 1$. Then \[ u + v \le 2 \]""",
+    "a special case in the general one": r"""
+        \begin{proof} First assume $u \le 1$. Good. \par For general $u$, \[ u - 2 \le 0 \] \end{proof}""",
+    "what is said of the parts for the whole": r"""
+        Let $X$ be the maximum of $n$ centered variables. Then \[ \E[X] = 0 \]""",
+    "a conditional mean as the mean": r"Let $X$ have conditional mean $\mu$ given $Y$. Then \[ \E[X] = \mu \]",
+    "some weights as all of them": r"Let $p$ be a distribution. Then \[ \sum_{i=1}^k p_i = 1 \]",
+}
+RIGHT = {
+    "a range in words": r"\begin{lemma} Let $x$ be a number between $0$ and $1$. Then \[ e^x \le 1 + 2x \] \end{lemma}",
+    "a probability": r"Since $x$ is a probability, \[ x^2 \le x \]",
+    "a Bernoulli variable": r"Let $X$ be a Bernoulli variable. Then \[ \E[X^2] = \E[X] \]",
+    "exclusive events": r"The events $A$ and $B$ cannot both occur, so \[ \Pr[A \cup B] = \Pr[A] + \Pr[B] \]",
+    "an expansion": r"To first order, \[ (1 + x)^2 = 1 + 2x \]",
+    "what does not follow": r"It does not follow that \[ \E[X^2] = \E[X]^2 \]",
+    "parallel vectors": r"Since $v$ points in the direction of $u$, \[ \|u + v\| = \|u\| + \|v\| \]",
+    "a bound in words": r"\begin{lemma} Let $n$ be an integer larger than four. Then \[ n^2 \le 2^n \] \end{lemma}",
+    "an even number": r"\begin{lemma} Let $n$ be an even integer. Then \[ (-1)^n = 1 \] \end{lemma}",
+    "a named law": r"\begin{lemma} Let $X$ be a standard normal random variable. Then \[ \E[X^2] = 1 \] \end{lemma}",
+    "orthogonal vectors": r"""
+        \begin{lemma} Let $u$ and $v$ be orthogonal vectors. Then \[ \|u+v\|^2 = \|u\|^2 + \|v\|^2 \]
+        \end{lemma}""",
+    "the unit ball": r"\begin{lemma} Let $x$ be a vector in the unit ball. Then \[ \|x\|^2 \le \|x\| \] \end{lemma}",
+    "the other case": r"If $x \ge 1$ we are done, and otherwise, as $x \ge 0$, \[ x^2 \le x \]",
+    "the opposite assumption": r"If $a \le b$ there is nothing to prove. So assume not. Then \[ \max(a,b) = a \]",
+    "an absorbed constant": r"Absorbing constants into $c$, \[ 2 c \sqrt{n} \le c\sqrt{n} \]",
+    "a question": r"When does \[ \E[X^2] = \E[X]^2 \] hold?",
+}
+PROVED = {
+    "a condition after on": r"""
+        On a mistake, $y \langle w, x\rangle \le 0$. Therefore \[ \|w\|^2 + 2y\langle w, x\rangle \le \|w\|^2 \]""",
+    "a recurrence that is supposed": r"Suppose $x_{k+1} = x_k + 2$. Then \[ x_{k+2} - x_k = 4 \]",
+    "weights": r"Let $p$ be a distribution. Then \[ \sum_{i=1}^N p_i (1 - c_i) = 1 - \sum_{i=1}^N p_i c_i \]",
+    "a mass function": r"For distributions $p, q$ on a finite set, \[ \log \sum_x q(x) = 0 \]",
+    "a sign": r"As the label $y$ is a sign, \[ \|w + y x\|^2 = \|w\|^2 + 2 y \langle w, x\rangle + \|x\|^2 \]",
+    "a likely bound for all at once": r"""
+        With probability $1-\delta$, for all $h$, \[ L(h) \le \hat L(h) + c \] Hence \[ L(g) - c \le \hat L(g)
+        \]""",
+    "what is not hard to see": r"It is not hard to see that \[ u \le v \] Hence \[ u - 1 \le v \]",
+    "a count": r"Let $k$ be the number of rounds. Then \[ k^2 \ge k \]",
+}
+
+
+@pytest.mark.parametrize("name", FALSE)
+def test_no_proof_takes(write, name):
+    step = ps.check(write("a.tex", MACROS + FALSE[name])).steps[-1]
+    assert step.outcome in ("not decided", "doubted"), step.given
+
+
+@pytest.mark.parametrize("name", RIGHT)
+def test_no_doubt_overlooks(write, name):
+    [step] = ps.check(write("a.tex", MACROS + RIGHT[name])).steps
+    assert step.outcome not in ("doubted", "not read"), step.reason
+
+
+@pytest.mark.parametrize("name", PROVED)
+def test_a_proof_takes(write, name):
+    step = ps.check(write("a.tex", MACROS + PROVED[name])).steps[-1]
+    assert step.verdict == "proved", step.reason
