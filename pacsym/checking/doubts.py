@@ -219,7 +219,8 @@ class _Suspect:
             return False
         side, other = claim.args[edit.side], claim.args[1 - edit.side]
         may_vanish = not other.free and edit.kind in ("sign", "constant", "factor", "power")
-        return not may_vanish and self.hunt.support(self._inner(Term("=", (side, ZERO))), SCREEN_WORK / 2) > 0
+        vanishes = self._inner(Term("=", (side, ZERO)))
+        return not may_vanish and self.hunt.survives(vanishes) and self.hunt.support(vanishes, SCREEN_WORK / 2) > 0
 
     def _is_evidence(self, edit: Edit, used: tuple[int, ...]) -> bool:
         """Any bound can be made so weak that it holds. That tells nothing unless the facts say what each name is."""

@@ -122,7 +122,8 @@ def _changes(
         yield 4, "order", inner.with_args((*inner.args[:2], term.with_args((*args[:2], inner.args[2]))))
     if op == "var":
         same = [name for name in dict.fromkeys(names) if name.sort is term.sort and name is not term]
-        yield from ((4, "name", name) for name in same[-4:])
+        is_range = above in BINDERS and path[-1] == 1  # a mean under the wrong law, or a supremum over the wrong set
+        yield from ((2 if is_range else 4, "name", name) for name in same[-4:])
     if op in ("*", "/") and (args[1] in factors or args[1].op == "num"):
         yield 2 if args[1].op == "num" else 4, "factor", args[0]
     if op in ("*", "scale") and (args[0] in factors or args[0].op == "num"):

@@ -12,6 +12,18 @@ SLIPS = {
     "a power": (r"Let $c > 0$. Then \[ \mathrm{Var}(cX) = c@ \mathrm{Var}(X) \]", "", "^2"),
     "the direction": (r"By Jensen's inequality, \[ \mathbb{E}[e^X] @ e^{\mathbb{E}[X]} \]", r"\le", r"\ge"),
     "= for ≤": (r"We have \[ \left|\sum_{i=1}^n a_i\right| @ \sum_{i=1}^n |a_i| \]", "=", r"\le"),
+    "= for ≤, beside edits too large to test": (
+        r"We have \[ \mathbb{E}_\sigma \|\sum_{i=1}^n \sigma_i x_i\|"
+        r" @ \sqrt{\mathbb{E}_\sigma \|\sum_{i=1}^n \sigma_i x_i\|^2} \]",
+        "=",
+        r"\le",
+    ),
+    "the wrong law": (
+        r"We have \[ \mathbb{E}_{h \sim P}[f(h)] + \mathbb{E}_{h \sim Q}[f(h) + g(h)]"
+        r" = \mathbb{E}_{h \sim P}[f(h)] + \mathbb{E}_{h \sim Q}[f(h)] + \mathbb{E}_{h \sim @}[g(h)] \]",
+        "P",
+        "Q",
+    ),
     "against a definition": (
         r"Set $\lambda = t/v$ with $v > 0$. Then \[ \lambda^2 v/2 - \lambda t = -t^2/(@v) \]",
         "4",

@@ -91,3 +91,13 @@ def test_an_unknown_step_names_the_assumption_that_no_model_met():
     hunt = Hunt(problem(text), Budget())
     assert hunt.counter_model(20_000, proof_of) is None
     assert "sum(a[i]^2 for i in 1..2) < -a[1] failed most often" in hunt.remark()
+
+
+@pytest.mark.parametrize(
+    ("kind", "use"), [("law(Z)", "E(f(z) for z ~ {})"), ("finite_set(Z)", "sum(f(z) for z in {})")], ids=["law", "set"]
+)
+def test_a_fact_may_range_over_every_law_or_set(kind, use):
+    # The step is false, as the fact says nothing of c.
+    names = f"let Z : set; let f : Z -> real; let g : {kind} -> real; let A : {kind}; let c : real"
+    hunt = Hunt(problem(f"{names}; assume forall B in {kind} : g(B) = {use.format('B')}; claim g(A) <= c"), Budget())
+    assert hunt.looks_false(50_000, roughly=True)

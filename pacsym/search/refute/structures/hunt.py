@@ -95,13 +95,17 @@ class Hunt:
         return len(self._good)
 
     def survives(self, claim: Term) -> bool:
-        """Does another claim about the same names hold in the worlds met so far? True where that cannot be told."""
+        """Does another claim about the same names hold in the worlds met so far?
+
+        True where that cannot be told, except that it must have a value wherever the step was seen to fail.
+        """
         if self.obstacle:
             return True
         with suppress(Unsupported):
             goal = constraint(self.compiler, self.plan.written_out(claim), wanted=False)
             for world in (*self._bad, *self._good):
-                if self._score(world, goal) <= 0:
+                score = self._score(world, goal)
+                if score <= 0 or (score == inf and any(world is bad for bad in self._bad)):
                     return False
         return True
 

@@ -238,7 +238,7 @@ def _note_unlisted(plan: Plan, binder: Term) -> None:
 
 def only_looked_up(variable: Term, *terms: Term) -> bool:
     """Does the variable stand only as the argument of a function, as a member, or as a side of an equation?"""
-    parents = (part for part in subterms(*terms) if variable in part.args and part.op not in BINDERS)
+    parents = (part for part in subterms(*terms) if variable in part.args[1 if part.op in BINDERS else 0 :])
     return variable not in terms and all(
         part.op in ("=", "!=", "same") or (part.op in ("apply", "contains") and part.args[0] is not variable)
         for part in parents
