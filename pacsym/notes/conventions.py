@@ -98,6 +98,7 @@ def as_weights(claim: Term, name: Term) -> Iterator[Term]:
         if total.op == "sum"
         for part in subterms(total.body)
         if part.op == "apply" and part.args[0] is name and part.args[-1] is total.variable and type_of(part) is REAL
+        if all(type_of(index) is INT for index in part.args[1:-1])
     }
     if len({total.domain for total in totals}) != 1:
         return

@@ -15,11 +15,11 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
     """All that a fact holds for all values of: what its sentence says, and the free indices that nothing fixes."""
     said = tuple(each.nodes for each in fact.for_all)
     taken = frozenset().union(*(each.subject for each in fact.for_all))
-    left, *_, right = split(fact.nodes, *SIGNS) if any(node.sign in SIGNS for node in fact.nodes) else ((), ())
-    if (fact.kind in ("case", "range") and not fact.chosen) or not left:
+    left = split(fact.nodes, *SIGNS)[0] if any(node.sign in SIGNS for node in fact.nodes) else ()
+    if (fact.kind in ("case", "range") and not fact.chosen) or not left or fact.singled is None:
         return said
     arguments: list[Nodes] = []
-    if fact.kind == "definition" or (is_equation(fact.nodes) and is_recurrence(left, right)):
+    if fact.kind == "definition" or is_recurrence(fact.nodes):
         varying = names(fact.nodes[len(left) :])
         arguments = [name for name in parameters(fact.nodes) if names(name) <= varying and _is_plain(name)]
         arguments += [index for index in indices(left) if names(index) <= varying and index not in arguments]
@@ -45,9 +45,7 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
 
 def _constrained(fact: Fact) -> tuple[set[str] | None, dict[str, Nodes]]:
     """The names that were not arbitrary where the fact was said (None if none was), and the ranges of others."""
-    if fact.singled is None:
-        return None, {}
-    held: set[str] = set(fact.singled).union(*(proviso.names for proviso in fact.provisos))
+    held: set[str] = set(fact.singled or ()).union(*(proviso.names for proviso in fact.provisos))
     ranges: dict[str, Nodes] = {}
     # What holds with high probability for each value need not hold so for all at once.
     by_chance = fact.kind == "derived" and not any(map(_is_probability, fact.nodes))
@@ -133,8 +131,11 @@ def _arguments(nodes: Nodes) -> list[Nodes]:
     return list(dict.fromkeys(name for name in found if not names(name) & bound))
 
 
-def is_recurrence(left: Nodes, right: Nodes) -> bool:
+def is_recurrence(nodes: Nodes) -> bool:
     """The next member of a sequence is given by the one before it."""
+    if not is_equation(nodes) or nodes[0].sign in SIGNS:
+        return False
+    left, *_, right = split(nodes, *SIGNS)
     steps = any(
         node.sign in ("+", "-")
         for node in walk(left[:1]) + [n for r in right if r.text == left[0].text for n in walk((r,))]

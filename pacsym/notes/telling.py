@@ -15,7 +15,8 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
     with_assignment,
 )
-from pacsym.notes.facts import Caution, Fact, Fixed, Forgotten, Typing
+from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, Forgotten, Typing, remembered
+from pacsym.notes.generality import is_recurrence
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint
 from pacsym.notes.moods import ASSERTING, Mood
@@ -214,7 +215,10 @@ class Telling:
         place = place_of(self.formulas[at].start) if clause.over else place_of(nodes[0].token)
         fact = Fact(nodes, place, self.wording.kind(clause, mood, at, scopes.result), self.order)
         fact.for_all = self.wording.for_all(nodes, clause.over, place)
-        fact.singled = self.wording.singled if fact.kind == "derived" else fact.singled
+        if fact.kind == "derived":
+            fact.singled = self.wording.singled
+        elif is_recurrence(nodes):
+            self._recurrence(fact, mood)
         bounded = sum(node.sign in SIGNS for node in nodes) > 1 or nodes[0].opener in ("|", "‖")
         standing = scopes.result in ("theorem", "assumption") or mood == "define" or is_sign_or_membership(nodes)
         fact.pointwise = self.wording.likely or not (
@@ -237,6 +241,14 @@ class Telling:
             scopes.awaits_conclusion = False
         scopes.state(fact)
         return fact
+
+    def _recurrence(self, fact: Fact, mood: str) -> None:
+        """An update that is supposed defines its sequence. One under "if" is made in some rounds only."""
+        by_induction = any(isinstance(e, Caution) and e.kind == "induction" for e in remembered(self.scopes.known))
+        if self.wording.singled is None or any(each.name == "if" for each in self.wording.moods.values()):
+            fact.singled = None if self.scopes.result != "theorem" else fact.singled
+        elif mood == "suppose" and fact.kind in GRANTED and self.scopes.result != "proof" and not by_induction:
+            fact.kind = "definition"
 
     # Displays
 

@@ -15,7 +15,6 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
 )
 from pacsym.notes.facts import Fact
-from pacsym.notes.generality import is_recurrence
 from pacsym.notes.layout import SIGNS, is_range
 from pacsym.notes.meaning import names, subject
 from pacsym.notes.moods import ASSERTING, GRANTING, Mood, moods
@@ -173,8 +172,6 @@ class Wording:
         if names_it and is_constant(right) and mood != "suppose" and result not in ("theorem", "assumption"):
             return self._kind_of_value(split(nodes, *SIGNS)[0], mood, at)
         if names_it and (mood in ("define", "choose", "where") or (mood == "plain" and result != "theorem")):
-            return "definition"
-        if names_it and mood == "suppose" and result != "proof" and is_recurrence(split(nodes, *SIGNS)[0], right):
             return "definition"
         if mood in ASSERTING:
             return "derived"

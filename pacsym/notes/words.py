@@ -68,13 +68,14 @@ CUES = re.compile(
         |satisfying|in\ which)
     |(?P<suppose>suppos(?:e|ing)|assum(?:e|ing)|wlog|w\.l\.o\.g|without\ loss\ of\ generality)
     |(?P<if>(?<!even\ )if|when|whenever|provided|once|as\ (?:long|soon)\ as|(?:in\ )?(?:the\ )?case
-        |on\ the\ (?:\w+\ )?event|conditioned\ on|(?<![\w,$]\ )(?:up)?on\ an?(?=(?:\ \w+){1,2},))
+        |on\ the\ (?:\w+\ )?event|conditioned\ on|(?<![\w,$]\ )(?:up)?on\ an?(?=(?:\ \w+){1,2}(?:,|\ we\b)))
     |(?P<otherwise>otherwise(?!\ (?:stated|noted|specified))|(?<!\w\ )else)
     |(?P<for>for(?=(?:\ [a-z]+){0,2}\ \$))
     |(?P<because>since|because|as(?=\ \$)|using|used?|by|due\ to|thanks\ to|noting|from)
     |(?P<then>then|hence|thus|therefore|so(?!\ that)|consequently|impl(?:y|ies|ying)|gives?|giving|yield(?:s
         |ing)?|follows?
-        |(?:we|one|you)\ (?:\w+\ ){0,2}?(?:ha(?:ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|know|arrive)
+        |(?:we|one|you)\ (?:(?!need|want|wish|hope|aim|like)\w+\ ){0,2}?
+            (?:ha(?:ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|know|arrive)
         |note|notice|observe
         |clearly|shows|proves|means|leads?|satisfies|holds\ that|becomes|tells\ us)
     |(?P<deny>not|never|cannot|unless|neither|nor|no\ longer|fails?|violat\w+|instead\ of|rather\ than|even\ if
@@ -259,7 +260,7 @@ END_OF_NOUN = _any(
 )
 NEGATION = _any(
     r"\b(?:not|no|never|neither|nor|or)\b|\bnon(?!-?negative)|\b(?:log|quasi|exp|pseudo)-|\bpairwise|conditionally"
-    r"|\b(?:locally|weakly|possibly|piecewise|approximately|nearly|almost(?! sure))\b"
+    r"|\b(?:locally|weakly|possibly|piecewise|unnormali[sz]ed|approximately|nearly|almost(?! sure))\b"
 )
 MODULUS = _any(r"[\s-]*(?:strongly|lipschitz|smooth)")
 BIASED = _any(r"\bbias")
@@ -267,7 +268,7 @@ BIASED = _any(r"\bbias")
 OF_ANOTHER = _any(
     r"(?<!sequence )(?<!pair )(?<!copies )(?<!collection )(?<!sample )(?<!family )(?<!independent )\bof\b"
 )
-PROPERTY = _any(r" (?:is|are|be) (?!the\b|defined|given|called|as\b)[^,.;:$¤]*")
+PROPERTY = _any(r" (?:is|are|be) (?!the\b|their|its|defined|given|called|as\b)(?:i\.i\.d\.|(?! with )[^,.;:$¤])*")
 PHRASE = _any(r" (?!and\b|we\b)[a-z][^,.;:$¤]*")
 SO = _any(r", so ¤")
 AFRESH = _any(r" be (?:any|an arbitrary|arbitrary|a general)\b")
@@ -275,7 +276,9 @@ AFRESH = _any(r" be (?:any|an arbitrary|arbitrary|a general)\b")
 UNDERSTOOD = _any(
     rf"\[[^\]]*\]|\b(?:{_QUALITIES}|an?|the|any|all|each|every|arbitrary|two|given|let|fix|consider|be|is|are|has|have"
     r"|suppose|assume|define|denote|if|then|hence|thus|therefore|so|we|it|that|such|where|with|for|and|in|of|on|to|by"
-    r"|follows?|following|holds?|get|obtain|satisf\w+|inequality|identity|bound|variance|now|also|moreover)(?!\w)"
+    r"|follows?|following|holds?|get|obtain|satisf\w+|inequality|identity|bound|variance|now|also|moreover"
+    r"|classifiers?|predictors?|hypotheses|points?|samples?|examples?|parameters?|estimators?|algorithms?|drawn|from"
+    r"|its|their|average|sum|empirical|true|risk|error|rate|size|write)(?!\w)"
 )
 # The kinds of `meaning.Hint`.
 KINDS = {

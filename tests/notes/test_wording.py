@@ -6,6 +6,17 @@ import pacsym as ps
 
 MACROS = r"\newcommand{\E}{\mathbb{E}}"
 FALSE = {
+    "one step of a sequence for all": r"""
+        Suppose $a_{k+1} = 2a_k$ for some $k$. Then \[ a_{k+2} = 4a_k \]""",
+    "an update of some rounds for all": r"""
+        On a mistake we set $w_{t+1} = w_t + x_t$. Then \[ w_{t+2} - w_t = x_t + x_{t+1} \]""",
+    "a supposed step of an induction for all": r"""
+        We use induction. Suppose $a_{k+1} = 2a_k$. Then \[ a_{k+2} = 4a_k \]""",
+    "unnormalised weights as normalised": r"""
+        Let $w$ be an unnormalized distribution. Then \[ \sum_{i=1}^n w_i = 1 \]""",
+    "a joint law as a marginal one": r"""
+        Let $p$ be a joint distribution. Then \[ \sum_y p(x, y) = 1 \]""",
+    "what is to be found": r"We need to find $c$ such that \[ f(c) \le 1 \] Now \[ f(c) \le 2 \]",
     "a real number as a whole one": r"Let $x$ be a real number. Then \[ x^2 \ge x \]",
     "a difference as a whole number": r"Let $d = a - b$. Then \[ d^2 \ge d \]",
     "a modulus as a whole number": r"Let $f$ be $m$-strongly convex. Then \[ m^2 \ge m \]",
