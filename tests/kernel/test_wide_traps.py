@@ -195,6 +195,12 @@ def proved(text):
     return Theorem("known", step.assumptions, step.claim)
 
 
+@pytest.mark.parametrize(("given", "usable"), [("f(y)", True), ("f(y) + f(z)", False)])
+def test_a_theorem_about_draws_is_none_about_any_random_values(given, usable):
+    known = proved(DRAWS + f"let y, z ~ D; claim E(f(y)) + 0*E(f(y) given {given}) = E(f(z))")
+    assert (general(known) is not None) == usable
+
+
 def test_a_theorem_about_vectors_needs_a_dimension():
     known = proved("let v : vector; claim dim(v) >= 1")
     step = replace(problem("let k : int; let a : int -> real; claim k >= 1 + 0*a[1]"), theorems=(known,))

@@ -32,11 +32,17 @@ class General:
 
 @lru_cache(maxsize=1 << 9)
 def general(theorem: Theorem) -> General | None:
-    """None if it speaks of classes, samples or bounded random variables, whose sorts say more than their types."""
+    """None if it speaks of classes, samples or bounded random variables, whose sorts say more than their types.
+
+    So do draws whose laws are forgotten: the proof may have used those laws, through an earlier step.
+    """
     written = (theorem.claim, *theorem.assumptions, *theorem.through)
     if not all(is_wide(name) or is_numeric_variable(name) for name in all_variables(*written)):
         return None
-    step = stated(Outcomes.of(*written), theorem.assumptions, theorem.claim, theorem.through)
+    outcomes = Outcomes.of(*written)
+    if any(name.sort.value == "draw" for name in outcomes.symbols):
+        return None
+    step = stated(outcomes, theorem.assumptions, theorem.claim, theorem.through)
     parts = [_apart(part) for part in (all_of(*step.facts, step.provisos), step.claim, step.defined)]
     return General(all_variables(*parts), parts[0], parts[1], parts[2], bool(step.regularity.licensed))
 
