@@ -6,8 +6,12 @@ converges.
 
     clauses      a quantified fact as a rule that can be instantiated
     regularity   which means may be taken to exist
+    domains      the values of a bound variable
+    setting      what all normalisers of one step share
+    relevance    which facts are worth a look
     knowledge    what the facts say under binders: signs, members, almost-sure facts, definitions
     conditions   conditions and their indicators
+    ranges       sums over integers, shifted or through sums from 1
     functionals  sums, means, series and integrals; products and suprema
     draws        independence, sequences of draws and conditional laws
     vectors      linear combinations, inner products and norms

@@ -6,7 +6,8 @@ from functools import reduce
 
 from pacsym.algebra.polynomial import Poly, atom, common_powers, constant, primitive, product
 from pacsym.algebra.signs import NEG, POS, SIGNS, is_integral, powered
-from pacsym.algebra.wide.knowledge import Informed, membership
+from pacsym.algebra.wide.domains import membership
+from pacsym.algebra.wide.knowledge import Informed
 from pacsym.terms.term import FALSE, MIRRORED, NEGATED, TRUE, ZERO, Term, all_of, any_of, as_rational, call, negate
 from pacsym.terms.types import is_vector
 from pacsym.terms.typing import member_type, type_of

@@ -9,7 +9,8 @@ from flint import fmpq
 
 from pacsym.algebra.polynomial import Monomial, Poly, atom, product
 from pacsym.algebra.signs import POS
-from pacsym.algebra.wide.knowledge import Informed, marginal, spare
+from pacsym.algebra.wide.domains import marginal, spare
+from pacsym.algebra.wide.knowledge import Informed
 from pacsym.terms import build
 from pacsym.terms.matching import aligned
 from pacsym.terms.term import BINDERS, INT, ONE, Term, body_at, call, equal, negate, number, substitute, subterms

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import reduce
 
 from pacsym.algebra.derivative import NoDerivative, derivative, regular
-from pacsym.algebra.wide.knowledge import spare
+from pacsym.algebra.wide.domains import spare
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.term import ONE, REAL, TRUE, Term, all_of, body_at, call, number, substitute
 from pacsym.terms.typing import is_finite, type_of

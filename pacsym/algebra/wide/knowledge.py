@@ -3,84 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
-from itertools import count
 from typing import Self, TypeAlias
 
 from flint import arb
 
 from pacsym.algebra.normal import Normaliser
-from pacsym.algebra.polynomial import COMPOUNDS, Poly, TooLarge, atom, constant
+from pacsym.algebra.polynomial import COMPOUNDS, Poly, atom, constant
 from pacsym.algebra.signs import NEG, NIL, POS, SIGNS, Signs, is_integral
 from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.algebra.wide.domains import is_rising, is_value, marginal, membership
 from pacsym.algebra.wide.regularity import Regularity
+from pacsym.algebra.wide.relevance import head, is_about, may_be, tells_a_sign
+from pacsym.algebra.wide.setting import Exhausted, Setting
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import aligned, alike, anchors
 from pacsym.terms.term import (
-    BINDERS,
     INT,
-    MIRRORED,
-    ONE,
     TRUE,
     Term,
-    all_of,
-    any_of,
     body_at,
     call,
     conjuncts,
-    equal,
     negate,
     var,
 )
-from pacsym.terms.types import IllTyped, fits, is_number, is_set
-from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of, whole
+from pacsym.terms.types import IllTyped, is_number, is_set
+from pacsym.terms.typing import domain_kind, is_finite, member_type, type_of
 
 Vector: TypeAlias = dict[Term, Poly]  # the coefficient of each vector atom
 MAX_REWRITES = 150_000
-MAX_NESTING, MAX_UNFOLDED = 2, 12
-
-
-class Exhausted(ArithmeticError):
-    """The normal form has taken more work than any step may have."""
-
-
-@dataclass(eq=False)
-class Meter:
-    """What all normalisers of one step share."""
-
-    rewrites: int = 0
-    doubted: int = 0
-    nesting: int = 0
-    unfolding: set[Term] = field(default_factory=set)
-    comparing: set[Term] = field(default_factory=set)
-    charge: Callable[[], None] = lambda: None  # lets a search count the work
-    unfolded: int = 0
-
-    @contextmanager
-    def unfolded_once(self) -> Iterator[None]:
-        """Equations may lead in a circle."""
-        if self.unfolded >= MAX_UNFOLDED:
-            raise TooLarge("the equations unfold without end")
-        self.unfolded += 1
-        try:
-            yield
-        finally:
-            self.unfolded -= 1
-
-
-@dataclass(frozen=True)
-class Setting:
-    """`views` choose among equally valid normal forms; `rules` are equations to rewrite with, from left to right."""
-
-    meter: Meter
-    regularity: Regularity
-    views: frozenset[str] = frozenset()
-    rules: tuple[tuple[Clause, Term, Term], ...] = ()
-
-    def blank(self) -> Setting:
-        return Setting(self.meter, Regularity())
+MAX_NESTING = 2
 
 
 class _Signs(Signs):
@@ -203,7 +156,7 @@ class Informed(Normaliser):
         parts = [part for fact in facts for part in conjuncts(fact)]
         parts = [negate(part.args[0]) if part.op == "not" else part for part in parts]
         self.clauses += tuple(clause for part in parts if part.op not in SIGNS for clause in clauses(part))
-        relations = [part for part in parts if part.op in SIGNS and _tells_a_sign(part)]
+        relations = [part for part in parts if part.op in SIGNS and tells_a_sign(part)]
         # Bounds travel along a chain such as 0 < a < b < 1 in both directions.
         for fact in relations + [part for part in relations[-2::-1] if part.size == 3 and len(part.free) == 2]:
             self.signs.learn(self.gap(fact), SIGNS[fact.op])
@@ -248,7 +201,7 @@ class Informed(Normaliser):
         """The signs that quantified facts give to an atom."""
         for clause in self.clauses:
             says = clause.conclusion
-            if says.op in SIGNS and clause.prefix and _is_about(says, base, clause.names):
+            if says.op in SIGNS and clause.prefix and is_about(says, base, clause.names):
                 for values in self.instances(clause, says, base):
                     self.signs.learn(self.gap(clause.at(says, values)), SIGNS[says.op])
 
@@ -350,9 +303,9 @@ class Informed(Normaliser):
 
     def is_stated(self, condition: Term, key: Callable[[Term], Term]) -> bool:
         """Is the condition an instance of a fact? Two conditions with one `key` say the same."""
-        head, busy = _head(condition), self.setting.meter.comparing
+        own, busy = head(condition), self.setting.meter.comparing
         for clause in self.clauses:
-            if _head(clause.conclusion) == head:
+            if head(clause.conclusion) == own:
                 for values in self.instances(clause, clause.conclusion, condition):
                     if (says := clause.at(clause.conclusion, values)) is condition:
                         return True
@@ -384,7 +337,7 @@ class Informed(Normaliser):
         busy.add(base)
         try:
             for clause, left, right in self.setting.rules:
-                if not _may_be(left, base, clause.names):
+                if not may_be(left, base, clause.names):
                     continue
                 for values in self.instances(clause, left, base):
                     if _steps_down(left, right, values, self) and (
@@ -421,89 +374,6 @@ class Informed(Normaliser):
         return type_of(term) is INT or is_integral(self(term))
 
 
-def is_value(value: Term, of: Term) -> bool:
-    """May the term be put for a variable of the type? Infinity is no number, and no function gives an empty set."""
-    if not fits(type_of(value), of) or value in (Term("inf"), -Term("inf")):
-        return False
-    while value.op == "lambda":
-        value = value.body
-        if is_set(type_of(value)) and value.op != "var":
-            return False
-    return True
-
-
-def is_on_sets(term: Term) -> bool:
-    """A function of a set also takes the empty one, for which no variable stands."""
-    return term.op == "lambda" and is_set(term.variable.sort)
-
-
-def membership(value: Term, domain: Term) -> Term:
-    """That a value is in the domain, in the plainest words. It has the type of the members, or they are integers."""
-    op, args = domain.op, domain.args
-    if op == "range":
-        return build.member(value, domain)
-    if op == "onward":
-        return all_of(membership(value, whole(INT)), value >= args[0])
-    if op == "between":
-        low = TRUE if args[0] is -Term("inf") else value > args[0]
-        return all_of(low, TRUE if args[1] is Term("inf") else value < args[1])
-    if op == "filter":
-        return all_of(membership(value, domain.domain), body_at(domain, value))
-    if op in ("set_union", "set_intersection"):
-        return (any_of if op == "set_union" else all_of)(*(membership(value, part) for part in args))
-    if op == "set_complement":
-        return all_of(membership(value, whole(member_type(domain))), call("not", membership(value, args[0])))
-    if domain is whole(INT) and type_of(value) is not INT:
-        return equal(call("floor", value), value)
-    if domain is whole(member_type(domain)):
-        return call("inhabited", value) if is_set(type_of(value)) else TRUE
-    return call("contains", domain, value)
-
-
-def marginal(law: Term, index: Term) -> tuple[Term, Term] | None:
-    """The law of one draw of a sequence, and the condition that the sequence has it."""
-    if law.op == "draws_of":
-        return law.args[0], membership(index, call("range", ONE, law.args[1]))
-    if law.op == "joint" and type_of(index) is INT:
-        return body_at(law, index), membership(index, law.domain)
-    return None
-
-
-def spare(of: Term, *avoid: Term) -> Term:
-    """A variable to bind, that is free in none of these terms."""
-    taken = {name.name for term in avoid for name in term.free}
-    return next(var(f"%{k}", of) for k in count() if f"%{k}" not in taken)
-
-
-def _head(condition: Term) -> tuple[str, ...]:
-    op = condition.op
-    return (op, *_head(condition.args[0])) if op == "not" else (min(op, MIRRORED.get(op, op)),)
-
-
-def _is_about(relation: Term, base: Term, names: frozenset[Term]) -> bool:
-    """Is it a short fact on this one atom, and no recurrence?"""
-    if base.op == "apply":
-        same = [part for part in anchors(relation) if part.op == "apply" and part.args[0] in (base.args[0], *names)]
-        plain = any(side in same for side in relation.args) or (relation.size <= 12 and not _has_binder(relation))
-        return len(same) == 1 and plain and relation.size <= 40
-    return any(side.op == base.op or (side.op in BINDERS and base.op in BINDERS) for side in relation.args) and (
-        min(side.size for side in relation.args) <= 7
-    )
-
-
-def _has_binder(term: Term) -> bool:
-    return term.op in BINDERS or any(map(_has_binder, term.args))
-
-
-def _may_be(left: Term, base: Term, names: frozenset[Term]) -> bool:
-    if left.op in BINDERS and base.op in BINDERS:
-        symbols = frozenset(name for name in base.free if name.sort.value == "arrow")
-        return bool(names) or symbols <= left.free
-    if left.op == "apply" and base.op == "apply":
-        return left.args[0] is base.args[0] or left.args[0] in names
-    return left is base if left.op == "var" else left.op == base.op
-
-
 def _steps_down(left: Term, right: Term, values: dict[Term, Term], normal: Informed) -> bool:
     """A recurrence rewrites `a[t + 1]`, and leaves `a[t]` alone."""
     if left.op != "apply" or left.args[0] not in right.free or not values:
@@ -513,16 +383,3 @@ def _steps_down(left: Term, right: Term, values: dict[Term, Term], normal: Infor
     offsets = [normal(build.instantiate(arg, values)).items.get((), 0) for arg in shifted]
     least = [1 if arg.op == "+" else 0 for arg in shifted]
     return bool(offsets) and least[0] <= offsets[0] <= 4
-
-
-def is_rising(between: Term) -> Term:
-    """That an integral runs from left to right."""
-    low, high = between.args
-    if low is Term("inf") or high is -Term("inf"):
-        return call("or")
-    return call("and") if low is -Term("inf") or high is Term("inf") else low <= high
-
-
-def _tells_a_sign(relation: Term) -> bool:
-    """A comparison of two long sides is left to arithmetic, as its normal form is dear."""
-    return relation.size <= 40 or min(side.size for side in relation.args) <= 7

@@ -6,7 +6,8 @@ from pacsym.algebra.polynomial import Poly, atom, constant
 from pacsym.algebra.signs import NIL, POS
 from pacsym.algebra.wide import conditions, functionals, vectors
 from pacsym.algebra.wide.balls import NORMS
-from pacsym.algebra.wide.knowledge import Informed, Vector, is_on_sets, spare
+from pacsym.algebra.wide.domains import is_on_sets, spare
+from pacsym.algebra.wide.knowledge import Informed, Vector
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.functions import FUNCTIONS

@@ -8,7 +8,8 @@ from flint import fmpq
 
 from pacsym.algebra.polynomial import Poly, constant, factored, primitive, product, total
 from pacsym.algebra.signs import NIL, POS
-from pacsym.algebra.wide.knowledge import Informed, Vector, spare
+from pacsym.algebra.wide.domains import spare
+from pacsym.algebra.wide.knowledge import Informed, Vector
 from pacsym.terms.term import INT, ONE, Term, body_at, call
 from pacsym.terms.typing import type_of
 

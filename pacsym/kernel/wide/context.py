@@ -6,8 +6,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from pacsym.algebra.wide.knowledge import Meter, Setting, membership
+from pacsym.algebra.wide.domains import membership
 from pacsym.algebra.wide.normal import WideNormaliser
+from pacsym.algebra.wide.setting import Meter, Setting
 from pacsym.kernel.context import Ledger, require
 from pacsym.kernel.wide.outcomes import CHANCE, SPACE, Outcomes
 from pacsym.kernel.wide.steps import Stated, stated

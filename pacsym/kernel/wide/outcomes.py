@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from functools import reduce
 
-from pacsym.algebra.wide.knowledge import spare
+from pacsym.algebra.wide.domains import spare
 from pacsym.kernel.context import Rejected
 from pacsym.terms import build, types
 from pacsym.terms.term import REAL, TRUE, Term, all_of, call, conjuncts, fresh, sort, var

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from typing import TypeAlias
 
-from pacsym.algebra.wide.knowledge import is_value, membership
+from pacsym.algebra.wide.domains import is_value, membership
 from pacsym.algebra.wide.regularity import Regularity
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.wide import analysis, schemes

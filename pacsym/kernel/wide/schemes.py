@@ -38,9 +38,9 @@ from collections.abc import Callable
 
 from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.algebra.wide.domains import is_on_sets, is_rising, is_value, marginal, membership, spare
 from pacsym.algebra.wide.draws import places, replaced
 from pacsym.algebra.wide.gradients import gradient
-from pacsym.algebra.wide.knowledge import is_on_sets, is_rising, is_value, marginal, membership, spare
 from pacsym.kernel.context import Rejected, require
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms import build

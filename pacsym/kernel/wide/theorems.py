@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import lru_cache
 
-from pacsym.algebra.wide.knowledge import is_value, membership
+from pacsym.algebra.wide.domains import is_value, membership
 from pacsym.kernel.context import require
 from pacsym.kernel.wide.outcomes import Outcomes
 from pacsym.kernel.wide.steps import stated

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from pacsym.algebra.wide.knowledge import membership
+from pacsym.algebra.wide.domains import membership
 from pacsym.kernel.context import require
 from pacsym.kernel.wide.analysis.points import Goal, at, converges, ends, inside, naming, new_name, ordered
 from pacsym.kernel.wide.context import WideContext

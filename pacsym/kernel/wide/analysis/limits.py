@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from pacsym.algebra.asymptotics.expansion import Asymptotics
 from pacsym.algebra.slopes import slope
-from pacsym.algebra.wide.knowledge import membership
+from pacsym.algebra.wide.domains import membership
 from pacsym.kernel.context import require
 from pacsym.kernel.wide.analysis.numbers import numbers
 from pacsym.kernel.wide.analysis.points import INFINITE, Goal, at, converges, finite, growing, naming, new_name, put

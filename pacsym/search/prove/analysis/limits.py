@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from pacsym.algebra.slopes import slope
-from pacsym.algebra.wide.knowledge import membership
+from pacsym.algebra.wide.domains import membership
 from pacsym.kernel.wide.analysis.numbers import is_scalar, numbers
 from pacsym.kernel.wide.analysis.points import at, naming, new_name
 from pacsym.kernel.wide.analysis.series import series

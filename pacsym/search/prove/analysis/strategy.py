@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import islice
 
-from pacsym.algebra.wide.knowledge import Exhausted
+from pacsym.algebra.wide.setting import Exhausted
 from pacsym.kernel import Certificate, Proof
 from pacsym.kernel.wide.analysis.denials import denial, has_only_formulas
 from pacsym.kernel.wide.analysis.laws import DENSITIES

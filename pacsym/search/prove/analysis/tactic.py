@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import islice
 
-from pacsym.algebra.wide.knowledge import membership
+from pacsym.algebra.wide.domains import membership
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.analysis.laws import DENSITIES
 from pacsym.kernel.wide.analysis.numbers import is_scalar

@@ -9,9 +9,9 @@ from itertools import product as pairs_of
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, product
 from pacsym.algebra.signs import POS
+from pacsym.algebra.wide.domains import membership, spare
 from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.functionals import LINEAR
-from pacsym.algebra.wide.knowledge import membership, spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext

@@ -6,8 +6,8 @@ from functools import partial
 
 from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.wide.clauses import Clause, clauses
+from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.draws import replaced
-from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement

@@ -9,8 +9,8 @@ from flint import fmpq
 
 from pacsym.algebra.polynomial import Poly, atom, product
 from pacsym.algebra.signs import NEG, NIL, POS
+from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.draws import replaced
-from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.formulas import log_form
 from pacsym.kernel.lemmas import lemma

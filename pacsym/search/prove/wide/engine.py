@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any, TypeAlias
 
-from pacsym.algebra.wide.knowledge import Exhausted
+from pacsym.algebra.wide.setting import Exhausted
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import apply

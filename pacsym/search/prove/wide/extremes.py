@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, atom
 from pacsym.algebra.signs import NEG, NIL, POS
+from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.gradients import gradient
-from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext

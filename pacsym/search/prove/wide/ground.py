@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from itertools import combinations
 
 from pacsym.algebra.wide.balls import NORMS
+from pacsym.algebra.wide.domains import membership, spare
 from pacsym.algebra.wide.draws import replaced
-from pacsym.algebra.wide.knowledge import membership, spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.abstraction import is_scalar

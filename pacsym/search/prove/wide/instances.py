@@ -8,7 +8,7 @@ from itertools import islice, product
 from flint import fmpq
 
 from pacsym.algebra.wide.clauses import Clause
-from pacsym.algebra.wide.knowledge import is_value, membership
+from pacsym.algebra.wide.domains import is_value, membership
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext

@@ -7,7 +7,7 @@ from functools import partial
 
 from pacsym.algebra.polynomial import atom
 from pacsym.algebra.wide.conditions import plainer
-from pacsym.algebra.wide.knowledge import spare
+from pacsym.algebra.wide.domains import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext

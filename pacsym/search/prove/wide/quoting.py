@@ -7,7 +7,7 @@ from contextlib import suppress
 from itertools import chain, islice
 
 from pacsym.algebra.wide.clauses import Clause
-from pacsym.algebra.wide.knowledge import spare
+from pacsym.algebra.wide.domains import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext

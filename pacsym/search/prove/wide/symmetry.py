@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pacsym.algebra.polynomial import Poly
-from pacsym.algebra.wide.knowledge import spare
+from pacsym.algebra.wide.domains import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext

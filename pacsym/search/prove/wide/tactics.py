@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property
 
-from pacsym.algebra.wide.knowledge import Exhausted
+from pacsym.algebra.wide.setting import Exhausted
 from pacsym.kernel import Proof
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget

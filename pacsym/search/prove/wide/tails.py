@@ -5,8 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from pacsym.algebra.polynomial import Poly, product
+from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.draws import replaced
-from pacsym.algebra.wide.knowledge import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
