@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from pacsym.notes.chains import Link
 from pacsym.notes.clauses import Clause, base_name, bound_in, is_constant, is_equation, is_name, is_sign_or_membership
-from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, Typing, remembered
+from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Typing, remembered
 from pacsym.notes.generality import has_mean, indices
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint, names
@@ -15,6 +15,7 @@ from pacsym.readers.latex.nodes import spelt, split
 
 MOST_RESULTS = 9  # earlier results that one step is offered
 MOST_SMALL, MOST_FACTS = 12, 28
+_LAWS = ("rademacher", "iid", "independent")
 
 
 @dataclass
@@ -41,7 +42,7 @@ class _Chooser:
         self.wanted = set(self.own)  # and the names in their definitions
         in_mind = list(remembered(site.known))
         self.facts = [entry for entry in in_mind if isinstance(entry, Fact) and self._is_allowed(entry)]
-        self.hints = [entry.hint for entry in in_mind if isinstance(entry, Typing)]
+        self.typings = [entry for entry in in_mind if isinstance(entry, Typing)]
         self.cautions = [entry for entry in in_mind if isinstance(entry, Caution)]
         self.fixed = {name for entry in in_mind if isinstance(entry, Fixed) for name in entry.names}
 
@@ -52,6 +53,7 @@ class _Chooser:
         pointed = [fact for fact in pointed if fact.names & own and self._is_allowed(fact)]
         definitions = self._definitions()
         self.facts = [fact for fact in self.facts if not any(_is_overruled(fact, each) for each in definitions)]
+        self._end_old_laws()
         results = self._results({*pointed, *definitions})
         chosen = list(dict.fromkeys((*pointed, *definitions, *results)))
         wanted = self.wanted.union(*(fact.names for fact in chosen))
@@ -65,10 +67,30 @@ class _Chooser:
                 introduced |= fact.subject if fact.kind == "definition" else fact.names
         central = [fact for fact in facts if fact in (*pointed[:3], *results[:2]) or self._defines_own(fact)]
         # The reading of a name takes the first hint of its kind, and "independent" says more than "random".
-        hints = sorted(self.hints, key=lambda hint: hint.kind not in ("rademacher", "iid", "independent"))
+        hints = sorted(self.hints, key=lambda hint: hint.kind not in _LAWS)
         ranged = {name for fact in facts if _gives_range(fact) for name in fact.subject}
         typing = list(filter(self._types, facts))
         return Choice(facts, typing, central, hints, self.cautions, introduced, ranged, self._hinted("free"))
+
+    @property
+    def hints(self) -> list[Hint]:
+        return list(dict.fromkeys(each.hint for each in self.typings if each.hint.kind != ANEW))
+
+    def _end_old_laws(self) -> None:
+        """After "let the ε_i be Gaussian" they are signs no more, and what was shown of the signs is no fact."""
+        renewed: dict[frozenset[str], int] = {}
+        for each in self.typings:
+            if each.hint.kind == ANEW:
+                renewed.setdefault(base_name(each.hint.name), each.order)
+        ended = [
+            each
+            for each in self.typings
+            if each.hint.kind in _LAWS and each.order < renewed.get(base_name(each.hint.name), 0)
+        ]
+        self.typings = [each for each in self.typings if each not in ended]
+        for name in {base_name(each.hint.name) for each in ended}:
+            shown = [fact for fact in self.facts if fact.kind == "derived" and fact.names & name]
+            self.facts = [fact for fact in self.facts if fact not in shown or fact.order >= renewed[name]]
 
     def _hinted(self, *kinds: str) -> set[str]:
         return {name for hint in self.hints if hint.kind in kinds for name in base_name(hint.name)}
@@ -98,7 +120,7 @@ class _Chooser:
         for name in sorted(self.wanted - self.fixed):
             for entry in takewhile(bool, self.scopes.before(name, self.site.order)):
                 if isinstance(entry, Typing):
-                    self.hints += [entry.hint] * (entry.hint not in self.hints)
+                    self.typings += [entry] * (entry not in self.typings)
                 elif entry and entry.key not in keys and self._is_allowed(entry):
                     keys.add(entry.key)
                     self.facts += [entry] * (entry.place.file == self.link.place.file or not entry.key.endswith("[]"))

@@ -91,6 +91,9 @@ class Caution:
     order: int
 
 
+ANEW = "anew"  # the kind of a hint that says only that a name has been introduced again
+
+
 @dataclass(frozen=True)
 class Typing:
     hint: Hint

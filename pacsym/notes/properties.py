@@ -144,4 +144,5 @@ def _kinds(head: str) -> list[str]:
     found = [kind for kind, pattern in words.KINDS.items() if pattern.search(head)]
     if "finite set" in found or "set" in found:  # a set of vectors, a hypothesis class
         return [next(kind for kind in found if kind.endswith("set"))]
-    return found
+    # Of the hints at a law, the last is read: "i.i.d. Rademacher" says more than "i.i.d.".
+    return sorted(found, key=lambda kind: {"independent": 1, "iid": 2, "rademacher": 3}.get(kind, 0))

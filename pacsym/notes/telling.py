@@ -15,7 +15,7 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
     with_assignment,
 )
-from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, Forgotten, Typing, remembered
+from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Forgotten, Typing, remembered
 from pacsym.notes.generality import is_recurrence
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import Hint
@@ -207,6 +207,10 @@ class Telling:
                 self.scopes.push(Forgotten(declared, 0, keeps_definitions=True))
             for name in declared:
                 self.scopes.outlast(name, self.order, None)
+        if how == "define" and not clause.is_relation:
+            self.scopes.push(anew := Typing(Hint(clause.name, ANEW), self.order))
+            for name in declared if clause.name[0].sub else ():
+                self.scopes.outlast(name, self.order, anew)
         self.scopes.push(Fixed(declared))
 
     def _relation(self, clause: Clause, mood: str, at: int) -> Fact:

@@ -251,7 +251,8 @@ AFTER_NAME = _any(
 )
 AFTER_ASIDE = _any(r"with (?:(?!that|which|who)[\w$-]+ ){1,8}?(?P<verb>is|are|be) ")
 END_OF_DESCRIPTION = _any(
-    r"[;:¤]|\.(?:\s*$|\s+(?-i:[A-Z]))|\b(?:then|such that|if|where|for|since|because|we|let|so|hence|thus"
+    rf"[;:¤]|\.(?:\s*$|(?!{LAW.pattern})\s+(?-i:[A-Z]))"
+    r"|\b(?:then|such that|if|where|for|since|because|we|let|so|hence|thus"
     r"|suppose|assume|but)\b"
     r"|(?:,|\band)\s+(?:that\s+)?\$(?!\s*-|\s*(?:strongly|lipschitz|smooth|sub))"
 )

@@ -26,6 +26,10 @@ GRANTED = {
     "a mistake": r"Assume $c \ge 1$. On a mistake we set $w_{t+1} = w_t + c$. So \[ w_{t+1} \ge w_t + 1 \]",
     "a condition after a law": r"Let $Z$ be i.i.d.\ Gaussian noise and $u \le 3$. Then \[ 2u \le 6 \]",
     "a random sign": r"Let $\xi$ be a Rademacher random variable. Then \[ \mathbb{E}[\xi^2 + \xi] = 1 \]",
+    "signs by another letter": r"""Let $\epsilon_1, \dots, \epsilon_n$ be i.i.d. Rademacher variables. Then
+        \[ \mathbb{E}_\epsilon \|\sum_{i=1}^n \epsilon_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]""",
+    "signs under a plain mean": r"""Let $\xi_1, \dots, \xi_n$ be independent Rademacher random variables. Then
+        \[ \mathbb{E} \|\sum_{i=1}^n \xi_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]""",
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
 }
@@ -62,6 +66,13 @@ WITHHELD = {
     "an adjective of another noun": r"Let $u$ be the negative gradient. Then \[ u - 1 < 0 \]",
     "independence": r"""Let $X$ and $Y$ be random variables. Then
         \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
+    "signs that have become Gaussian": r"""Let $\xi_1, \dots, \xi_n$ be Rademacher variables. Then
+        \[ \mathbb{E}[\sum_{i=1}^n \xi_i^4] = n \] Now let $\xi_1, \dots, \xi_n$ be standard Gaussian. Then
+        \[ \mathbb{E}[\sum_{i=1}^n \xi_i^4] \le n \]""",
+    "the signs of an earlier section": r"""\section{A} Let $\xi_1, \dots, \xi_n$ be Rademacher variables. \section{B}
+        Let $\xi_1, \dots, \xi_n$ be standard Gaussian. Then \[ \mathbb{E}_\xi[\sum_{i=1}^n \xi_i^4] = n \]""",
+    "independence that has ended": r"""Let $X_1, \dots, X_n$ be independent random variables. Now let
+        $X_1, \dots, X_n$ be a martingale. Then \[ \mathbb{E}[\prod_{i=1}^n X_i] = \prod_{i=1}^n \mathbb{E}[X_i] \]""",
     "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
 }
 
