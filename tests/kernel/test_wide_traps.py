@@ -1,6 +1,7 @@
 """False or undefined steps that the wider rules once showed, or could have been made to show by hand."""
 
 from dataclasses import replace
+from itertools import combinations
 
 import pytest
 from flint import fmpq
@@ -60,6 +61,28 @@ def is_proved(text):
 def test_only_the_true_step_of_a_pair_is_proved(text, good, bad):
     assert is_proved(text.format(good))
     assert not is_proved(text.format(bad))
+
+
+GIVEN = [set(names) for size in (1, 2, 3) for names in combinations("VWY", size)]
+
+
+def is_plain(text):
+    context = WideContext.of(problem("let U, V, W, Y : random(real); " + text))
+    return context.normal.holds(context.step.claim)
+
+
+@pytest.mark.parametrize("outer", GIVEN)
+def test_the_tower_rule_needs_less_to_be_given_outside(outer):
+    for inner in GIVEN:
+        first, second = (", ".join(sorted(names)) for names in (inner, outer))
+        assert is_plain(f"claim E(E(U given {first}) given {second}) = E(U given {second})") == (outer <= inner)
+
+
+@pytest.mark.parametrize("apart", GIVEN)
+def test_only_what_is_independent_can_be_left_out_of_what_is_given(apart):
+    for given in GIVEN:
+        first, second = (", ".join(sorted(names)) for names in (apart, given))
+        assert is_plain(f"assume independent(U, {first}); claim E(U given {second}) = E(U)") == (given <= apart)
 
 
 def exists(step, term):

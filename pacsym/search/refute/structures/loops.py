@@ -123,7 +123,7 @@ def over_probes(compiler: Compiler, variable: Term, scope: Scope, *terms: Term) 
 
 
 def _is_box(term: Term, bound: set[Term]) -> bool:
-    return term.free.isdisjoint(bound) and types.is_set(type_of(term))
+    return root(term).op == "var" and term.free.isdisjoint(bound) and types.is_set(type_of(term))
 
 
 def _alike(probe: Any, entry: Any) -> bool:
@@ -391,7 +391,8 @@ def _over_a_law(compiler: Compiler, term: Term, scope: Scope) -> Code:
     law, body = compiler.code(term.domain, scope), compiler.code(term.body, {**scope, term.args[0]: slot})
 
     def average(world: World) -> Any:
-        points = law(world)
+        if type(points := law(world)) is Unlisted:
+            raise Hopeless
         world.spend(cost * len(points))
         return summary(world, [(weight, body(world)) for world[slot], weight in points])
 
