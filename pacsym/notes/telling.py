@@ -46,7 +46,7 @@ class Telling:
         self.shown_before: list[Fact] = last.claims.shown if last else []
         goes_on = last is not None and DISPLAY not in last.text and not sentence.opens_paragraph
         self.references: list[str] = last.references if last and goes_on else []
-        self.closing = "plain"
+        self.closing: str = "plain"
         self.case: Scope | None = None
 
     def add(self, at: int, formula: Formula, nodes: Nodes, links: dict[Link, Site]) -> None:
