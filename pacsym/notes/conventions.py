@@ -115,7 +115,8 @@ def as_weights(claim: Term, name: Term) -> Iterator[Term]:
 def domain(claim: Term) -> list[Term]:
     """What makes a step defined. That a series converges, or that an index is whole, is never taken for granted."""
     strict = ("converges", "defined", "floor", "or")
-    needs = conjuncts(defined(claim))
+    laws = [name.sort.args[0] for name in variables(claim) if name.sort.value == "draw"]
+    needs = conjuncts(all_of(defined(claim), *map(defined, laws)))
     return [need for need in needs if need.free and not any(part.op in strict for part in subterms(need))]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from pacsym.notes.extent import where_defined
 from pacsym.notes.unfolding import unfolded
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, all_of, implies, variables
@@ -36,7 +37,8 @@ def given(problem: Problem, premises: Sequence[Premise]) -> Problem:
     """The problem with these premises. One that holds at one outcome only is supposed inside the claim."""
     local = [premise.condition for premise in premises if premise.pointwise]
     standing = [premise.condition for premise in premises if not premise.pointwise]
-    claim, *standing = unfolded(implies(all_of(*local), problem.claim), standing)
+    claim, *standing = unfolded(implies(all_of(*map(where_defined, local)), problem.claim), standing)
+    standing = [where_defined(fact) for fact in standing]
     return replace(
         problem,
         claim=claim,

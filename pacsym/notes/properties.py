@@ -46,6 +46,15 @@ class Descriptions:
                 yield from self._stated(words.DETAILS, clause.name, clause, start, end)
                 if predicate:
                     yield from self._defined(name, start, end, family)
+                    yield from self._apart(at, clause, start, end)
+
+    def _apart(self, at: int, clause: Clause, start: int, end: int) -> Iterator[Property]:
+        """ "X and Y are independent", said at X."""
+        more = words.MORE_NAMES.match(self.text, at + 1)
+        other = self._one(more.end() - 1) if more and words.INDEPENDENT.fullmatch(self.text, start, end) else ()
+        if other and not clause.over and is_name(clause.name) and is_name(other):
+            said = f"{spelt(clause.name)} and {spelt(other)} are independent"
+            yield Property(compose(r"#1 \perp #2", clause.name, other), said, predicate=True)
 
     def _is_defining(self, at: int, end: int) -> bool:
         """ "A function f is convex if ..." does not say that it is."""
@@ -90,7 +99,7 @@ class Descriptions:
             if words.OF_ANOTHER.search(self.text, start, found.start()):
                 continue
             details = [self._one(found.start(group + 1)) for group in range(pattern.groups)]
-            if all(details):
+            if all(details) and ("Unif" not in template or details[0][0].opener == "⦃"):  # not "uniform in $n$"
                 said = found[0].replace(INLINE, spelt(details[0])) if details else found[0]
                 if template.endswith("subgaussian}(#1, #2)"):
                     details = [_unsquared(details[0])]

@@ -25,6 +25,7 @@ class Formula(NamedTuple):
 
 def unfolded(claim: Term, facts: Sequence[Term]) -> list[Term]:
     """The claim and then the facts, less each definition of a set that is no longer mentioned."""
+
     terms = _rewritten([claim, *facts], facts)
     for fact in facts:
         image = _image(fact) if fact.op == "forall" and fact in terms[1:] else None

@@ -264,6 +264,7 @@ NEGATION = _any(
     r"|\b(?:locally|weakly|possibly|piecewise|unnormali[sz]ed|approximately|nearly|almost(?! sure))\b"
 )
 MODULUS = _any(r"[\s-]*(?:strongly|lipschitz|smooth)")
+INDEPENDENT = _any(r"(?:two )?independent(?: (?:real(?:-valued)? )?random variables)?[\s,.]*")
 BIASED = _any(r"\bbias")
 # What follows is said of something else: "the maximum of centred variables".
 OF_ANOTHER = _any(
@@ -283,7 +284,7 @@ UNDERSTOOD = _any(
 )
 # The kinds of `meaning.Hint`.
 KINDS = {
-    "rademacher": _any(r"\brademacher (?!complex|averag|process)|\brademacher$|(?<!biased )random signs?"),
+    "rademacher": _any(r"\brademacher (?!complex|averag|process)|\brademacher$|(?<!biased )(?:random|uniform) signs?"),
     "iid": _any(r"\bi\.?i\.?d\b|independent(?:ly)?,? (?:and )?identically|independent copies"),
     "independent": _any(r"\bindependent\b(?! of)"),
     "integer": _any(r"\b(?:integers?|(?:natural|whole) numbers?|sample size)\b|\b(?:the|total) number$"),
@@ -321,6 +322,8 @@ QUALITIES = (
     (_any(rf"(?<![\w-])negative\b{_OF_A_NUMBER}"), r"#1 < 0"),
     (_any(r"\bunit vectors?"), r"\|#1\| = 1"),
     (_any(r"(?:\ba sign|\bsigns)$"), r"#1 \in \{-1, 1\}"),
+    (_any(r"\bstandard (?:gaussian|normal) (?:random )?variables?$"), r"#1 \sim N(0, 1)"),
+    (_any(r"\bbernoulli ?(\$)(?: (?:random )?variables?)?$"), r"#1 \sim \mathrm{Ber}(#2)"),
 )
 _WHOSE = r"(?:(?!conditional|empirical|sample|asymptotic)\w+ )?"
 DETAILS = (
@@ -331,6 +334,7 @@ DETAILS = (
     (_any(r"\b(?:zero[\s-]mean|mean[\s-]zero|cent(?:e?red) (?!at))"), r"\mathbb{E}[#1] = 0"),
     (_any(rf"\b(?:with|has|have|and) {_WHOSE}variances? (\$)"), r"\operatorname{Var}(#1) = #2"),
     (_any(r"\bvalues in (\$)"), r"#1 \in #2"),
+    (_any(r"\buniform(?:ly(?: distributed)?)? (?:on|over|in|from) (\$)[\s,.]*$"), r"#1 \sim \mathrm{Unif}(#2)"),
     (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"|#1| = #2"),
 )
 OPTIMUM = _any(

@@ -30,6 +30,14 @@ GRANTED = {
         \[ \mathbb{E}_\epsilon \|\sum_{i=1}^n \epsilon_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]""",
     "signs under a plain mean": r"""Let $\xi_1, \dots, \xi_n$ be independent Rademacher random variables. Then
         \[ \mathbb{E} \|\sum_{i=1}^n \xi_i x_i\|^2 = \sum_{i=1}^n \|x_i\|^2 \]""",
+    "a law in words": r"""Let $X_1, \dots, X_n$ be i.i.d. Bernoulli$(p)$ random variables. Then
+        \[ \mathbb{E}[\sum_{i=1}^n X_i] = np \]""",
+    "a standard Gaussian": r"Let $Z$ be a standard Gaussian random variable. Then \[ \mathbb{E}[Z^2] = 1 \]",
+    "signs by their law": r"""Let $\sigma_i$ be i.i.d. uniform on $\{-1, +1\}$. Then
+        \[ \mathbb{E}[(\sum_{i=1}^n \sigma_i a_i)^2] = \sum_{i=1}^n a_i^2 \]""",
+    "two independent names": r"Let $X$ and $Y$ be independent. Then \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
+    "the moments of each draw": r"""Let $X_1, \dots, X_n$ be i.i.d. with $\mathbb{E}[X_i] = 0$ and
+        $\mathbb{E}[X_i^2] = v$. Then \[ \mathbb{E}[(\sum_{i=1}^n X_i)^2] = nv \]""",
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
 }
@@ -73,6 +81,10 @@ WITHHELD = {
         Let $\xi_1, \dots, \xi_n$ be standard Gaussian. Then \[ \mathbb{E}_\xi[\sum_{i=1}^n \xi_i^4] = n \]""",
     "independence that has ended": r"""Let $X_1, \dots, X_n$ be independent random variables. Now let
         $X_1, \dots, X_n$ be a martingale. Then \[ \mathbb{E}[\prod_{i=1}^n X_i] = \prod_{i=1}^n \mathbb{E}[X_i] \]""",
+    "independence given a third": r"""Let $X$ and $Y$ be independent given $Z$. Then
+        \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
+    "independence of a third": r"""Let $X$ and $Y$ be independent of $Z$. Then
+        \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
     "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
 }
 

@@ -203,7 +203,7 @@ class Binders(Conditions):
             return build.binder("filter", variable, domain, all_of(where, inside))
         if binder.args[0].args[0].name in (OUTCOME, POINT) and self._is_of_chosen(inside, variable):
             raise IllTyped("what is averaged is itself chosen")
-        if where is not TRUE:
+        if where is not TRUE and not (domain.op == "range" and where is call("<=", variable, domain.args[1])):
             if domain.op == "onward":
                 inside = build.multiply(call("indicator", where), inside)
             elif domain.op == "filter" and domain.args[0] is variable:

@@ -103,7 +103,7 @@ class Dependence:
             return OPEN  # a stopping time
         if name.among("ε") and symbol in self.noise and not outside:
             return OPEN
-        if (name.among("xyz") and symbol in self.beside_signs) or self._is_initial(symbol):
+        if (name.among("axyz") and symbol in self.beside_signs) or self._is_initial(symbol):
             return PARAMETER
         plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
         if (

@@ -20,9 +20,11 @@ from pacsym.search.refute.structures.plan import plan_for
 from pacsym.search.refute.structures.traced import Traced, exact
 from pacsym.search.refute.structures.working import explained
 from pacsym.search.refute.structures.world import Cell, Hopeless, Unsupported, World
+from pacsym.terms.definedness import defined
+from pacsym.terms.functions import is_integer
 from pacsym.terms.shortening import brief
 from pacsym.terms.statements import Problem
-from pacsym.terms.term import BINDERS, TRUE, Term, is_numeric_variable, subterms
+from pacsym.terms.term import BINDERS, INT, ORDERS, REAL, TRUE, Term, conjuncts, is_numeric_variable, subterms
 from pacsym.terms.typing import is_wide
 from pacsym.values.evaluator import Undecided, Undefined
 from pacsym.values.structures import interpreter
@@ -38,6 +40,18 @@ LARGEST = 20_000  # nodes of a step
 _SIMPLEST = (0.0, 1.0, -1.0, 2.0, 0.5, -2.0, 3.0, 0.25)
 # For the conditions that a model meets by its formulas. The caller gives it, as the provers use the hunt.
 Prove = Callable[[Term, Problem, Budget], Proof | None]
+
+
+def _has_a_bad_index(fact: Term) -> bool:
+    """Does it need every real to be whole, or every integer to be the index of a draw? Floats would not notice."""
+    return fact.op == "forall" and any(
+        part is is_integer(need.variable) or (part.op in ORDERS and part.args[0] is need.variable)
+        for need in conjuncts(defined(fact))
+        if need.op == "forall" and need.domain.op == "all" and need.variable.sort in (INT, REAL)
+        for part in conjuncts(need.body)
+        if need.variable in part.free
+        and all(need.variable not in side.free for side in part.args[1:] if part.op != "=")
+    )
 
 
 class Hunt:
@@ -61,6 +75,8 @@ class Hunt:
         size = sum(term.size for term in (*self.problem.assumptions, self.problem.claim))
         if size > LARGEST:
             raise Unsupported("the step is too long to look for a model")
+        if (fact := next(filter(_has_a_bad_index, self.problem.assumptions), None)) is not None:
+            raise Unsupported(f"{brief(fact)} is undefined for some index, so no model meets it")
         self.budget.left -= 200 + 8 * size
         self._size, self._spent = size, 0.0
         self.plan = plan = plan_for(self.problem)

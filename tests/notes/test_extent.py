@@ -1,0 +1,46 @@
+"""A general fact of notes is kept to the values at which it is defined, as otherwise it would prove anything."""
+
+from dataclasses import replace
+
+import pytest
+
+from pacsym.checking.decide import decide
+from pacsym.notes.extent import where_defined
+from tests.structures.reading import problem
+
+NAMES = "let f : real -> real; let a : int -> real; let n : int; let D : law(real); let X ~ D^n; "
+
+
+def fact(text):
+    return problem(f"{NAMES}assume {text}; claim 1 < 0").assumptions[-1]
+
+
+@pytest.mark.parametrize(
+    ("said", "kept"),
+    [
+        ("forall k in real : f(k) = a[k]", "f(3) = a[3]"),
+        ("forall x in real : f(x) = log(x)", "f(2) = log(2)"),
+        ("forall x in real : f(x) = 1/x", "f(2) = 1/2"),
+        ("forall x in real : forall y in real : f(x) <= f(y) + sqrt(y - x)", "f(0) <= f(1) + 1"),
+        ("forall i in int : E(X[i]) = 0", "n >= 1 => E(X[1]) = 0"),
+    ],
+)
+def test_a_fact_is_narrowed_and_keeps_its_instances(said, kept):
+    def verdict(claim):
+        posed = problem(f"{NAMES}assume n >= 1; claim {claim}")
+        assumptions = (*posed.assumptions, where_defined(fact(said)))
+        return decide(replace(posed, assumptions=assumptions), effort=0.3)
+
+    assert verdict(kept).verdict == "proved"
+    assert verdict(f"not ({kept})").verdict in ("refuted", "unknown")
+    assert where_defined(fact(said)).domain.op != "all" or where_defined(fact(said)).body is not fact(said).body
+
+
+def test_a_fact_that_is_defined_everywhere_stays_as_it_is():
+    assert where_defined(said := fact("forall x in real : f(x) = x^2")) is said
+
+
+def test_an_assumption_with_a_bad_index_is_not_taken_to_have_a_model():
+    text = f"{NAMES}let h : real; assume forall k in real : f(k) = a[k]; assume 0 < h < 1; claim f(h) <= f(h) - h"
+    outcome = decide(problem(text))
+    assert outcome.verdict == "vacuous" or "no values were found" in outcome.warning
