@@ -82,10 +82,11 @@ class Wording:
         for at, said in self.said.items():
             for number, clause in enumerate(said):
                 is_ranged = (at, number) in self.ranges
+                is_any = self.moods[at].quantifier or words.INDEFINITE.search(self.text, max(at - 30, 0), at)
                 in_words = not clause.is_relation and (
                     (self.moods[at].name == "if" and not is_ranged)
                     or words.NARROWING.search(self.text, max(at - 30, 0), at)
-                    or (self.moods[at].quantifier and words.NARROWED.match(self.text, at + 1))
+                    or (is_any and words.NARROWED.match(self.text, at + 1))
                 )
                 # "For each h, with high probability" is not said of all h at once.
                 if is_name(clause.name) and (in_words or (is_ranged and chance and at < chance.start())):

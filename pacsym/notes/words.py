@@ -108,6 +108,7 @@ NARROWING = _any(
 NARROWED = _any(
     r" (?:(?:in|on|inside|outside|near) (?:the|an?|some)\b(?! domain)|(?:with|where|(?:in|for) which) [a-z])"
 )
+INDEFINITE = _any(r"\b(?:an?|each|every|any) \w+ $")
 ONE_OF_THEM = _any(r"\bat least one\b|\bone of the|\bfor some\b|∃")
 AT_ONCE = _any(r"simultaneous|uniformly (?:over|for|in)")
 # "Set" and "setting" are verbs only after these words.

@@ -6,6 +6,8 @@ import pacsym as ps
 
 MACROS = r"\newcommand{\E}{\mathbb{E}}"
 FALSE = {
+    "a round with a mistake for all": r"""
+        On a round $t$ with a mistake, \[ W_{t+1} \le W_t/2 \] Hence \[ W_{t+2} \le W_t/4 \]""",
     "one step of a sequence for all": r"""
         Suppose $a_{k+1} = 2a_k$ for some $k$. Then \[ a_{k+2} = 4a_k \]""",
     "an update of some rounds for all": r"""
