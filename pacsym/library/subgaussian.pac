@@ -60,6 +60,22 @@ theorem hoeffding_for_averages
   claim P(mu - average >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
   claim P(abs(average - mu) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean
 
+theorem hoeffding_for_unlike_draws
+  let n : int
+  let Z : set
+  let D : int -> law(Z)
+  let f : (int, Z) -> real
+  let S ~ prod(D[i] for i in 1..n)
+  define gap = 1/n*sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n)
+  define average = 1/n*sum(f(i, S[i]) for i in 1..n)
+  assume n >= 1, a < b, eps >= 0, forall i in 1..n : a <= f(i, S[i]) <= b
+  define total = sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n)
+  claim P(total >= eps) <= exp(-2*eps^2/(n*(b - a)^2)) by tails_of_a_mean_of_unlike_draws
+  claim P(gap >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean_of_unlike_draws
+  claim P(abs(gap) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean_of_unlike_draws
+  claim P(average - E(average) >= eps) <= exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean_of_unlike_draws
+  claim P(abs(average - E(average)) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2) by tails_of_a_mean_of_unlike_draws
+
 theorem jensen_for_the_exponential
   let X : random(real)
   let t : real

@@ -156,7 +156,7 @@ def _changes(
         yield 4, "order", ONE / term
     if above not in _PRODUCTS and term is not ZERO and not (above in _SUMS and op in _SUMS):
         if op != "neg" and not (above in _SUMS and path[-1] == 1):
-            yield 1, "sign", -term
+            yield RARE if op == "var" and above in RELATIONS and len(path) > 1 else 1, "sign", -term
         if op != "num":
             yield from ((2, "factor", each) for each in (TWO * term, term / TWO))
             yield from ((4, "factor", each) for each in (4 * term, term / 4))

@@ -38,6 +38,8 @@ GRANTED = {
     "two independent names": r"Let $X$ and $Y$ be independent. Then \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]",
     "the moments of each draw": r"""Let $X_1, \dots, X_n$ be i.i.d. with $\mathbb{E}[X_i] = 0$ and
         $\mathbb{E}[X_i^2] = v$. Then \[ \mathbb{E}[(\sum_{i=1}^n X_i)^2] = nv \]""",
+    "Hoeffding's hypotheses": r"""Let $X_1, \dots, X_n$ be independent with $X_i \in [a, b]$ and $a < b$. If $t > 0$,
+        \[ \Pr[\frac1n \sum_{i=1}^n (X_i - \mathbb{E} X_i) \ge t] \le \exp(-\frac{2nt^2}{(b - a)^2}) \]""",
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
 }

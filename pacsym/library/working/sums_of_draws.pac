@@ -106,3 +106,23 @@ theorem tails_of_a_mean
   claim P(average - mu >= eps) <= exp(-2*n*eps^2/(b - a)^2)
   claim P(mu - average >= eps) <= exp(-2*n*eps^2/(b - a)^2)
   claim P(abs(average - mu) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2)
+
+theorem tails_of_a_mean_of_unlike_draws
+  let n : int
+  let Z : set
+  let D : int -> law(Z)
+  let f : (int, Z) -> real
+  let S ~ prod(D[i] for i in 1..n)
+  define T = sum(f(i, S[i]) for i in 1..n)
+  define W = sum((b - a)^2 for i in 1..n)
+  define gap = 1/n*sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n)
+  define average = 1/n*sum(f(i, S[i]) for i in 1..n)
+  assume n >= 1, a < b, eps >= 0, forall i in 1..n : a <= f(i, S[i]) <= b
+  claim P(T - E(T) >= n*eps) <= exp(-2*(n*eps)^2/W) by tails_of_a_sum
+  claim P(abs(T - E(T)) >= n*eps) <= 2*exp(-2*(n*eps)^2/W) by tails_of_a_sum
+  claim P(gap >= eps) <= exp(-2*n*eps^2/(b - a)^2)
+  claim P(abs(gap) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2)
+  claim P(average - E(average) >= eps) <= exp(-2*n*eps^2/(b - a)^2)
+  claim P(abs(average - E(average)) >= eps) <= 2*exp(-2*n*eps^2/(b - a)^2)
+  claim P(T - E(T) >= eps) <= exp(-2*eps^2/W) by tails_of_a_sum
+  claim P(sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n) >= eps) <= exp(-2*eps^2/(n*(b - a)^2))
