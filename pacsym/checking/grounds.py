@@ -14,7 +14,7 @@ from pacsym.notes.note import Note, given
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, is_wide_step
-from pacsym.terms.term import FALSE, ZERO, Term, call, number, subterms
+from pacsym.terms.term import FALSE, ZERO, Term, call, negate, number, subterms
 from pacsym.terms.term import replace as replace_term
 from pacsym.terms.typing import is_wide
 
@@ -131,7 +131,11 @@ class Grounds:
             tight = replace(self.posed(used, FALSE), claim=FALSE, assumptions=(*self.problem.assumptions, *strict))
             if decide(tight, effort=self.effort * GLANCE, suggest=False).verdict in ("proved", "vacuous"):
                 return Finding("contradiction", outcome, used)
-        if not self._numbers_fit(used):
+        valued = [_valued(each.condition) for each in premises if each.origin == "text"]
+        if any(name is not None and valued.count(name) > 1 for name in valued):
+            reason = "the one proof found takes two general equations for one name, and they may not agree"
+            return Finding("open", Outcome("unknown", reason), used)
+        if not self._numbers_fit(used) or not self._general_facts_fit(used, claim):
             return Finding("contradiction", outcome, used)
         if len(used) < len(offered):
             warning = outcome.warning if any(each.origin == "text" for each in premises) else None
@@ -152,6 +156,22 @@ class Grounds:
             return True
         hunt = Hunt(given(Problem(FALSE), plain), meter())
         return hunt.looks_false(FIT_WORK, roughly=True) or bool(hunt.obstacle)
+
+    def _general_facts_fit(self, used: Sequence[int], claim: Term | None) -> bool:
+        """A fact that is read too generally may contradict another at values that only this proof came upon.
+
+        So they must have a model together, or else the step's opposite must have no proof.
+        """
+        premises = [self.note.premises[at] for at in used]
+        text = [each.condition for each in premises if each.origin == "text"]
+        if len(text) < 2 or all(fact.op != "forall" for fact in text):
+            return True
+        hunt = Hunt(given(Problem(FALSE), [each for each in premises if not each.pointwise]), meter())
+        if hunt.looks_false(FIT_WORK / 2, roughly=True):
+            return True
+
+        opposite = negate(self.problem.claim if claim is None else claim)
+        return self.attempt(used, opposite).verdict not in ("proved", "vacuous")
 
     def needed(self, offered: Sequence[int], outcome: Outcome, claim: Term | None = None) -> tuple[int, ...]:
         """The premises without which the kernel refuses the proof."""
@@ -207,6 +227,16 @@ class Grounds:
             verdicts = [""] * len(verdicts)
         ways = [show(claim) + words.get(verdict, "") for claim, verdict in zip(claims, verdicts, strict=True)]
         return Finding("ambiguous", Outcome("skipped", f"ambiguous, so add brackets: {'  or  '.join(ways)}"))
+
+
+def _valued(fact: Term) -> Term | None:
+    """The function or sequence that a general equation gives values to."""
+    if fact.op != "forall":
+        return None
+    while fact.op == "forall":
+        fact = fact.body
+    left = fact.args[0] if fact.op in ("=", "same") else fact
+    return left.args[0] if left.op == "apply" and left is not fact else None
 
 
 def _strictly(condition: Term) -> Term:

@@ -32,6 +32,10 @@ class Descriptions:
         stretches = self._stretches(at)
         if words.MODULUS.match(self.text, at + 1):
             yield from (Hint(clause.name, "quantity") for clause in self.said[at])
+        for clause in self.said[at]:
+            signs = [node.sign for node in clause.nodes]
+            if len(signs) == 5 and signs[1:3] == ["∈", "∂"] and clause.nodes[2].bare and clause.nodes[4].opener == "(":
+                yield from _subgradient(clause.nodes[:1], clause.nodes[3:4], clause.nodes[4].parts[0])
         for clause in self.said[at] if stretches else ():
             name = _head(clause)
             for start, end, predicate in stretches if name else ():
@@ -47,6 +51,15 @@ class Descriptions:
                 if predicate:
                     yield from self._defined(name, start, end, family)
                     yield from self._apart(at, clause, start, end)
+                    yield from self._placed(clause, start, end)
+
+    def _placed(self, clause: Clause, start: int, end: int) -> Iterator[Property]:
+        """ "A number in $[0, 1]$", and "a subgradient of $f$ at $w$"."""
+        if (found := words.MEMBER.match(self.text, start, end)) and (within := self._one(found.start("in"))):
+            nodes = compose(r"#1 \in #2", clause.name, within)
+            yield Property(nodes, spelt(nodes), clause.over, predicate=True)
+        elif found := words.SUBGRADIENT.match(self.text, start, end):
+            yield from _subgradient(clause.name, self._one(found.start("of")), self._one(found.start("at")))
 
     def _apart(self, at: int, clause: Clause, start: int, end: int) -> Iterator[Property]:
         """ "X and Y are independent", said at X."""
@@ -134,6 +147,13 @@ class Descriptions:
         """In "let a minimise f and b minimise g over W", both are over W."""
         later = next((found for found in words.OPTIMUM.finditer(self.text, after) if found["over"]), None)
         return self._one(later.start("over")) if later else ()
+
+
+def _subgradient(slope: Nodes, function: Nodes, point: Nodes) -> Iterator[Property]:
+    if all(len(part) == 1 and part[0].kind == "letter" for part in (slope, function, point)):
+        other = compose("#1''", (replace(point[0], style=(), sub=None, sup=None),))
+        nodes = compose(r"#2(#4) \ge #2(#3) + \langle #1, #4 - #3 \rangle", slope, function, point, other)
+        yield Property(nodes, f"{spelt(slope)} is a subgradient of {spelt(function)} at {spelt(point)}", other)
 
 
 def _head(clause: Clause) -> Nodes:

@@ -321,7 +321,7 @@ QUALITIES = (
     (_any(rf"(?<![\w-])positive\b{_OF_A_NUMBER}"), r"#1 > 0"),
     (_any(rf"\bnon-?negative\b{_OF_A_NUMBER}"), r"#1 \ge 0"),
     (_any(rf"(?<![\w-])negative\b{_OF_A_NUMBER}"), r"#1 < 0"),
-    (_any(r"\bunit vectors?"), r"\|#1\| = 1"),
+    (_any(r"\bunit vectors?"), r"\left\| #1 \right\| = 1"),
     (_any(r"(?:\ba sign|\bsigns)$"), r"#1 \in \{-1, 1\}"),
     (_any(r"\bstandard (?:gaussian|normal) (?:random )?variables?$"), r"#1 \sim N(0, 1)"),
     (_any(r"\bbernoulli ?(\$)(?: (?:random )?variables?)?$"), r"#1 \sim \mathrm{Ber}(#2)"),
@@ -335,13 +335,19 @@ DETAILS = (
     (_any(r"\b(?:zero[\s-]mean|mean[\s-]zero|cent(?:e?red) (?!at))"), r"\mathbb{E}[#1] = 0"),
     (_any(rf"\b(?:with|has|have|and) {_WHOSE}variances? (\$)"), r"\operatorname{Var}(#1) = #2"),
     (_any(r"\bvalues in (\$)"), r"#1 \in #2"),
+    (_any(r"\bbounded by (\$) in absolute value"), r"\left| #1 \right| \le #2"),
     (_any(r"\buniform(?:ly(?: distributed)?)? (?:on|over|in|from) (\$)[\s,.]*$"), r"#1 \sim \mathrm{Unif}(#2)"),
-    (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"|#1| = #2"),
+    (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"\left| #1 \right| = #2"),
 )
 OPTIMUM = _any(
     r"(?:(?:an?|the|any) (?:(?!local|approx|near)\w+ )?)?"
     r"(?P<which>min|max)imi[sz](?:er of|es|e|ing) (?P<of>\$)(?: (?:over|on"
     r"|in) (?P<over>\$))?"
 )
+MEMBER = _any(
+    rf"(?:(?:an?|any|some) )?(?:(?:{_QUALITIES}) )*(?:variables?|numbers?|constants?|parameters?|integers?|points?)"
+    r" (?:(?:lying |that lies? )?in|supported (?:on|in)) (?P<in>\$)"
+)
+SUBGRADIENT = _any(r"(?:an?|any|the) sub-?gradient of (?P<of>\$) at (?P<at>\$)")
 CONSTRAINED = _any(r",? (?:over|on|in|among|within|subject|under|up to|locally|approximately)\b")
 AVERAGE = _any(r"(?:their|the) (?:(?:sample|empirical) )?(?P<which>average|mean|sum)\s*(?:[.,]|$)")

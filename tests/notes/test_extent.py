@@ -5,7 +5,9 @@ from dataclasses import replace
 import pytest
 
 from pacsym.checking.decide import decide
+from pacsym.checking.grounds import Grounds
 from pacsym.notes.extent import where_defined
+from pacsym.notes.note import Note, Premise
 from tests.structures.reading import problem
 
 NAMES = "let f : real -> real; let a : int -> real; let n : int; let D : law(real); let X ~ D^n; "
@@ -44,3 +46,13 @@ def test_an_assumption_with_a_bad_index_is_not_taken_to_have_a_model():
     text = f"{NAMES}let h : real; assume forall k in real : f(k) = a[k]; assume 0 < h < 1; claim f(h) <= f(h) - h"
     outcome = decide(problem(text))
     assert outcome.verdict == "vacuous" or "no values were found" in outcome.warning
+
+
+def test_no_proof_stands_on_two_general_equations_for_one_sequence():
+    # The power n is a slip for t. Together they say that c^n = 0.
+    facts = "0 < c < 1; assume forall t in int : a[t + 1] = c*a[t]; assume forall t in int : a[t] = c^n"
+    posed = problem(f"let a : int -> real; let c : real; let n : int; assume {facts}; claim a[1] = c*c^n")
+    note = Note(tuple(Premise(each, "text") for each in posed.assumptions))
+    grounds = Grounds(replace(posed, assumptions=()), note, 1.0)
+    assert grounds.attempt([1, 2]).verdict == "proved"
+    assert grounds.prove(grounds.sieve()).state != "decided"

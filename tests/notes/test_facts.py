@@ -40,6 +40,14 @@ GRANTED = {
         $\mathbb{E}[X_i^2] = v$. Then \[ \mathbb{E}[(\sum_{i=1}^n X_i)^2] = nv \]""",
     "Hoeffding's hypotheses": r"""Let $X_1, \dots, X_n$ be independent with $X_i \in [a, b]$ and $a < b$. If $t > 0$,
         \[ \Pr[\frac1n \sum_{i=1}^n (X_i - \mathbb{E} X_i) \ge t] \le \exp(-\frac{2nt^2}{(b - a)^2}) \]""",
+    "a range in words": r"Let $X$ be a random variable in $[0, 1]$. Then \[ \mathbb{E}[X^2] \le \mathbb{E}[X] \]",
+    "a subgradient in words": r"""Let $g_t$ be a subgradient of $f_t$ at $w_t$. Then
+        \[ f_t(w_t) - f_t(u) \le \langle g_t, w_t - u \rangle \]""",
+    "a subgradient": r"Let $g \in \partial f(w)$. Then \[ f(w) - f(u) \le \langle g, w - u \rangle \]",
+    "a unit vector": r"Let $w^*$ be a unit vector. Then \[ \langle w^*, v \rangle \le \|v\| \]",
+    "a size in words": r"Let $\mathcal H$ be a class of size $N$. Then \[ 2|\mathcal H| = 2N \]",
+    "a bound in words": r"""Let $X$ be a random variable bounded by $B$ in absolute value. Then
+        \[ \mathbb{E}[X^2] \le B^2 \]""",
     "a predicate after an aside": r"""Suppose a random variable $X$ with mean $\mu$ is non-negative. Then
         \[ \mu \ge 0 \]""",
 }
@@ -87,6 +95,8 @@ WITHHELD = {
         \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
     "independence of a third": r"""Let $X$ and $Y$ be independent of $Z$. Then
         \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
+    "the range of something else": r"Let $c$ be the number of points in $[0, 1]$. Then \[ c^2 \le c \]",
+    "a subgradient at another point": r"Let $g \in \partial f(u)$. Then \[ f(w) - f(u) \le \langle g, w - u \rangle \]",
     "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
 }
 
