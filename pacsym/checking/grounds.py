@@ -11,6 +11,7 @@ from pacsym.checking.sieve import Sieve, meter
 from pacsym.kernel import Rejected, judge
 from pacsym.notes.edits import Edit
 from pacsym.notes.note import Note, given
+from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, is_wide_step
@@ -135,7 +136,7 @@ class Grounds:
         if any(name is not None and valued.count(name) > 1 for name in valued):
             reason = "the one proof found takes two general equations for one name, and they may not agree"
             return Finding("open", Outcome("unknown", reason), used)
-        if not self._numbers_fit(used) or not self._general_facts_fit(used, claim):
+        if not self._numbers_fit(used) or not self._facts_fit(used, claim):
             return Finding("contradiction", outcome, used)
         if len(used) < len(offered):
             warning = outcome.warning if any(each.origin == "text" for each in premises) else None
@@ -157,17 +158,17 @@ class Grounds:
         hunt = Hunt(given(Problem(FALSE), plain), meter())
         return hunt.looks_false(FIT_WORK, roughly=True) or bool(hunt.obstacle)
 
-    def _general_facts_fit(self, used: Sequence[int], claim: Term | None) -> bool:
-        """A fact that is read too generally may contradict another at values that only this proof came upon.
+    def _facts_fit(self, used: Sequence[int], claim: Term | None) -> bool:
+        """An earlier result may be false, and a fact may be read too generally. Any step follows from those.
 
         So they must have a model together, or else the step's opposite must have no proof.
         """
         premises = [self.note.premises[at] for at in used]
-        text = [each.condition for each in premises if each.origin == "text"]
-        if len(text) < 2 or all(fact.op != "forall" for fact in text):
+        text = [each for each in premises if each.origin == "text"]
+        if all((each.granted or each.defines) and each.condition.op != "forall" for each in text):
             return True
         hunt = Hunt(given(Problem(FALSE), [each for each in premises if not each.pointwise]), meter())
-        if hunt.looks_false(FIT_WORK / 2, roughly=True):
+        if hunt.counter_model(FIT_WORK / 4, proof_of) is not None:  # an exact one, as floats take e^{-t^2} for 0
             return True
 
         opposite = negate(self.problem.claim if claim is None else claim)

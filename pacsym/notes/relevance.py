@@ -18,7 +18,7 @@ _LOGIC = frozenset((*RELATIONS, "and", "or", "=>", "<=>", "forall", "same", "all
 def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list[Stated]:
     """A fact that has a name all to itself says nothing of the others, and one that no name leads to is of no use."""
     own = claim.free | in_sorts(claim) | frozenset().union(*(each.free for each in base if len(each.free) > 1))
-    stated = [pair for pair in stated if not _defines_blindly(pair[0], own)]
+    stated = [pair for pair in _latest_formulas(stated) if not _defines_blindly(pair[0], own)]
     while True:
         tying = [premise.condition.free for premise, _ in stated if not _is_sign(premise.condition)]
         signed = own.union(*(each.condition.free for each, _ in stated if _is_sign(each.condition) and each.granted))
@@ -31,6 +31,28 @@ def connected(claim: Term, stated: list[Stated], base: tuple[Term, ...]) -> list
     for _ in stated:
         reached = reached.union(*(premise.condition.free for premise, _ in stated if premise.condition.free & reached))
     return [pair for pair in stated if pair[0].condition.free & reached]
+
+
+def _latest_formulas(stated: list[Stated]) -> list[Stated]:
+    """After `g(m) = m + 1` and then `g(m) = 2m`, the letter has changed its meaning: m need not be 1."""
+    formulas = [(_given_a_formula(premise.condition), fact.order) for premise, fact in stated if fact is not None]
+    latest: dict[Term | None, int] = {
+        value: order for value, order in sorted(formulas, key=lambda pair: pair[1]) if value is not None
+    }
+    return [
+        (premise, fact)
+        for premise, fact in stated
+        if fact is None or latest.get(_given_a_formula(premise.condition), fact.order) == fact.order
+    ]
+
+
+def _given_a_formula(condition: Term) -> Term | None:
+    """The value of a function that an equation gives in terms of its arguments alone."""
+    while condition.op == "forall":
+        condition = condition.body
+    if condition.op != "=" or (value := condition.args[0]).op != "apply":
+        return None
+    return value if condition.args[1].free <= value.free - value.args[0].free else None
 
 
 def _defines_blindly(premise: Premise, own: frozenset[Term]) -> bool:

@@ -97,6 +97,11 @@ WITHHELD = {
         \[ \mathbb{E}[XY] = \mathbb{E}[X] \mathbb{E}[Y] \]""",
     "the range of something else": r"Let $c$ be the number of points in $[0, 1]$. Then \[ c^2 \le c \]",
     "a subgradient at another point": r"Let $g \in \partial f(u)$. Then \[ f(w) - f(u) \le \langle g, w - u \rangle \]",
+    "a formula that has been replaced": r"""For each threshold class, $g(m) = m + 1$. For their union,
+        $g(m) = 2m$. Hence \[ g(m) \le 1 + m \]""",
+    "an earlier line that is false": r"""Let $t > 0$. As is well known,
+        \[ \sqrt{2/\pi} e^{-t^2} \int_t^\infty e^{-(s-t)^2} ds \ge e^{-t^2} \] Hence
+        \[ t(1 - (1 - e^{-t^2})^d) \le t(1 - \exp(-d e^{-t^2})) \]""",
     "a step that is doubted": r"We have \[ (a + b)^2 = a^2 + ab + b^2 \] Hence \[ (a + b)^2 - ab = a^2 + b^2 \]",
 }
 
