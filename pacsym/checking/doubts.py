@@ -75,6 +75,8 @@ class _Suspect:
         mended = self._mended()
         if mended and (_widens_a_sum(self.claim, mended[0]) or _moves_a_boundary(mended[0])):
             return None
+        if mended and _is_the_other_tail(self.claim, mended[0], note):
+            return None
         if not mended and not (evidence == "escaped" or (evidence and self.complete)):
             return None
         for other in note.readings:
@@ -262,6 +264,17 @@ def _moves_a_boundary(edit: Edit) -> bool:
     if edit.kind != "relation" or edit.side is None or edit.old.op[0] != edit.new.op[0]:
         return False
     return any(type_of(side) is not INT for side in edit.old.args)
+
+
+def _is_the_other_tail(claim: Term, edit: Edit, note: Note) -> bool:
+    """One tail is bounded, and the other has the same bound "by symmetry". An edit would only say the first again."""
+    if edit.side is None or edit.kind not in ("sign", "order", "relation") or claim.op not in RELATIONS:
+        return False
+    chance, bound = claim.args[edit.side], claim.args[1 - edit.side]
+    alike = (each.condition.args for each in note.premises if each.condition.op == claim.op)
+    return chance.op in ("P", "chance_over") and any(
+        sides[edit.side].op == chance.op and sides[1 - edit.side] is bound for sides in alike
+    )
 
 
 def _widens_a_sum(claim: Term, edit: Edit) -> bool:

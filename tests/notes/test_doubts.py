@@ -53,6 +53,8 @@ ELSEWHERE = {
     "a theorem as an arrow": r"Hence \[ m \ge \frac{1}{\delta} \implies \Pr[Y \le 1/m] \ge 1 - \delta \]",
     "a strict bound": r"Hence \[ \sum_{i=1}^n a_i^2 > 0 \]",
     "a ghost sample": r"Hence \[ \mathbb{E}[(X - X')^3 + X] = \mathbb{E}[(X' - X)^3 + X] \]",
+    "the other tail": r"""Hence \[ \Pr[Y - \mathbb{E}Y \ge t] \le e^{-2nt^2} \] and
+        \[ \Pr[Y - \mathbb{E}Y \le -t] \le e^{-2nt^2} \]""",
     "a count": r"Let $l \ge c$. Then \[ \prod_{i=0}^{l-1} \frac12 = \frac{1}{2^l} \]",
 }
 
