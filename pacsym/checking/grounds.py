@@ -15,7 +15,7 @@ from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Problem, is_wide_step
-from pacsym.terms.term import FALSE, ZERO, Term, call, negate, number, subterms
+from pacsym.terms.term import FALSE, ZERO, Term, call, negate, number, opened, subterms
 from pacsym.terms.term import replace as replace_term
 from pacsym.terms.typing import is_wide
 
@@ -232,12 +232,10 @@ class Grounds:
 
 def _valued(fact: Term) -> Term | None:
     """The function or sequence that a general equation gives values to."""
-    if fact.op != "forall":
-        return None
-    while fact.op == "forall":
-        fact = fact.body
-    left = fact.args[0] if fact.op in ("=", "same") else fact
-    return left.args[0] if left.op == "apply" and left is not fact else None
+    bound, said = opened(fact)
+    if bound and said.op in ("=", "same") and said.args[0].op == "apply":
+        return said.args[0].args[0]
+    return None
 
 
 def _strictly(condition: Term) -> Term:

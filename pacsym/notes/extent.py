@@ -8,7 +8,7 @@ from functools import lru_cache
 
 from pacsym.terms.definedness import defined
 from pacsym.terms.functions import is_integer
-from pacsym.terms.term import BINDERS, INT, ONE, Term, all_of, call, conjuncts, fresh, substitute, subterms
+from pacsym.terms.term import BINDERS, INT, ONE, Term, all_of, call, conjuncts, fresh, opened, substitute, subterms
 from pacsym.terms.typing import whole
 from pacsym.terms.vocabulary.probability import is_random
 
@@ -33,10 +33,8 @@ def where_defined(fact: Term) -> Term:
 
 def _needs(body: Term) -> list[Term]:
     """The conditions on numbers alone. That an unknown function is positive, say, can hold everywhere."""
-    inner = set()
-    while body.op == "forall":
-        inner.add(body.variable)
-        body = body.body
+    binders, body = opened(body)
+    inner = [binder.variable for binder in binders]
     return [
         need
         for need in conjuncts(defined(body))

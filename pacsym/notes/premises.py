@@ -21,6 +21,7 @@ from pacsym.terms.term import (
     canonical,
     conjuncts,
     implies,
+    opened,
     subterms,
 )
 from pacsym.terms.vocabulary.probability import is_random
@@ -109,6 +110,5 @@ def _without_idle(condition: Term) -> Term:
 
 
 def _is_idle(condition: Term) -> bool:
-    while condition.op == "forall":
-        condition = condition.args[2]
+    _, condition = opened(condition)
     return condition is TRUE or (condition.op in ("=", "<=>") and len(set(map(canonical, condition.args))) == 1)

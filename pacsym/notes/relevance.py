@@ -5,7 +5,7 @@ from zlib import crc32
 
 from pacsym.notes.facts import Fact
 from pacsym.notes.note import Premise
-from pacsym.terms.term import INT, RELATIONS, Term, subterms
+from pacsym.terms.term import INT, RELATIONS, Term, opened, subterms
 from pacsym.terms.typing import in_sorts
 
 Stated = tuple[Premise, Fact | None]
@@ -48,8 +48,7 @@ def _latest_formulas(stated: list[Stated]) -> list[Stated]:
 
 def _given_a_formula(condition: Term) -> Term | None:
     """The value of a function that an equation gives in terms of its arguments alone."""
-    while condition.op == "forall":
-        condition = condition.body
+    _, condition = opened(condition)
     if condition.op != "=" or (value := condition.args[0]).op != "apply":
         return None
     return value if condition.args[1].free <= value.free - value.args[0].free else None
@@ -57,9 +56,7 @@ def _given_a_formula(condition: Term) -> Term | None:
 
 def _defines_blindly(premise: Premise, own: frozenset[Term]) -> bool:
     """It makes a name stand for something that was not understood, and that the step does not write."""
-    condition = premise.condition
-    while condition.op == "forall":
-        condition = condition.args[2]
+    _, condition = opened(premise.condition)
     if not premise.defines or condition.op not in ("=", "same"):
         return False
     head = condition.args[1].args[0] if condition.args[1].op == "apply" else condition.args[1]
@@ -73,9 +70,7 @@ def _is_sign(condition: Term) -> bool:
 def _is_about(pair: Stated, own: frozenset[Term], lonely: set[Term]) -> bool:
     """A definition or a property tells of its name, even if its other names stand nowhere else."""
     premise, fact = pair
-    condition = premise.condition
-    while condition.op == "forall":
-        condition = condition.args[2]
+    _, condition = opened(premise.condition)
     if premise.defines and condition.op in ("=", "same"):
         side = condition.args[0]
         return (side.args[0] if side.op == "apply" else side) not in lonely and condition.args[1].op != "var"

@@ -252,6 +252,15 @@ def _operands(op: str, term: Term) -> list[Term]:
     return [piece for arg in term.args for piece in _operands(op, arg)] if term.op == op else [term]
 
 
+def opened(fact: Term) -> tuple[list[Term], Term]:
+    """The quantifiers at the head of a fact, and what stands under them."""
+    binders = []
+    while fact.op == "forall":
+        binders.append(fact)
+        fact = fact.body
+    return binders, fact
+
+
 def conjuncts(condition: Term) -> list[Term]:
     return _operands("and", condition)
 

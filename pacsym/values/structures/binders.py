@@ -25,6 +25,7 @@ from pacsym.terms.term import (
     call,
     is_numeric_variable,
     number,
+    opened,
     substitute,
     subterms,
 )
@@ -32,7 +33,7 @@ from pacsym.terms.typing import type_of, whole
 from pacsym.values.evaluator import OutOfReach, Undecided, Undefined
 from pacsym.values.structures.fitting import fits
 from pacsym.values.structures.interpreter import Interpreter, Rule, Scope
-from pacsym.values.structures.meanings import as_ball, as_image, needs_in_a_model, opened, sources
+from pacsym.values.structures.meanings import as_ball, as_image, needs_in_a_model, sources
 from pacsym.values.structures.objects import Formula, Member, Number, Table, Truth, Unlisted, Value, coordinates
 from pacsym.values.structures.scalars import as_term, can_drop, has_symbol, joined, opposite
 from pacsym.values.structures.sets import contains, members

@@ -109,15 +109,6 @@ def as_ball(domain: Term) -> Term | None:
     return radius if length is call("norm", domain.args[0]) and domain.args[0] not in radius.free else None
 
 
-def opened(fact: Term) -> tuple[list[Term], Term]:
-    """The quantifiers at the head of a fact, and what stands under them."""
-    binders = []
-    while fact.op == "forall":
-        binders.append(fact)
-        fact = fact.body
-    return binders, fact
-
-
 def plain_needs(term: Term) -> Term:
     """What it takes for a term to be defined, but for the parts that say that something exists."""
     return _without(defined(term), lambda need: need.op in ("converges", "inhabited", "defined", "bounded"))

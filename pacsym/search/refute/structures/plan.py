@@ -21,6 +21,7 @@ from pacsym.terms.term import (
     conjuncts,
     equal,
     implies,
+    opened,
     substitute,
     subterms,
 )
@@ -32,7 +33,6 @@ from pacsym.values.structures.meanings import (
     PROPERTIES,
     is_draw,
     is_finite_space,
-    opened,
     sources,
     sources_of,
 )
