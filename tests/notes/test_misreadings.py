@@ -257,8 +257,41 @@ Let $z = wx$. ⟶ \frac{d}{dw} (z + w) = 1
 Let $c = t^2$. ⟶ \int_0^1 c t \, dt = c/2
 Suppose log $x < 1$. ⟶ x - 1 < 0
 Suppose Var$(X) = 1$. ⟶ X^2 = 1
+⟶ \max_{0 \le k \le 1} k(1 - k) \le 0
+⟶ u' M v = M u' v
+⟶ Z'Z = ZZ'
+⟶ Q^{-1} A Q = A
+⟶ (I + H)^{-1} A = A (I + H)^{-1}
+Let $A_1, \dots, A_n$ be matrices. ⟶ \prod_{i=1}^n A_i B_i = \prod_{i=1}^n B_i A_i
+⟶ W_n \cdots W_1 = W_1 \cdots W_n
+⟶ \vec a \times \vec b = \vec b \times \vec a
+⟶ u^\top v u = \|u\|^2 v
+⟶ a^{[l]} = a^{(l)}
+⟶ P(X > 1; \theta = 0) \le P(X > 1; \theta = 0 \text{ or } \theta = 1)
+⟶ 2 \boxed{a + b} = 2a + b
+⟶ \text{\~{err}}(h) = \text{err}(h)
+⟶ \text{\textbf{L}}(h) = \text{L}(h)
+⟶ R_{\text{\mu}} = R_{\text{\nu}}
+⟶ \mathcal{R}eg(T) = Reg(T)
+⟶ \lim^2_{n \to \infty} a_n = \lim_{n \to \infty} a_n
+⟶ \sum_{j=1}^n (a_j + w_{abj}) = \sum_{j=1}^n a_j + n w_{abj}
+⟶ \sum_{j=1}^n (a_j + y^{\text{(j)}}) = \sum_{j=1}^n a_j + n y^{\text{(j)}}
+⟶ \sum_{\ell=1}^n a_l = n a_l
+⟶ \sum_{j=1}^n \mathrm{wj} = n \mathrm{wj}
+⟶ \sum_{f \in F} \hat R = |F| \hat R
+⟶ \mathbf{20} = \mathbf{0}
+⟶ \min(2,000) = 0
+⟶ \sum_{s=1}^t b_s + \sum_{s=t+1}^T b_s = \sum_s b_s + \sum_{s=t+1}^T b_s
+⟶ g(z_n, \dots, z_1) = g(z_1, \dots, z_n)
+We take $\mathrm{sign}(0) = 1$. ⟶ \mathrm{sign}(-x) = -\mathrm{sign}(x)
+Let $Z_1, \dots, Z_n$ be i.i.d., and $Z^{(i)}$ the changed sample. ⟶ \mathbb{E} f(Z^{(i)}) = \mathbb{E} f(Z_i)
 """
+
 TRUE = r"""
+⟶ \sum_{t=1}^T \mu^* + \sum_{i=1}^n a_{min} = T \mu^* + n a_{min}
+⟶ \mathbb{E}[X_n \mid X_{n-1}, \dots, X_1] = \mathbb{E}[X_n \mid X_1, \dots, X_{n-1}]
+⟶ x^\top w \, x = \langle w, x \rangle x
+⟶ \mathbf{12} - 2 \overset{*}{=} 10
 Let $A \in \mathbb{R}^{d \times d}$ and $w \in \mathbb{R}^d$. ⟶ \|Aw\|_1 \le \sqrt{d} \|Aw\|_2
 ⟶ (a-b)^2 = a^2 + b^2 - \\ - 2ab
 ⟶ a + a \xlongequal{(3)} 2a

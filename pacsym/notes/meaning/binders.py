@@ -8,13 +8,14 @@ from contextlib import contextmanager
 from functools import reduce
 
 from pacsym.notes.meaning.conditions import Conditions, is_infinite
+from pacsym.notes.meaning.constraints import MATRIX_LETTERS
 from pacsym.notes.meaning.matrices import is_vector
 from pacsym.notes.meaning.symbols import Symbol, is_average
 from pacsym.notes.meaning.unification import Type
 from pacsym.readers.latex.expressions.calculus import POINT
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
-from pacsym.readers.latex.expressions.tree import Expr, Name, parts
+from pacsym.readers.latex.expressions.tree import FALLING, Expr, Name, parts
 from pacsym.terms import build, types
 from pacsym.terms.printing import show
 from pacsym.terms.term import BINDERS, INT, ONE, REAL, TRUE, Term, all_of, call, fresh, subterms, var
@@ -282,6 +283,8 @@ class Binders(Conditions):
             return self.written_set(expr)
         if expr.text in ("E", "P", "Var") and (declared := self._over_declared(expr)) is not None:
             return declared
+        if expr.text == "prod" and head.name == FALLING and body.name.among(MATRIX_LETTERS):
+            raise IllTyped("the factors may not commute")
         if self.is_multiple(expr) and (size := self.size_alone(head.args[2])) is not None:
             return build.multiply(size, self.term(body))
         if head.text == "in" and head.args[2].kind == "listed" and expr.text in ("sum", "prod", "max", "min"):
@@ -334,7 +337,9 @@ class Binders(Conditions):
 
     def _stretch(self, expr: Expr, sequence: Term | None = None) -> Term:
         ends = map(self.number, expr.args[0].args[2:])
-        return self.unknown("members", [self._sequence(expr) if sequence is None else sequence, *ends], self.sort(expr))
+        is_given = any(expr in part.args[1:] for part in self.table.parts if part.kind == "mean")
+        written = "reversed members" if expr.args[0].name == FALLING and not is_given else "members"
+        return self.unknown(written, [self._sequence(expr) if sequence is None else sequence, *ends], self.sort(expr))
 
     def _changed(self, expr: Expr) -> Term:
         sequence, (place, value) = self._sequence(expr.args[0]), self.arguments(expr.args[1:])

@@ -262,13 +262,11 @@ class Dependence:
         if not is_average(binder) and (seen or binder.text not in _CHOICES):
             if any(v.name.among("S") for v in variables):
                 self._hide_in_draws([use.symbol for use in uses if use.binder is None], variables)
-            for use in uses if binder.text == "lim" else ():
-                name = use.symbol.name
-                grows = _FROM_DATA & set(name.style) or (
-                    use.symbol.is_bare and (len(name.letter) > 1 or name.among("SXYZ"))
-                )
-                if use.binder is None and use.symbol.declared is None and grows:
-                    _depends(use.symbol.owner, variables)  # the size of the sample
+            for symbol in (use.symbol for use in uses if use.binder is None and use.symbol.declared is None):
+                if _grows(symbol) if binder.text == "lim" else not seen and _hides_index(symbol, variables):
+                    _depends(symbol.owner, variables)
+                elif binder.text == "lim" and symbol.is_bare:
+                    self.unaffected.append((symbol, variables[0]))
             return
         outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
         chosen, rest = [], []
@@ -386,6 +384,21 @@ class Dependence:
                 if use.symbol is defined and use.binder is None:
                     binders = [each for each in use.above if each.kind == "binder"]
                     _depends(defined.owner, [v for each in binders for v in table.variables(each) if v in needed])
+
+
+def _grows(symbol: Symbol) -> bool:
+    """May it depend on the size of a sample?"""
+    name = symbol.name
+    return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (len(name.letter) > 1 or name.among("SXYZ")))
+
+
+def _hides_index(symbol: Symbol, variables: list[Symbol]) -> bool:
+    """Of a sum that shows its variable nowhere: a word or a label may end in it, and an estimate be that of each h."""
+    name = symbol.name
+    words = [name.letter * (len(name.letter) > 1), *filter(None, symbol.labels)]
+    ends = {word[-1:] for word in words} & set("ijk")
+    is_estimate = "hat" in name.style and symbol.called is None
+    return any(v.name.letter in ends or (is_estimate and v.name.among("fgh")) for v in variables)
 
 
 def _depends(symbol: Symbol, variables: list[Symbol]) -> None:

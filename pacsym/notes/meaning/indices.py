@@ -147,6 +147,8 @@ class Counts:
                 variable, _, *domain = expr.args[0].args
                 if expr.args[0].text == "range" and domain[0].text == "1":
                     found.append((variable.name, domain[1]))
+                elif expr.args[0].text == "range" and domain[0].kind == "add":  # it goes on where another ends
+                    found += [(variable.name, end) for end in (domain[0].args[0], domain[1]) if end.name.among("tT")]
                 elif expr.args[0].text == "law" and domain[0].kind in ("law_of", "power"):
                     found += [(variable.name, count) for count in domain[0].args[1:]]
             guessed += self._averages(expr)

@@ -29,6 +29,13 @@ def _is_an_entry(expr: Expr) -> bool:
     return expr.kind == "name" and expr.name.letter.islower() and (digits or expr.text in ("_ ", "_,"))
 
 
+def _operands(expr: Expr) -> list[Expr]:
+    """The names that the arithmetic of a term is done on."""
+    if expr.kind in ("add", "negative", "product", "divide", "power"):
+        return [name for arg in expr.args for name in _operands(arg)]
+    return [expr] * (expr.kind == "name" and not _is_an_entry(expr) and len(expr.args) < 2)
+
+
 class Inference(Products):
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -50,7 +57,7 @@ class Inference(Products):
             for symbol in self.table.named(clue.name):
                 if (bool(symbol.labels), symbol.called is not None) == (clue.indexed, clue.called):
                     self._apply(symbol, clue.kind)
-        self._refuse_matrix_exponents([clue for clue in (*hints, *evidence) if clue.kind == "matrix"])
+        self._refuse_commuting([clue for clue in (*hints, *evidence) if clue.kind == "matrix"])
         self._settle()
         for symbol in self.table.symbols.values():
             if {"bold", "vec"} & set(symbol.name.style) and not symbol.value.known and symbol.called is None:
@@ -81,15 +88,17 @@ class Inference(Products):
             of.root.finite |= of.known == "set"
         self._whole_spaces()
 
-    def _refuse_matrix_exponents(self, matrices: list[Clue]) -> None:
-        """As numbers, two of them would commute."""
-        claim = list(parts(self.table.formulas[0]))
-        exponents = [part.args[-1] for part in claim if part.kind == "power" or part.text == "exp"]
-        raised = {(part.name, bool(part.args)) for each in exponents for part in parts(each) if part.kind == "name"}
-        if len(raised & {(clue.name, clue.indexed) for clue in matrices if not clue.called}) > 1 and all(
-            part.kind not in ("row", "inner", "norm", "transpose", "call") for each in exponents for part in parts(each)
-        ):
-            raise Unreadable("the exponential of a matrix is not understood")
+    def _refuse_commuting(self, matrices: list[Clue]) -> None:
+        """Only numbers are read in an exponent, under a function and under ∏, and as numbers matrices would commute."""
+        said = {(clue.name, clue.indexed) for clue in matrices if not clue.called}
+        found = set()
+        for part in parts(self.table.formulas[0]) if said else ():
+            is_product = (part.kind, part.text) == ("binder", "prod")
+            inside = _operands(part.args[-1]) if is_product or part.kind in ("power", "function") else []
+            own = {each.shape() for each in inside if (each.name, bool(each.args)) in said}
+            found |= own
+            if len(found) > 1 or (own and is_product):
+                raise Unreadable("a function or a long product of matrices is not understood")
 
     def _whole_spaces(self) -> None:
         """𝒳 holds every value of x, where x is also drawn from a law or summed with no set."""

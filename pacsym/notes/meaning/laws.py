@@ -140,6 +140,8 @@ class Builder(Binders):
 
     def _known_law(self, symbol: Symbol, count: Term | None, averaged: bool) -> Term | None:
         """What the facts, the hints or the habit of writing σ for signs say that a name is drawn from."""
+        if symbol.layout == "^" and any(other.layout == "_" for other in self.table.named(symbol.name)):
+            return None  # beside the draws Z_i, Z^(i) is something else
         of = self.variables.sort_of(symbol.type)
         is_sequence = types.is_arrow(of) and of.args[0] is INT
         member = of.args[1] if is_sequence else of

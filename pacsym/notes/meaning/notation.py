@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from pacsym.readers.latex.expressions.tree import Name
+from pacsym.readers.latex.expressions.tree import SQUARE, Name
 from pacsym.readers.latex.symbols import ACCENT_MARKS, in_font
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, subterms
@@ -19,6 +19,7 @@ _MARKS = {
     "draw": "",
     "past": "",
     "next": "",
+    SQUARE: "",
 }
 _SIGNS = {" <=> ": " ⇔ ", " <= ": " ≤ ", " >= ": " ≥ ", " != ": " ≠ ", " => ": " ⇒ "}
 _WORD = re.compile(r'"[^"]*"|size\(\w+\)|[^\W\d]\w*\'*|\*')

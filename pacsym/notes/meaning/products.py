@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from string import ascii_uppercase
 
 from pacsym.notes.meaning.constraints import MATRIX_LETTERS, Constraints, number
@@ -24,12 +25,8 @@ class Products(Constraints):
         self.infer(exponent)
         complement = exponent.is_plain_name and exponent.name.letter in ("c", "C")
         is_square = exponent.text == "2" and is_gradient(base)
-        factors = base.args if base.kind == "product" else (base,)
-        if exponent.kind == "negative" and exponent.args[0].text == "1":
-            letters = _CAPITALS if any("'" in each.name.marks for each in factors) else MATRIX_LETTERS
-            capitals = all(each.kind == "name" and each.name.among(letters) for each in factors)
-            for factor in factors if capitals and len(factors) > 1 else ():
-                self._not_number(self.table.of[factor])
+        if _is_inverse(expr):
+            self._inverted([base])
 
         def rule(last: bool) -> bool:
             no_powers = {"vector", "arrow", "declared"} & {of.known, result.known} and of.known != "law"
@@ -61,6 +58,15 @@ class Products(Constraints):
         self.rules.append(rule)
         return result
 
+    def _inverted(self, factors: Sequence[Expr]) -> None:
+        """Where an inverse is written as a power, two capitals that are multiplied are matrices."""
+        names = [name for factor in factors for name in _capitals(factor)]
+        letters = _CAPITALS if any("'" in each.name.marks for each in names) else MATRIX_LETTERS + "I"
+        names = [name for name in names if name.name.among(letters)]
+        is_product = len(factors) > 1 or factors[0].kind == "product"
+        for name in names if is_product and len({each.shape() for each in names}) > 1 else ():
+            self._not_number(self.table.of[name])
+
     def _transpose(self, expr: Expr) -> Type:
         self._likely_vector(expr.args[0], _CAPITALS)
         return Type("matrix")
@@ -68,6 +74,8 @@ class Products(Constraints):
     def _product(self, expr: Expr) -> Type:
         factors, result = [self.infer(arg) for arg in expr.args], Type()
         dotted = "·" in expr.text
+        if any(_is_inverse(arg) and _capitals(arg) for arg in expr.args):
+            self._inverted(expr.args)
         for at, joint in enumerate(expr.text):
             pair = expr.args[at : at + 2]
             points = all(each.kind == "name" and each.name.among("wxuvθ") for each in pair)
@@ -175,6 +183,19 @@ class Products(Constraints):
 
 def is_gradient(expr: Expr) -> bool:
     return (expr.kind == "name" and expr.name.among("g∇")) or (expr.kind, expr.text) == ("gradient", "")
+
+
+def _is_inverse(expr: Expr) -> bool:
+    return expr.kind == "power" and expr.args[1].kind == "negative" and expr.args[1].args[0].text == "1"
+
+
+def _capitals(expr: Expr) -> list[Expr]:
+    """Those of a term in which no number is added to one."""
+    if expr.kind == "name":
+        return [expr] * expr.name.among(_CAPITALS)
+    operands = expr.args if expr.kind in ("add", "product") else expr.args[:1] if _is_inverse(expr) else ()
+    found = list(map(_capitals, operands))
+    return [name for names in found for name in names] if expr.kind != "add" or all(found) else []
 
 
 def _has_matrix(expr: Expr) -> bool:

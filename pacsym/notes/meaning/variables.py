@@ -10,13 +10,15 @@ from pacsym.notes.meaning.said import Convention
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type
 from pacsym.readers.latex.expressions.names import has_font, name_of, spelling
-from pacsym.readers.latex.expressions.tree import Name
+from pacsym.readers.latex.expressions.tree import SQUARE, Name
 from pacsym.readers.latex.nodes import Nodes
 from pacsym.readers.scope import RESERVED
 from pacsym.readers.syntax import KEYWORDS
 from pacsym.terms import build, types
 from pacsym.terms.term import INT, REAL, Term, sort, var
 from pacsym.terms.typing import type_of
+
+_UNSPELT = ("outcome", "point", "draw", SQUARE)
 
 
 def with_random(of: Term) -> Term:
@@ -76,7 +78,7 @@ class Variables:
         written = printed(symbol.name) + (("^" if symbol.layout == "^" else "_") + shown if labels else "")
         if symbol.layout in ("^", "(") and labels:
             written = f"{printed(symbol.name)}{'^' if symbol.layout == '^' else '_'}({shown})"
-        name = symbol.name._replace(marks=tuple(m for m in symbol.name.marks if m not in ("outcome", "point", "draw")))
+        name = symbol.name._replace(marks=tuple(mark for mark in symbol.name.marks if mark not in _UNSPELT))
         wanted = spelling(name, (shown.replace(",", "_"),) if labels else ()) or f'"{written}"'
         if isinstance(symbol.declared, Term) and symbol.declared.op == "var":
             self.names[symbol] = symbol.declared.name

@@ -73,6 +73,9 @@ class Vectors(Values):
                 return self._of_matrices(expr, factors)
             self.opaque.append(spelt(expr.nodes) or "a matrix")
             return reduce(build.multiply, (*numbers, self.matrices.product(others)))
+        is_crossed = any(node.token.text in ("\\times", "×") for node in expr.nodes if node.sign == "·")
+        if is_crossed and sum(map(is_vector, factors)) > 1:
+            raise IllTyped("× between vectors may be a cross product")
         total = factors[0]
         for _joint, factor in zip(expr.text, factors[1:], strict=True):
             dotted = is_vector(total) and is_vector(factor) and "·" in expr.text

@@ -19,7 +19,11 @@ _GRIDS = ("\\begin{array}", "\\begin{matrix}")
 # Over a sign: in law, in another order, up to a constant, roughly, by chance or in the limit.
 _WEAKER = re.compile(r"[dD𝒟Lℒ]|law|distr?|st|cx|lex|[+·c]|const|[∼≈]|approx|whp|[^→]+→ ?[∞0]")
 _WORD = re.compile(r"[A-Za-z][a-t]+")  # under a hat, as err is
+_NUMBER = re.compile(r"(?!(0|1|11)$)\d[\d.]*")  # in bold, the others are vectors or an indicator
 _LENGTH = re.compile(r" *[-+]?[\d.]+ *(mu|pt|em|ex|mm|cm|in)")
+_DRESS = symbols.TEXTS.union(
+    symbols.SILENT, symbols.FONT_SWITCHES, symbols.THIN_SPACES, symbols.WIDE_SPACES, symbols.WRAPPERS, ["\\\\"]
+)
 _FRACTIONS = {"½": "12", "⅓": "13", "¼": "14", "¾": "34", "⅛": "18"}
 
 
@@ -155,6 +159,8 @@ class _Builder:
             base = replace(base, text="≡")
         if token.text == "^" and len(script) == 1 and script[0].bare and script[0].text.strip() in ("c", "∁"):
             script = (replace(script[0], kind="letter", text="c"),)
+        if len(script) == 1 and script[0].kind == "text" and script[0].text in ("(i)", "(j)", "(k)", "(t)"):
+            script = (Node("group", "(", token, ((Node("letter", script[0].text[1], script[0].token),),)),)
         old = base.sub if token.text == "_" else base.sup
         # In x²³ the second character goes on with the script of the first.
         pasted = old and script and script[0].token[1:] == token[1:] and old[-1].token.column + 1 == token.column
@@ -206,6 +212,8 @@ class _Builder:
             self._star()
             font = symbols.FONTS[text]
             inside = self._argument(("bold", font) if "bold" in style and font != "bold" else (font,))
+            if _NUMBER.fullmatch("".join(node.text for node in inside)):
+                return tuple(replace(node, kind="symbol") for node in inside)
             return _as_operator(inside, token) if text == "\\operatorname" else inside
         if text in symbols.ACCENTS:
             inside, accent = self._argument(style), symbols.ACCENTS[text]
@@ -241,6 +249,7 @@ class _Builder:
             note = scripts.get(side) or scripts.get(other, ())
             # A brace under a sum shows that it is meant as one term.
             whole = text.endswith("brace") and not any(node.sign in symbols.RELATIONS for node in inside)
+            whole |= text in ("\\boxed", "\\cancel", "\\bcancel", "\\xcancel") and _is_plain_sum(inside)
             return (Node("group", "{", token, (inside,), ("braced",), note=note),) if whole else inside
         if text in ("\\overset", "\\stackrel", "\\underset"):
             mark, base = _Builder(self._raw(), self.depth + 1).sequence(None, ()), self._argument(style)
@@ -363,6 +372,8 @@ class _Builder:
         self._deeper()
         formulas = tuple(_Builder(piece, self.depth).sequence(None, ()) for piece in pieces[1::2])
         self.depth -= 1
+        if len(pieces) == 1 and (name := _marked_word(tokens, token)) is not None:
+            return (name,)
         prose = ["".join(" " if is_command(t.text) else t.text.strip("{}") for t in piece) for piece in pieces[::2]]
         words = prose[0] + "".join(
             spelt(nodes) + after for nodes, after in zip(formulas, [*prose[1:], ""], strict=False)
@@ -376,6 +387,22 @@ class _Builder:
         return (Node("text", words, token, formulas),)
 
 
+def _marked_word(tokens: list[Token], token: Token) -> Node | None:
+    """One word of text with commands in it. Those that print belong to the name."""
+    texts = [symbol(each.text) if letter_name(symbol(each.text)) else each.text for each in tokens]
+    said = [text for text in texts if text not in ("{", "}", " ")]
+    word = "".join(text for text in said if not is_command(text))
+    marks = [text for text in said if is_command(text) and text not in _DRESS]
+    is_plain = all(is_command(text) or text.isalnum() for text in said)
+    if not is_plain or re.search(r"\w +\w", "".join(text for text in texts if not is_command(text))):
+        return None
+    if letter_name(word) and not marks and (not word.isascii() or {"\\textbf", "\\bf"} & set(said)):
+        return Node("letter", word, token, style=("bold",) * word.isascii())
+    accents = tuple(symbols.ACCENTS.get(mark) or symbols.TEXT_ACCENTS.get(mark, mark[1:]) for mark in marks)
+    is_printed = marks or any(is_command(each.text) and letter_name(symbol(each.text)) for each in tokens)
+    return Node("text", word or "".join(accents), token, style=accents) if is_printed else None
+
+
 def _as_operator(inside: Nodes, token: Token) -> Nodes:
     """One word, with its accents. A letter keeps a font that makes it another name."""
     styles = [style for node in inside for style in node.style]
@@ -386,8 +413,14 @@ def _as_operator(inside: Nodes, token: Token) -> Nodes:
     return (Node("word", "".join(node.text for node in inside), token, style=accents),)
 
 
+def _is_plain_sum(nodes: Nodes) -> bool:
+    signs = {node.sign for node in nodes if not node.is_digit}
+    return any(node.sign in ("+", "-") for node in nodes[1:]) and signs <= {"", *"+-·/!∑∏∫∇"}
+
+
 def _changes_relation(mark: Nodes) -> bool:
-    return bool(_WEAKER.fullmatch(spelt(mark).replace(".", "").strip()))
+    is_star = any(node.token.text in ("*", "\\ast") for node in mark)  # it points to a reason
+    return not is_star and bool(_WEAKER.fullmatch(spelt(mark).replace(".", "").strip()))
 
 
 def _plain(token: Token) -> list[Token]:

@@ -123,6 +123,7 @@ ACCENTS = _spellings(
         "ring": r"\mathring",
     }
 )
+TEXT_ACCENTS = {"\\^": "hat", "\\=": "bar", "\\~": "tilde", "\\.": "dot", "\\v": "check", "\\u": "breve"}
 ACCENT_MARKS = {
     "hat": "\u0302", "bar": "\u0304", "tilde": "\u0303", "dot": "\u0307", "ddot": "\u0308", "check": "\u030c",
     "breve": "\u0306", "under": "\u0332", "vec": "\u20d7", "ring": "\u030a",

@@ -10,7 +10,7 @@ from pacsym.readers.latex.expressions import calculus, calls, functions, operato
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded, summed
 from pacsym.readers.latex.expressions.means import difference_of_means, mean, mean_operator
-from pacsym.readers.latex.expressions.names import is_named, name_of
+from pacsym.readers.latex.expressions.names import VECTORS, is_named, name_of
 from pacsym.readers.latex.expressions.printed import as_printed
 from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, make, named, parts, whole_number
@@ -98,7 +98,13 @@ class Arithmetic(Cursor):
                 before = self.nodes[: self.at]
                 return (node.text in EXTREMES or sign == "/") and any(mentions((each,), set(names)) for each in before)
             return bool(names) or (node.sign not in BIG_SIGNS and node.text not in EXTREMES)
+        if under == "prod" and not skip and self._is_call(-2) and self._is_call(0):  # ∏ p(x_i) p(θ)
+            return self.reader.fork(f"the product is taken to go on over {spelt(self.rest()[:2])}")
         return under == "prod" and bool(skip) and not self.reader.fork()
+
+    def _is_call(self, count: int) -> bool:
+        head = self.ahead(count) if self.at + count >= 0 else None
+        return head is not None and head.kind == "letter" and is_bracket(self.ahead(count + 1))
 
     def product(self, under: str = "", names: frozenset[Name] = frozenset()) -> Expr:
         start = self.at
@@ -380,9 +386,11 @@ def _product(factors: list[Expr], joints: str) -> Expr:
         joints = " " * (len(factors) - 1)
     for at in range(len(factors) - 2, -1, -1):
         if factors[at].kind == "transpose" and factors[at + 1].kind != "transpose":
-            # A row takes all that follows it, up to the inner product that the next row has made.
+            # A row takes a vector, or else all that follows it up to the inner product that the next row has made.
             later = range(at + 2, len(factors))
             end = next((k for k in later if factors[k].kind in ("transpose", "row")), len(factors))
+            if factors[at + 1].kind == "name" and factors[at + 1].name.among(VECTORS):
+                end = at + 2
             column = _product(factors[at + 1 : end], joints[at + 1 : end - 1])
             matrix = at > 0 and factors[at - 1].kind == "transpose"
             if not matrix:

@@ -17,7 +17,7 @@ from pacsym.readers.latex.expressions.reader import (
     is_sum,
     mentions,
 )
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, make
+from pacsym.readers.latex.expressions.tree import SQUARE, Expr, Foreign, Name, make
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, sequences, spelt, split, unwrapped, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS
 
@@ -45,6 +45,7 @@ def indexed(reader: Reader, node: Node) -> tuple[Expr, Nodes]:
         return Expr("name", layout + "^" + more[1:], (*indices, *upper), name, (node,)), ()
     if raised or (power and name in reader.lexicon.raised and not is_transpose(power) and not is_square):
         more, upper = _indices(reader, power[0].parts[0] if raised else power)
+        name = name._replace(marks=(*name.marks, SQUARE)) if power[0].opener == "[" and raised else name
         found, power = Expr("name", layout + "^" + more[1:], (*indices, *upper), name), ()
     kept = (node.sup or ())[: len(node.sup or ()) - len(power)]
     return found.at((replace(node, sup=kept or None),)), power
@@ -75,9 +76,9 @@ def _index(reader: Reader, nodes: Nodes) -> list[Expr]:
     nodes, text = unwrapped(nodes), spelt(nodes)
     if not nodes:
         raise Foreign
-    plain = replace(nodes[0], kind="letter", style=())
+    plain = replace(nodes[0], kind="letter", text={"l": "ℓ", "ℓ": "l"}.get(nodes[0].text, nodes[0].text), style=())
     is_restyled = name_of(nodes[0])[0] not in reader.bound and ACCENT_MARKS.keys().isdisjoint(nodes[0].style)
-    if len(nodes) == 1 and is_restyled and plain.text in tuple("ijkt") and lone_name((plain,)) in reader.bound:
+    if len(nodes) == 1 and is_restyled and plain.text in tuple("ijklℓt") and lone_name((plain,)) in reader.bound:
         return [reader.expression((plain,))]  # the index that runs, in another font
     worded = nodes[0].kind in ("word", "text") and not nodes[0].parts
     if len(nodes) == 1 and nodes[0].bare and (worded or not _is_value(nodes[0])):
@@ -85,6 +86,7 @@ def _index(reader: Reader, nodes: Nodes) -> list[Expr]:
     if len(nodes) > 1 and all(node.kind == "letter" and node.bare for node in nodes):
         is_word = text in _WORDS_OF_TWO or text.isupper() or (len(nodes) > 2 and not set(text) <= set("ijklt"))
         running = [name_of(node)[0] in reader.bound for node in nodes]
+        is_word &= not (running[-1] and (nodes[-1].gap != "" or nodes[-1].text in "ijk"))
         if is_word and not (any(running) if len(nodes) < 3 else sum(running) > 1):
             return [Expr("label", text, nodes=nodes)]
         return [reader.expression((node,)) for node in nodes]
@@ -268,7 +270,7 @@ def indicator(cursor: Cursor, node: Node) -> Expr | None:
     marked = node.kind == "word" or "double-struck" in node.style or "bold" in node.style
     if node.sup or ACCENT_MARKS.keys() & node.style:
         return None
-    if node.sub is None:
+    if not node.sub:
         if group is not None and is_bracket(group) and any(each.sign == ";" for each in group.parts[0]):
             return None  # I(X; Y | Z = z) is an information
         if group is None or not is_bracket(group) or not (looks_like_event(group.parts[0]) or node.kind == "word"):

@@ -305,7 +305,9 @@ class Below:
         sides = split(self.reader.whole, *COMPARISONS)
         first = outside[0] is unwrapped(second)[0]
         free = any(mentions(side, {name}) for side in sides if not any(node is second[0] for node in walk(side)))
-        return mentions(self.body, {name}) and not free and (first or name.letter > "i")
+        if not mentions(self.body, {name}) or free:
+            return False
+        return first or name.letter > "i" or self.reader.fork(f"{name.letter} is taken not to run")
 
     def _constrained(self, sides: list[Nodes]) -> Expr:
         """The w of `‖w‖ ≤ B`."""
@@ -326,7 +328,7 @@ class Below:
             low = copied(names[at - 1]) if at else reader.expression(lowest)
             high = reader.expression(highest)
             top = signs[-1]
-            if not self._is_index(name.name):
+            if not self._is_index(name.name) or (not self.counting and (low.text, high.text) == ("0", "1")):
                 domain = make("interval", "(["[signs[at] == "≤"] + ")]"[top == "≤"], low, high)
                 self.clauses.append(over_set(name, domain))
                 continue

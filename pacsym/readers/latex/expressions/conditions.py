@@ -57,6 +57,8 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     if last and nodes[last - 1].sign not in _CONNECTIVES:
         clauses = Below(reader, _QUANTIFIERS[nodes[last].sign], (), nodes[:last]).read(nodes[last + 1 :])
         return _under(reader, nodes[last], clauses, nodes[:last], event)
+    if event and has_comparison(nodes) and any(a.sign == ";" and b.text == "θ" for a, b in pairwise(nodes)):
+        raise Foreign  # a parameter of the law
     head = nodes[:last] if last else nodes  # a quantifier reaches to the end
     for sign, name in (("⇔", "<=>"), ("⇒", "=>"), ("⇐", "=>")):
         if cuts := [at for at, node in enumerate(head) if node.sign == sign]:
@@ -85,8 +87,7 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     if len(pieces := _pieces(nodes, event)) > 1:
         if event and any(_is_range_of(reader, piece, pieces[0]) for piece in pieces[1:]):
             raise Foreign
-        has_parameter = any(a.sign == ";" and b.text == "θ" for a, b in pairwise(nodes))
-        if event and has_comparison(nodes) and (has_parameter or any(map(_is_no_event, pieces))):
+        if event and has_comparison(nodes) and any(map(_is_no_event, pieces)):
             raise Foreign
         return joined("and", [reader.condition(piece, event) for piece in pieces])
     if has_comparison(nodes):

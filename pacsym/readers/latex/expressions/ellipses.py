@@ -5,7 +5,19 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, clause, copied, make, named, parts, whole_number
+from pacsym.readers.latex.expressions.tree import (
+    FALLING,
+    NOBODY,
+    Expr,
+    Foreign,
+    Name,
+    clause,
+    copied,
+    make,
+    named,
+    parts,
+    whole_number,
+)
 
 DOTS = Expr("dots")
 Linear = dict[Any, int]  # the coefficient of each name, and the constant under None
@@ -112,7 +124,12 @@ def running(before: list[Expr], after: list[Expr], avoid: set[str]) -> tuple[Exp
         return replace(expr, args=tuple(map(general, expr.args)), nodes=() if changed else expr.nodes)
 
     ends = [earlier[-1][1] if earlier else first, later[-1][1] if later else last][::step]
-    return clause("range", index, *ends), general(before[-1]), 1 + len(earlier), 1 + len(later)
+    return (
+        replace(clause("range", index, *ends), name=FALLING if step < 0 else NOBODY),
+        general(before[-1]),
+        1 + len(earlier),
+        1 + len(later),
+    )
 
 
 def _like(term: Expr, model: Expr) -> Expr:

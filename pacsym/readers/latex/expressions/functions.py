@@ -6,11 +6,11 @@ from dataclasses import replace
 from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.calls import applied, declared_kind, divergence, indexed, indicator, is_transpose
 from pacsym.readers.latex.expressions.clauses import is_such_that
-from pacsym.readers.latex.expressions.lexicon import is_argument
+from pacsym.readers.latex.expressions.lexicon import SIGN_WORDS, is_argument
 from pacsym.readers.latex.expressions.names import is_named
 from pacsym.readers.latex.expressions.operators import big_operator, extreme_of_set, has_lone_index
 from pacsym.readers.latex.expressions.reader import Cursor, Reader, is_asymptotic, is_bracket, is_sum
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, copied, make, whole_number
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, copied, make, named, whole_number
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split, unwrapped
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.operators import OPERATORS, UNWRITTEN
@@ -85,10 +85,13 @@ def _known(cursor: Cursor, text: str) -> Expr | None:
         found = _extreme(reader, text, inside)
     elif text.lower() == "kl":
         return divergence(cursor, text)
-    elif text.lower() in ("sign", "sgn"):
+    elif text.lower() in SIGN_WORDS:
         value = reader.expression(inside)
         above, below = (make("indicator", "", make("relation", s, copied(value), whole_number(0))) for s in "><")
         found = make("add", "-", above, below)
+        if "sign" in reader.lexicon.own:  # the text has its own value at 0
+            at_zero = make("indicator", "", make("relation", "=", copied(value), whole_number(0)))
+            found = make("add", "+", found, make("product", " ", at_zero, named(Name("sign"), whole_number(0))))
     elif text == "card":
         found = make("bars", "count", reader.expression((replace(group, sup=None),)))
     elif (entry := table_word(text)) is not None:

@@ -111,6 +111,8 @@ class Grammar(Reader):
     def items(self, nodes: Nodes) -> list[Expr]:
         found: list[Expr] = []
         for piece in split(unwrapped(nodes), ","):
+            if len(piece) == 3 and piece[0].sign == "0" and all(node.is_digit and not node.gap for node in piece):
+                raise Foreign  # its comma groups thousands
             # The commas beside dots are often left out.
             start = 0
             for at, node in enumerate(piece):

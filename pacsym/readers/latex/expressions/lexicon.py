@@ -11,6 +11,7 @@ from pacsym.readers.latex.nodes import Node, Nodes, is_lone, sequences, spelt, s
 from pacsym.readers.latex.symbols import DEFINES
 
 STANDARD_LETTERS = frozenset("eπΦE")  # each has a meaning of its own, until the author gives it another
+SIGN_WORDS = ("sign", "sgn")
 _RATES = "eqrβγλρ"
 Head = tuple[Name, bool]  # a name, and whether it has a subscript
 
@@ -78,6 +79,8 @@ def own_letters(nodes: Nodes, defining: bool) -> frozenset[str]:
             standard = node.kind == "letter" and node.text in STANDARD_LETTERS and node.bare and not node.style
             if standard and (_is_own(row[:at], node, row[at + 1 :]) or (defining and _is_defined(row, at))):
                 found.add(node.text)
+            elif node.text.strip().lower() in SIGN_WORDS and spelt(row[at + 1 : at + 2]) == "(0)":
+                found.add("sign")
     return frozenset(found)
 
 

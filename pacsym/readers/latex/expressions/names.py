@@ -9,6 +9,7 @@ from pacsym.readers.latex.nodes import Node, Nodes, spelt, unwrapped, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS, letter_name
 
 INDEX_LETTERS = "ijklℓmnrstτTNK"
+VECTORS = "uvwxθ"
 CLASS_LETTERS = "HCFGS"
 _MARKS = {"'": "'", "·": "star", "⋆": "star", "†": "dagger", "∘": "circ", "⊥": "perp", "#": "sharp"}
 

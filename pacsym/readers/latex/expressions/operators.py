@@ -46,6 +46,8 @@ def _clauses(cursor: Cursor, head: Node, operator: str) -> list[Expr]:
     if operator.startswith("lim"):
         sides = split(below, "→")
         alone = len(sides) == 1 and spelt(below) in ("k", "m", "n")
+        if head.sup:
+            raise Foreign
         if not alone and (len(sides) != 2 or spelt(sides[1]).replace("+", "").strip() != "∞"):
             raise Foreign
         if (name := lone_name(sides[0])) is None or not name.among("dijklmntNTK"):

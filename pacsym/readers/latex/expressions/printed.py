@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from pacsym.readers.latex.expressions.calls import is_transpose
 from pacsym.readers.latex.expressions.functions import table_word
-from pacsym.readers.latex.expressions.names import is_named, lone_name
+from pacsym.readers.latex.expressions.names import VECTORS, is_named, lone_name
 from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, binds, has_comparison, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Name
-from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split
+from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS
 
 # Operators that authors often type without a backslash.
@@ -50,13 +50,26 @@ def _as_meant(reader: Reader, row: Nodes, at: int) -> Node:
         perhaps = index and index.among("ijk") and index not in reader.bound and mentions(row[at + 1 :], {index})
         if has_comparison(below) or (perhaps and not node.sup and not reader.fork()):
             return replace(node, kind="symbol", text="∑" if node.text == "Σ" else "∏")
-    if spelt(node.sup or ()) != "'" or not _is_bold(node):
+    if spelt(node.sup or ()) != "'":
         return node
+    if not _is_bold(node):
+        return replace(node, sup=(Node("symbol", "⊤", node.token),)) if _is_in_form(reader, row, at) else node
     following = row[at + 1] if at + 1 < len(row) else None
     multiplies = following is not None and _is_bold(following) and not (following.parts and is_lone(following.parts[0]))
     if multiplies or node.kind == "group" or (at and row[at - 1].text == node.text and _is_bold(row[at - 1])):
         return replace(node, sup=(Node("symbol", "⊤", node.token),))
     return node
+
+
+def _is_in_form(reader: Reader, row: Nodes, at: int) -> bool:
+    """As the primed letters of x'Ay and X'X are. Under a mean, the second may be a copy."""
+    node, after = row[at], [each for each in row[at + 1 : at + 3] if each.kind == "letter" and not each.gap.strip()]
+    if node.kind != "letter" or not after or after[0] is not row[at + 1]:
+        return False
+    if node.text in VECTORS + "y" and after[0].text in "AHMQΣΛ":
+        return len(after) == 2 and after[1].text in VECTORS + "y"
+    is_averaged = any(each.text in ("E", "P", "Pr", "Var") for each in walk(reader.whole))
+    return node.text in "AUVXZ" and after[0] == replace(node, sup=None) and not is_averaged
 
 
 def _is_bold(node: Node) -> bool:
@@ -92,7 +105,8 @@ def _with_typed_words(reader: Reader, nodes: Nodes) -> Nodes:
             fonts = {letter.style for letter in run}
             guessed = (long and len(fonts) == 1) or (len(text) == 3 and called and fonts == {()})
             if unknown and (known or guessed or text == "VCdim"):
-                run = [replace(run[-1], kind="word", text=text, style=(), gap=run[0].gap, token=run[0].token)]
+                font = run[0].style if run[0].style in (("script",), ("curly",)) and len(fonts) > 1 else ()
+                run = [replace(run[-1], kind="word", text=text, style=font, gap=run[0].gap, token=run[0].token)]
             done, run = done + run, []
         if node and node.kind == "word" and node.text in ("min", "max") and done and done[-1].text == "arg":
             done[-1] = replace(node, text="arg" + node.text, gap=done[-1].gap, sub=node.sub or done[-1].sub)

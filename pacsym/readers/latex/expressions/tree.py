@@ -67,6 +67,8 @@ class Name(NamedTuple):
 
 
 NOBODY = Name("")
+FALLING = Name("falling")  # the name of the clause of terms that are written from the last to the first
+SQUARE = "square"  # the mark of a name whose raised index stands in square brackets
 TOGETHER = "together"  # the text of a stretch in brackets, which is one thing and no list of things
 
 
