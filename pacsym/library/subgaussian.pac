@@ -46,6 +46,17 @@ theorem hoeffding_for_sums
   claim P(E(T) - T >= eps) <= exp(-2*eps^2/W) by tails_of_a_sum
   claim P(abs(T - E(T)) >= eps) <= 2*exp(-2*eps^2/W) by tails_of_a_sum
 
+theorem centred_sum_is_subgaussian
+  let n : int
+  let Z : set
+  let D : int -> law(Z)
+  let f : (int, Z) -> real
+  let a, b : int -> real
+  let S ~ prod(D[i] for i in 1..n)
+  define W = sum((b[i] - a[i])^2 for i in 1..n)
+  assume forall i in 1..n : a[i] <= f(i, S[i]) <= b[i]
+  claim subgaussian(sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n), sqrt(W)/2) by bounded_terms
+
 theorem hoeffding_for_averages
   let n : int
   let Z : set

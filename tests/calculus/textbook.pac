@@ -188,3 +188,19 @@ theorem efron_stein
       = E(E(f(x, z) - E(f(v, z) for v ~ D) for z ~ D)^2)
       <= E((f(x, y) - E(f(v, y) for v ~ D))^2)
   claim Var(f(x, y)) = E(first^2) + E(second^2)
+
+# Hoeffding's inequality, by way of the generating function of the centred sum.
+theorem centred_terms
+  let n : int
+  let D : int -> law(real)
+  let a, b : int -> real
+  assume n >= 1, eps > 0
+  let X ~ prod(D[i] for i in 1..n)
+  assume forall i in 1..n : a[i] < b[i]
+  assume forall i in 1..n : a[i] <= X[i] <= b[i]
+  define W = sum((b[i] - a[i])^2 for i in 1..n)
+  define T = sum(X[i] - E(X[i]) for i in 1..n)
+  claim W > 0
+  claim forall i in 1..n : subgaussian(X[i], (b[i] - a[i])/2)
+  claim subgaussian(T, sqrt(W)/2)
+  claim P(T >= eps) + P(-T >= eps) <= 2*exp(-2*eps^2/W)

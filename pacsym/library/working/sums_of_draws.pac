@@ -54,6 +54,7 @@ theorem bounded_terms
   claim forall i in 1..n : subgaussian(f(i, S[i]), (b[i] - a[i])/2) by at_every_rate
   claim subgaussian(T, sqrt(sum(((b[i] - a[i])/2)^2 for i in 1..n))) by variances_add
   claim subgaussian(T, sqrt(W)/2)
+  claim subgaussian(sum(f(i, S[i]) - E(f(i, S[i])) for i in 1..n), sqrt(W)/2)
 
 theorem bounded_means
   let n : int
