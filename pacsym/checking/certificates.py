@@ -200,6 +200,7 @@ def _judge(question: Question, candidates: list[Any]) -> dict[str, Any]:
             "verdict": judgement.verdict,
             "reason": "; ".join(reasons),
             "cites": tuple(sorted(judgement.cites)),
+            "borrows": judgement.borrows,
             "point": certificate.values if judgement.verdict in ("refuted", "undefined") else None,
             "model": certificate.model,
         }

@@ -36,6 +36,7 @@ class Outcome:
     certificate: Any = None
     suggestion: str | None = None  # a nearby statement that is proved
     warning: str | None = None
+    borrows: bool = False
 
 
 def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Outcome:
@@ -118,7 +119,8 @@ def judged(problem: Problem, certificate: Certificate, warning: str | None = Non
     reason += f" ({'; '.join(judgement.methods)})" if judgement.methods else ""
     values = None if judgement.verdict in ("proved", "vacuous") else certificate.values
     warning = warning if judgement.verdict == "proved" else None
-    return Outcome(judgement.verdict, reason, judgement.cites, values, certificate.model, certificate, warning=warning)
+    outcome = Outcome(judgement.verdict, reason, judgement.cites, values, certificate.model, certificate)
+    return replace(outcome, warning=warning, borrows=judgement.borrows)
 
 
 def _out_of_reach(claim: Term) -> str:

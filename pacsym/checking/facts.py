@@ -17,12 +17,14 @@ class Facts:
         self.theorems: list[Theorem] = []
         self._chain: list[Theorem | None] = []
 
-    def add(self, step: Step, cites: frozenset[str] | None, following: Step | None = None) -> None:
+    def add(
+        self, step: Step, cites: frozenset[str] | None, following: Step | None = None, *, borrows: bool = False
+    ) -> None:
         """`cites` is None for a step that is not proved."""
         self.count += 1
         theorem = None
         if cites is not None and step.claim is not None:
-            theorem = Theorem(step_name(self.name, self.count), step.assumptions, step.claim, cites)
+            theorem = Theorem(step_name(self.name, self.count), step.assumptions, step.claim, cites, borrows=borrows)
             self.theorems.append(theorem)
         if step.chain is None:
             return
@@ -33,7 +35,9 @@ class Facts:
                 name = f"{self.name}.{self.count - len(links) + 1}-{self.count}"
                 cited = frozenset().union(*(link.cites for link in links))
                 through = tuple(link.claim for link in links if is_wide(link.claim))
-                self.theorems.append(Theorem(name, step.assumptions, whole, cited, through))
+                self.theorems.append(
+                    Theorem(name, step.assumptions, whole, cited, through, any(link.borrows for link in links))
+                )
             self._chain = []
 
 

@@ -72,6 +72,7 @@ class StepResult(_Shown):
     doubt: str | None = None  # why an unknown step of lecture notes is probably a slip
     fix: Fix | None = None
     skip: str | None = None  # of a skipped step: one of SKIPS
+    borrows: bool = False  # its proof took the terms of a lemma to exist, beyond its own
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

@@ -202,7 +202,8 @@ class Run:
         unit.results.append(result)
         if unit.block.kind != "erratum":
             self._settle(result, name=unit.block.name)
-        unit.facts.add(step, frozenset(result.cites) if result else None, following)
+        borrows = result.borrows and view.with_library  # the library's own steps are trusted as they stand
+        unit.facts.add(step, frozenset(result.cites) if result else None, following, borrows=borrows)
         return bool(result)
 
     def _question(

@@ -95,6 +95,7 @@ class Judgement:
     cites: frozenset[str] = frozenset()
     methods: tuple[str, ...] = ()  # the enumerations and other computations that it rests on
     undefined: Undefined | None = None
+    borrows: bool = False  # the proof was granted more than the step shows
 
 
 def _frozen(value: Any) -> Any:

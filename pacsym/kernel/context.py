@@ -57,6 +57,7 @@ class Ledger:
         self.theorems: dict[str, Theorem] = {theorem.name: theorem for theorem in problem.theorems}
         self.evaluator = Evaluator()
         self.cited: set[str] = set()
+        self.borrows = False  # a lemma was granted more than the step
         self.stated: set[Term] = set()  # what the lemmas have said
         self.shared: dict[str, Any] = {}  # worked out once for all branches
         self._balls: dict[Term, arb | None] = {}

@@ -100,7 +100,10 @@ def _judge_wide(problem: Problem, verdict: str, proof: Proof, *, unfolds: bool) 
         require(len(subgoals) == len(proof.parts), f"{proof.rule} leaves {len(subgoals)} subgoals")
         pending += [(*subgoal, part) for subgoal, part in zip(subgoals, proof.parts, strict=True)]
     cites = start.ledger.cited | ({REGULARITY} if start.takes_for_granted else set())
-    return _resting_on(start.ledger.evaluator, verdict, frozenset(cites))
+    # With the law of a draw forgotten, the step has other means than it has on its own.
+    forgets = start.takes_for_granted and any(name.sort.value == "draw" for name in start.outcomes.symbols)
+    judgement = _resting_on(start.ledger.evaluator, verdict, frozenset(cites))
+    return replace(judgement, borrows=start.ledger.borrows or forgets)
 
 
 def _judge_values(problem: Problem, certificate: Certificate) -> Judgement:

@@ -22,6 +22,7 @@ class Theorem:
     claim: Term
     cites: frozenset[str] = frozenset()
     through: tuple[Term, ...] = ()  # the links of a chain, whose terms were taken to exist too
+    borrows: bool = False  # its proof was granted more than its statement shows
 
     @cached_property
     def is_wide(self) -> bool:

@@ -500,8 +500,8 @@ def test_nor_for_a_family_of_laws_that_gives_back_its_argument(formula, usable):
 
 
 @pytest.mark.parametrize(("formula", "usable"), [("p*t", True), ("t^p", False)])
-def test_nor_in_a_step_whose_law_is_still_unknown(formula, usable):
-    """That step could be used in turn for the normal law, and would be asked only about the mean of t."""
+def test_a_step_whose_law_is_still_unknown_borrows_for_such_a_function(formula, usable):
+    """Else that step could be used in turn for the normal law, and would be asked only about the mean of t."""
     known = problem(f"{LAW_AND_FUNCTION}; assume E(f(1, t) for t ~ D) = 0; claim 1 < 2")
     assert is_usable(known, "N", f=f"fun(fun({formula} for t in real) for p in real)") == usable
 
@@ -514,7 +514,7 @@ def test_a_power_with_a_named_exponent_is_no_polynomial_for_the_user_of_a_theore
 
 
 def is_usable(known, law="Normal(0, 1)", **functions):
-    """For these functions, with this law for D."""
+    """For these functions, with this law for D, and without a loan."""
     known = Theorem("known", known.assumptions, known.claim, REGULAR)
     step = Step(f"|- E(t for t ~ {law}) = 0")
     context = WideContext.of(replace(step.problem, theorems=(known,)))
@@ -524,7 +524,7 @@ def is_usable(known, law="Normal(0, 1)", **functions):
     except Rejected as error:
         assert "heavy tails" in str(error)
         return False
-    return True
+    return not context.ledger.borrows
 
 
 @pytest.mark.parametrize(

@@ -10,11 +10,18 @@ from pacsym.checking.sources import Sources
 from pacsym.reports.text import render
 from tests.library.update_cites import check_library
 
+# A run does not hold their loans against them, so each was read: it is about bounded values, or holds as it stands.
+BORROWERS = {
+    "on_a_proper_interval", "at_every_rate", "bounded_terms", "bounded_means", "tails_of_a_sum", "tails_of_a_mean",
+    "bounded_steps", "mean_less_average", "losses_at_most_a_constant", "tail_sum_of_a_count",
+}  # fmt: skip
+
 
 def test_every_step_is_proved_and_its_cites_are_on_record():
     report, cites = check_library()
     assert report.ok, render(report)
     assert json.loads(INDEX.read_text(encoding="utf-8")) == cites, "run python tests/library/update_cites.py"
+    assert {step.theorem for step in report.steps if step.borrows} <= BORROWERS
 
 
 def test_the_theorems_apply_under_other_names_and_cite_no_source():

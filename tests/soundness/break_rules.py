@@ -23,6 +23,7 @@ ROOT = Path(__file__).resolve().parents[2]
 TESTS = {
     "kernel/wide/analysis": ("analysis/test_rules.py",),
     "kernel/wide/patterns": ("kernel/test_patterns.py",),
+    "kernel/wide/grants": ("kernel/test_grants_of_lemmas.py", "kernel/test_what_is_granted.py"),
     "kernel/wide": ("kernel/test_wide_rules.py", "kernel/test_wide_traps.py"),
     "kernel/structures": ("structures/test_kernel.py", "kernel/test_wide_traps.py"),
     "kernel/v1": ("probability/test_kernel.py",),

@@ -6,6 +6,7 @@ converges.
 
     clauses      a quantified fact as a rule that can be instantiated
     regularity   which means may be taken to exist
+    loosening    the most general term that a written part grants
     domains      the values of a bound variable
     setting      what all normalisers of one step share
     relevance    which facts are worth a look

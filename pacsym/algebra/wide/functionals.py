@@ -27,7 +27,19 @@ from pacsym.algebra.wide.ranges import as_rectangle, by_prefixes
 from pacsym.algebra.wide.regularity import is_flat
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.definedness import defined
-from pacsym.terms.term import BINDERS, INT, ONE, TRUE, Term, body_at, call, canonical, number, substitute
+from pacsym.terms.term import (
+    BINDERS,
+    INT,
+    ONE,
+    TRUE,
+    Term,
+    body_at,
+    call,
+    canonical,
+    number,
+    substitute,
+    subterms,
+)
 from pacsym.terms.types import is_base_set
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
 
@@ -215,11 +227,18 @@ def _converge_absolutely(normal: Informed, outer: Term, inner: Term, factor: Ter
 
 
 def is_granted(normal: Informed, term: Term) -> bool:
-    """Does the step itself write this term, with an unknown in it?"""
+    """Does the step itself write this term, with an unknown in it? Not if an equation may have put a binder inside."""
     normal = normal.home(term)
+    if any(is_improper(part) for _, left, right in normal.setting.rules for part in subterms(*left.args, right)):
+        return False
     return normal.regularity.holds_unknown(term) and normal.is_stated(
         call("converges", term), lambda condition: existence(normal, condition), normal.regularity.written
     )
+
+
+def is_improper(term: Term) -> bool:
+    """Is it a mean, a series or an integral?"""
+    return term.op in LINEAR and term.op != "sum"
 
 
 def _as_it_stands(normal: Informed, term: Term) -> Poly:

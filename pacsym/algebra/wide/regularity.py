@@ -27,8 +27,6 @@ from pacsym.terms.term import (
     as_rational,
     call,
     conjuncts,
-    opened,
-    subterms,
 )
 from pacsym.terms.types import is_set
 from pacsym.terms.typing import LINE_LAWS, domain_kind, is_finite, member_type, type_of
@@ -37,7 +35,7 @@ Shapes: TypeAlias = frozenset[Hashable]
 Moving: TypeAlias = frozenset[tuple[Term, Term]]  # bound variables, each with the root of its domain
 UNKNOWN_TYPES = ("arrow", "law", "set", "finite_set")
 _NONE: Shapes = frozenset()
-_MEMBER = "a member of an unknown set"
+_FIXED: Moving = frozenset()
 _BOUNDED = frozenset(("indicator", "tanh", "Phi", "risk", "emp", "mass", "index", "mean"))
 _SUMS = frozenset(
     ("+", "-", "neg", "abs", "min", "max", "floor", "ceil", "sqrt", "plus", "minus", "opposite", "norm", "norm_one",
@@ -73,12 +71,16 @@ class Symbols(NamedTuple):
     declared: frozenset[Term] = frozenset()
     bounded: frozenset[Term] = frozenset()
     unknown: frozenset[Term] = frozenset()
+    members: Moving = frozenset()  # the bound names among them, each with its unknown set
 
     def having(self, name: Term, domain: Term) -> Symbols:
         """A bound name hides a declared one. A member of an unknown set of functions or laws is unknown too."""
-        rest = Symbols(*(names - {name} for names in self)) if any(name in names for names in self) else self
+        rest = self
+        if any(name in names for names in self[:3]):
+            members = frozenset(pair for pair in self.members if pair[0] is not name)
+            rest = Symbols(self.declared - {name}, self.bounded - {name}, self.unknown - {name}, members)
         if name.sort.value in UNKNOWN_TYPES and root(domain) in self.unknown:
-            return rest._replace(unknown=rest.unknown | {name})
+            return rest._replace(unknown=rest.unknown | {name}, members=rest.members | {(name, root(domain))})
         return rest
 
 
@@ -142,7 +144,7 @@ class Regularity:
         if has_parts(term) and self.holds_unknown(term):
             if not takes_few_values(term.domain):  # even with no parts, it may be taken in any order
                 yield term.op, None
-            yield from (shape for _, shapes in inner._parts(term.body, _with(frozenset(), term)) for shape in shapes)
+            yield from (shape for _, shapes in inner._parts(term.body, drawing(frozenset(), term)) for shape in shapes)
         if term.op in ("mean_over", "series", "integral") and self.holds_unknown(term):
             yield from ((term.op, name) for name in inner._meeting(term))
         for arg in term.args if term.op != "sort" else ():
@@ -154,7 +156,7 @@ class Regularity:
             if type_of(term).value in ("real", "int", "vector") and self._is_unknown(term, moving):
                 yield call("tuple", term), _shapes(term, moving, self.symbols)
             if term.op in BINDERS:
-                inside = _with(moving, term)
+                inside = drawing(moving, term)
                 roams = domain_kind(term.domain) != "law" and _moves(term.variable, inside)
                 for part, shapes in self.within(term)._parts(term.body, inside):
                     if not (roams and term.variable in part.free):  # no mean has such a body
@@ -164,43 +166,32 @@ class Regularity:
                     if term.op != "apply" or type_of(arg).value != "int":
                         yield from self._parts(arg, moving)
 
-    def hidden(self, term: Term, *, exists: bool = True) -> Term:
-        """The parts that were taken in though no mean that is said to exist shows them, as `tanh(X)` hides X.
-
-        Each stands as the body of its mean, among `and` and `forall`. This is only for `allows_hidden` to read.
-        """
+    def granted(self, term: Term) -> Term:
+        """The parts that `licensing` takes in, each as the body of its mean, among `and` and `forall`."""
         if term.op not in BINDERS:
-            return all_of(*(self.hidden(arg, exists=exists) for arg in term.args if term.op != "sort"))
-        inner, moving = self.within(term), _with(frozenset(), term)
-        deeper = inner.hidden(term.body, exists=exists and term.op != "limit")  # its first terms need not exist
-        found = [self.hidden(term.domain, exists=exists)]
-        found += [] if deeper is TRUE else [call("forall", *term.args[:2], deeper)]
+            return all_of(*(self.granted(arg) for arg in term.args if term.op != "sort"))
+        inner = self.within(term)
+        found = [self.granted(term.domain)]
+        if (deeper := inner.granted(term.body)) is not TRUE:
+            found.append(call("forall", *term.args[:2], deeper))
         if has_parts(term) and self.holds_unknown(term):
-            unseen = self.licensed - (_shapes(term.body, moving, inner.symbols) if exists else _NONE)
-            parts = (part for part, shapes in inner._parts(term.body, moving) if shapes & unseen)
-            found += [term.with_args((*term.args[:2], part)) for part in parts]
+            parts = inner._parts(term.body, drawing(frozenset(), term))
+            found += [term.with_args((*term.args[:2], part)) for part, shapes in parts if shapes]
         return all_of(*found)
 
-    def shapes_in(self, term: Term) -> Shapes:
-        """Those of the bodies of all its means."""
-        means = filter(has_parts, subterms(term))
-        return _NONE.union(*(_shapes(mean.body, _with(frozenset(), mean), self.symbols) for mean in means))
+    def allows_part(self, part: Term, binders: list[Term]) -> bool:
+        """The first binder is its mean or integral, and the others lie between."""
+        growth = _growth(part, reduce(drawing, binders, _FIXED), self.symbols)
+        if binders[0].op == "integral" and not takes_few_values(binders[0].domain) and frozenset() in growth:
+            return False
+        return self._allows_growth(growth)
 
-    def could_license(self, mean: Term) -> bool:
-        """Would its parts be taken in if the step wrote it? Only a step that takes in some may have them."""
-        shapes = _shapes(mean.body, _with(frozenset(), mean), self.within(mean).symbols)
-        return bool(self.licensed) and self.holds_unknown(mean) and not any(map(self._is_wild, shapes))
-
-    def allows_hidden(self, parts: Term) -> bool:
-        """May they all be taken to have means here too, whatever has been put for their names?"""
-        if parts.op in ("and", "=>"):
-            return all(map(self.allows_hidden, parts.args if parts.op == "and" else parts.args[1:]))
-        if parts.op == "forall":
-            return self.within(parts).allows_hidden(parts.body)
-        binders, part = opened(parts.body)
-        symbols = reduce(Regularity.within, (parts, *binders), self).symbols
-        moving = reduce(_with, binders, _with(frozenset(), parts))
-        return self._allows_growth(_growth(part.args[0], moving, symbols))
+    def may_borrow(self, part: Term, binders: list[Term], tame: list[Term]) -> bool:
+        """Does it hold an unknown, and have all moments if the unknowns and the `tame` binders take few values?"""
+        moving = reduce(drawing, binders, _FIXED)
+        rest = frozenset(pair for pair in moving if all(pair[0] is not each.variable for each in tame))
+        shapes = _shapes(part, rest, self.symbols._replace(bounded=self.symbols.bounded | self.unknowns))
+        return bool(self.licensed) and self._is_unknown(part, moving) and all(map(_always, shapes))
 
     def _is_unknown(self, term: Term, moving: Moving) -> bool:
         sources = {source for variable, source in moving if variable in term.free}
@@ -228,7 +219,7 @@ class Regularity:
             names = self._meeting(binder)
             if not names or any((binder.op, name) not in self.licensed for name in names):
                 return False
-        growth = _growth(body, _with(frozenset(), binder), self.symbols.having(binder.variable, binder.domain))
+        growth = _growth(body, drawing(frozenset(), binder), self.symbols.having(binder.variable, binder.domain))
         if not unit and frozenset() in growth:  # the whole set may have no finite measure
             return False
         return self._allows_growth(growth)
@@ -242,7 +233,7 @@ class Regularity:
     def _is_unknown_shape(self, shape: Hashable) -> bool:
         if isinstance(shape, tuple | frozenset):
             return any(map(self._is_unknown_shape, shape))
-        return shape is _MEMBER or shape in self.unknowns
+        return shape in self.unknowns
 
     def is_bounded(self, binder: Term) -> bool:
         """Is the body bounded by its form alone, as a probability is?"""
@@ -259,7 +250,7 @@ def is_flat(body: Term, draws: list[Term], symbols: Symbols) -> bool:
     """Is the body bounded by its form, as the variables of these binders over laws vary?"""
     for draw in draws:
         symbols = symbols.having(draw.variable, draw.domain)
-    return not _shapes(body, reduce(_with, draws, frozenset()), symbols)
+    return not _shapes(body, reduce(drawing, draws, frozenset()), symbols)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -294,7 +285,8 @@ def _always(shape: Hashable) -> bool:
     return shape[0] == "exp" and shape[1] in _LIGHT_TAILS
 
 
-def _with(moving: Moving, binder: Term) -> Moving:
+def drawing(moving: Moving, binder: Term) -> Moving:
+    """What varies under the binder. A variable with few values counts as fixed."""
     outer = frozenset(pair for pair in moving if pair[0] is not binder.variable)
     few = takes_few_values(binder.domain) and not _moves(binder.domain, moving)
     return outer if few else outer | {(binder.variable, root(binder.domain))}
@@ -352,7 +344,7 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
             return _times(first, inner(part.args[1]) if part.op == "/" else second)
         shapes = _shapes(part, moving, symbols._replace(bounded=frozenset()))
         shapes = shapes or frozenset(("value", law) for x, law in moving if x in part.free)
-        return _of(*((name, shape, shifted) for shape in shapes for shifted in {False, _is_shifted(part)}))
+        return _of(*((name, shape, shifted) for shape in shapes for shifted in {False, is_shifted(part)}))
 
     if op == "var" or (
         op == "apply" and _moves(args[0], moving) and args[0].op == "var" and _is_draws(args[0], moving)
@@ -380,7 +372,7 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
             result = _times(result, base)
         return result
     if op in BINDERS:
-        body = _growth(term.body, _with(moving, term), symbols.having(term.variable, term.domain))
+        body = _growth(term.body, drawing(moving, term), symbols.having(term.variable, term.domain))
         if op == "mean_over" and body != _FLAT and (parameters := _moving_parameters(term.domain, moving)):
             return _of(("under", root(term.domain), body, *map(inner, parameters)))
         few = takes_few_values(term.domain) and not _moves(term.domain, moving)
@@ -390,21 +382,21 @@ def _growth(term: Term, moving: Moving, symbols: Symbols) -> Growth:
             return _times(body, body)
         if BINDER_TABLE[op].extreme and body == _FLAT:
             return _FLAT
-        return _of(
-            ("sup" if BINDER_TABLE[op].extreme else op, root(term.domain), frozenset(s for g in body for s, _ in g))
-        )
-    # A function that stands for any member of a set is known by its type.
+        ends = map(inner, term.domain.args if term.domain.op in ("range", "between", "onward") else ())
+        shapes = frozenset(shape for growth in body.union(*ends) for shape, _ in growth)
+        return _of(("sup" if BINDER_TABLE[op].extreme else op, root(term.domain), shapes))
+    # A function that stands for any member of a set is known by its type, and by the set if that is unknown.
     first = args[0]
-    source = root(first.domain) if first.op in ("argmin", "argmax") else first
-    head = first if first in symbols.declared else (_MEMBER if source in symbols.unknown else None, type_of(first))
+    source = root(first.domain) if first.op in ("argmin", "argmax") else dict(symbols.members).get(first, first)
+    head = first if first in symbols.declared else (source if source in symbols.unknown else None, type_of(first))
     places = tuple(inner(arg) - _FLAT if _moves(arg, moving) else None for arg in args[op == "apply" :])
     return _of((op, head, places))
 
 
-def _is_shifted(term: Term) -> bool:
+def is_shifted(term: Term) -> bool:
     """May it vanish where the values in it do not? For X = exp(Z), `1/X` has a mean and `1/(X - 1)` has none."""
     if term.op in ("^", "sqrt", "abs", "neg"):
-        return _is_shifted(term.args[0])
+        return is_shifted(term.args[0])
     return term.op not in ("var", "apply")
 
 

@@ -7,27 +7,24 @@ from dataclasses import replace
 from typing import TypeAlias
 
 from pacsym.algebra.wide.domains import is_value, membership
-from pacsym.algebra.wide.functionals import LINEAR, is_granted
-from pacsym.algebra.wide.knowledge import Informed
-from pacsym.algebra.wide.regularity import Regularity, has_parts
+from pacsym.algebra.wide.regularity import UNKNOWN_TYPES
 from pacsym.kernel.areas import AREA_SCHEMES
 from pacsym.kernel.context import Context, Rejected, require
 from pacsym.kernel.grammar import Grammar
-from pacsym.kernel.wide import analysis, patterns, schemes
+from pacsym.kernel.wide import analysis, grants, patterns, schemes
 from pacsym.kernel.wide.abstraction import scalar_goal
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.steps import REGULARITY, stated
-from pacsym.kernel.wide.theorems import General, general, instance, loosened
+from pacsym.kernel.wide.theorems import general, instance
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
-from pacsym.terms.term import TRUE, Term, all_of, any_of, body_at, call, conjuncts, implies, negate, subterms
+from pacsym.terms.term import TRUE, Term, all_of, any_of, body_at, call, conjuncts, implies, negate
 from pacsym.terms.types import CONDITION
 from pacsym.terms.typing import domain_kind, type_of
 
 Goal: TypeAlias = tuple[WideContext | Context, Term]
 VIEWS = ("prefixes", "coordinates", "densities", "rectangles", "events")
 SCHEMES = schemes.SCHEMES | patterns.SCHEMES | analysis.SCHEMES
-_HEAVY = "a mean may have parts with heavy tails"
 
 
 def apply(rule: str, context: WideContext, goal: Term, *data: Term) -> list[Goal]:
@@ -60,10 +57,13 @@ def _statement(context: WideContext, named: Term) -> Term:
         require(set(step.assumptions) <= set(problem.assumptions), "the earlier step had other assumptions")
         context.ledger.cited.update(step.cites - {REGULARITY})
         proved = stated(context.outcomes, step)
+        says = implies(proved.provisos, all_of(proved.claim, proved.defined))
         if REGULARITY in step.cites:
-            _require_regular(all_of(*proved.facts, proved.provisos, proved.defined), context.normal)
-            require(context.normal.regularity.allows_hidden(proved.hidden), _HEAVY)
-        return implies(proved.provisos, all_of(proved.claim, proved.defined))
+            whole = all_of(*proved.facts, says)
+            grants.take_over(context, whole, proved.granted)
+            if step.borrows:
+                grants.take_over_borrowed(context, whole, whole.free)
+        return says
     if named.op == "theorem":
         theorem = context.ledger.theorems[named.value]
         context.ledger.cited.update(theorem.cites - {REGULARITY})
@@ -73,41 +73,17 @@ def _statement(context: WideContext, named: Term) -> Term:
         says = instance(found, values)
         is_axiom = theorem.name in theorem.cites and REGULARITY not in theorem.cites
         if found.takes_parts and not is_axiom:
-            _require_regular(says, context.normal)
-            _require_light(found, values, context.normal.regularity)
+            parts = replace(found, premises=TRUE, claim=found.granted, defined=TRUE)
+            grants.take_over(context, says, instance(parts, values))
+        if theorem.borrows:
+            symbols = (name for name in found.parameters if name.sort.value in UNKNOWN_TYPES)
+            grants.take_over_borrowed(context, says, [values.get(name, name) for name in symbols])
         return says
     if named.op == "lemma" and named.value.startswith("counting."):  # its arguments are in the first language
         Grammar(problem).check(*named.args)
         return context.outcomes.surely(AREA_SCHEMES[named.value](Context(context.ledger), *named.args))
     require(named.op == "lemma" and named.value in SCHEMES, "not a lemma")
     return SCHEMES[named.value](context, *(_checked(context, arg) for arg in named.args))
-
-
-def _require_light(theorem: General, values: dict[Term, Term], regularity: Regularity) -> None:
-    """A theorem was also granted the parts that its means hide, and all of them at other fixed arguments."""
-
-    def at_values(term: Term) -> Term:
-        return instance(replace(theorem, premises=TRUE, claim=term, defined=TRUE), values)
-
-    require(theorem.hidden is TRUE or regularity.allows_hidden(at_values(theorem.hidden)), _HEAVY)
-    for means in (theorem.premises, theorem.hidden):
-        if (loose := loosened(means)) is not means:
-            require(regularity.shapes_in(at_values(loose)) <= regularity.shapes_in(at_values(means)), _HEAVY)
-
-
-def _require_regular(says: Term, normal: Informed) -> None:
-    """What a proof took for granted of the parts of a mean, or of the order of two series, must be granted here too."""
-    if says.op == "converges" and (term := says.args[0]).op in LINEAR:
-        if has_parts(term):
-            require(normal.regularity.could_license(term) or normal.regularity.allows(term), _HEAVY)
-        elif any(part.op in LINEAR and part.op != "sum" for part in subterms(term.body)):
-            require(is_granted(normal, term), "the order of two series or integrals may matter")
-    elif says.op == "forall":
-        inner, _, body = normal.entered(says)
-        _require_regular(body, inner)
-    elif says.op in ("and", "=>"):
-        for part in says.args:
-            _require_regular(part, normal)
 
 
 def parts_of(says: Term) -> tuple[list[Term], Term]:

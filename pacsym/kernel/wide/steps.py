@@ -33,8 +33,8 @@ class Stated:
     late: Term  # that the terms of each limit are defined from some index on
 
     @cached_property
-    def hidden(self) -> Term:
-        return self.regularity.hidden(all_of(*self.facts, self.provisos))
+    def granted(self) -> Term:
+        return self.regularity.granted(all_of(*self.facts, self.provisos))
 
     @cached_property
     def may_be_undefined_nearby(self) -> bool:

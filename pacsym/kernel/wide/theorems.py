@@ -6,14 +6,14 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from pacsym.algebra.wide.domains import is_value, membership
-from pacsym.algebra.wide.regularity import has_parts
+from pacsym.algebra.wide.loosening import loosened
 from pacsym.kernel.context import require
 from pacsym.kernel.wide.steps import stated
 from pacsym.kernel.wide.unfolding import CONSTANTS, Unfolding
 from pacsym.terms import build
 from pacsym.terms.statements import Theorem
-from pacsym.terms.term import BINDERS, REAL, Term, all_of, call, implies, subterms, var
-from pacsym.terms.types import FUNCTION, VECTOR, element, is_arrow, is_base_set, is_law, is_number, is_set, is_vector
+from pacsym.terms.term import Term, all_of, call, implies, subterms, var
+from pacsym.terms.types import FUNCTION, VECTOR, element, is_arrow, is_base_set, is_number, is_set, is_vector
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
 from pacsym.terms.vocabulary.probability import all_variables, is_declared_class
 
@@ -29,7 +29,7 @@ class General:
     claim: Term
     defined: Term
     takes_parts: bool  # its proof may have taken the means of parts and products for granted
-    hidden: Term  # those of the parts that its means do not show
+    granted: Term  # those parts, at their most general
 
 
 @lru_cache(maxsize=1 << 9)
@@ -42,24 +42,8 @@ def general(theorem: Theorem) -> General | None:
     premises = all_of(*step.facts, *outcomes.bounds, step.provisos)
     parts = [_apart(part) for part in (premises, step.claim, step.defined)]
     parameters = tuple(name for name in all_variables(*parts) if name not in CONSTANTS)
-    return General(parameters, parts[0], parts[1], parts[2], bool(step.regularity.licensed), _apart(step.hidden))
-
-
-def loosened(term: Term, bound: frozenset[Term] = frozenset()) -> Term:
-    """With any value for each fixed argument or exponent in a mean: f(1, t) grants f(-2, t), and t^p grants t^-p."""
-    if term.op in ("var", "sort"):
-        return term
-    if term.op in BINDERS:
-        inside = bound | {term.variable} if bound or has_parts(term) else bound
-        return term.with_args((term.variable, loosened(term.domain, bound), loosened(term.body, inside)))
-    args = [loosened(arg, bound) for arg in term.args]
-    if term.op == "apply" and (not bound.isdisjoint(term.free) or is_law(type_of(term))):
-        for at, arg in enumerate(args[1:], 1):
-            if arg.op == "lambda" or bound.isdisjoint(arg.free):
-                args[at] = var("any~", type_of(arg))
-    if term.op == "^" and not bound.isdisjoint(args[0].free) and args[1].free and bound.isdisjoint(args[1].free):
-        args[1] = var("any~", REAL)
-    return term.with_args(args)
+    granted = loosened(_apart(step.granted))
+    return General(parameters, parts[0], parts[1], parts[2], bool(step.regularity.licensed), granted)
 
 
 def _apart(term: Term) -> Term:
