@@ -78,6 +78,8 @@ def _stretch(link: Link, edit: Edit) -> range:
     """The positions of the tokens of the side that is edited."""
     assert link.sign is not None
     tokens = link.formula.tokens
+    if edit.side is not None and edit.side >= len(link.sides):
+        return range(0)  # the step is read under a quantifier
     nodes = (link.sign,) if edit.side is None else link.sides[edit.side]
     own = {id(node.token) for node in walk(nodes)}
     found = [at for at, token in enumerate(tokens) if id(token) in own]

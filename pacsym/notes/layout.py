@@ -203,6 +203,7 @@ def _cells(row: Nodes) -> list[tuple[str, list[Nodes], Nodes]]:
         if node.sign == ",":
             in_number = in_number and bool(cell) and cell[-1].is_digit and not (ahead and ahead.gap)
         in_list = node.sign == "," and any(near.sign == "…" for near in row[max(at - 1, 0) : at + 4])
+        in_list |= node.sign == "," and lead.endswith("∀") and len(cell) == 1 and spelt(row[at + 2 : at + 3]) == "∈"
         is_close = ahead is not None and ahead.kind not in ("symbol", "text") and ahead.gap in ("", " ")
         in_product = (
             node.sign == "." and bool(cell) and is_close and ahead is row[at + 1] and lead[-1:] not in ("∀", "∃")

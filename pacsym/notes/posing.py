@@ -261,6 +261,8 @@ class _Posing:
         link, claim, site = self.link, self.claim, self.site
         if link.excuse or self.choice.excuse:
             return link.excuse or self.choice.excuse
+        if self.meaning.excuse:
+            return self.meaning.excuse
         if self.meaning.opaque and any(name.name[0] == '"' for name in _one_sided(claim)):
             return f"{self.meaning.opaque[0]} is not understood"
         loose = {name.name for name in claim.free if is_random(name) and name.sort.value != "draw"}

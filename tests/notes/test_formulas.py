@@ -136,7 +136,7 @@ USUAL = r"""
 \mathbb{E}(X - \mu)^2 ⟶ E((X - mu)^2) ⟶ E(X - mu)^2
 """
 NOT_UNDERSTOOD = [
-    r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^\pi[X]", r"\int_0^T dW_t",
+    r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^Q[X]", r"\int_0^T dW_t",
     r"\sum_{a < b, a, b \in A} a",
     r"\lim_{x \to 0} f(x) + g(x)", r"I(X; Y | Z = z)", r"\mathbb{E}[Z | X, Y = y]",
     r"\left(\begin{array}{c} n \\ k \end{array}\right)^T x \circ y",

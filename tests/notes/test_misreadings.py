@@ -285,9 +285,54 @@ Let $A_1, \dots, A_n$ be matrices. ⟶ \prod_{i=1}^n A_i B_i = \prod_{i=1}^n B_i
 ⟶ g(z_n, \dots, z_1) = g(z_1, \dots, z_n)
 We take $\mathrm{sign}(0) = 1$. ⟶ \mathrm{sign}(-x) = -\mathrm{sign}(x)
 Let $Z_1, \dots, Z_n$ be i.i.d., and $Z^{(i)}$ the changed sample. ⟶ \mathbb{E} f(Z^{(i)}) = \mathbb{E} f(Z_i)
+⟶ 1^T u = u
+⟶ \epsilon^T u = u \epsilon^T
+⟶ (AB)^T = (BA)^T
+⟶ u^T A A^T B B^T v = u^T B B^T A A^T v
+⟶ (I - \gamma P_1)^{-1} P_2 = P_2 (I - \gamma P_1)^{-1}
+⟶ \max_{v \in V} \mathbb{P}_v(X > 0) = \min_{v \in V} \mathbb{P}_v(X > 0)
+⟶ d(UV) = U \, dV
+⟶ \arg\min_x f(x) = \arg\min_x c f(x)
+⟶ \arg\min_x f(x) = \arg\max_x f(x)
+⟶ \arg\min_{x \in A} f(x) = \arg\min_{x \in B} 2 f(x)
+⟶ \arg\min_w (L + \lambda \|w\|^2) = \arg\min_w \|w\|^2
+⟶ \arg\max_\theta q(\theta)/Z = \arg\max_\theta q(\theta)
+⟶ \min_x (x^2 + \text{const}) = 0
+⟶ \mathbb{E}^{\pi}[R] = \mathbb{E}^{\pi'}[R]
+⟶ \mathbb{E}_\mu^{\pi}[R] = \mathbb{E}_\nu^{\pi}[R]
+⟶ \mathbb{E}^{\pi}[R^2] = (\mathbb{E}^{\pi}[R])^2
+⟶ \omega(n) - \omega(n) = 0
+⟶ (f \circ g)(x) = (g \circ f)(x)
+⟶ \sum_{i \in [n] \setminus S} a_i = \sum_{i=1}^n a_i
+⟶ \sup_{a, b, k < n} (a + k) \le 2n
+⟶ P(X_1 \le t, \dots, X_n \le t) = P(X_1 \le t, X_n \le t)
+⟶ P(AB) = P(A) P(B)
+⟶ \|w^t - u\|^2 + \|w^T - u\|^2 = 2 \|w^t - u\|^2
 """
 
 TRUE = r"""
+⟶ u^T A A^T u = \|A^T u\|^2
+⟶ 1^T (u + v) = 1^T u + 1^T v
+⟶ \mathbb{E}[g]^T (u - v) = \langle u - v, \mathbb{E}[g] \rangle
+⟶ \nabla f^T(x) u + \nabla^T f(x) u + 0_n^T u = 2 \langle \nabla f(x), u \rangle
+⟶ (y_i - X_i^T \beta)^2 = (\langle \beta, X_i \rangle - y_i)^2
+⟶ \frac{d_k^\top u}{d_k^\top d_k} \|d_k\|^2 = \langle u, d_k \rangle
+⟶ \|w^t - u\| \le \|w^t - w^T\| + \|w^T - u\|
+⟶ \sin x \cos x = \cos(x) \sin(x)
+⟶ \arg\min_{w \in K} (\|w - a\|^2 - \|w\|^2/2) = \arg\max_{w \in K} (4 \langle a, w \rangle - \|w\|^2 + \text{const})
+⟶ \arg\max_\theta L(\theta) = \arg\min_\theta -\log L(\theta)
+⟶ \mathbb{E}_\mu^{\pi}[R + 1] = 1 + \mathbb{E}_\mu^{\pi}[R]
+⟶ \omega(\delta) + \Omega(w) \le |\omega(\delta)| + \Omega(w)
+⟶ (f \circ g)(x) + f \circ g(x) = 2 f(g(x))
+⟶ \sum_{i \in [n] \setminus \{j\}} a_i^2 \le \sum_{i=1}^n a_i^2
+⟶ \max_{(s, a) \in S \times A} q(s, a) = \max_{s \in S} \max_{a \in A} q(s, a)
+⟶ \sum_{n_1 = 1}^n 2 = 2n
+⟶ P(X_1 \le t, \dots, X_n \le t) = P(\forall i \in [n] : X_i \le t)
+⟶ P(AB) + P(A \bar B) = P(A)
+⟶ n(n - 1)(n - 2) \cdots (n - k + 1) = n(n - 1) \cdots (n - k + 1)
+⟶ \mathbb{E}[g(X_1, \dots, X_n) - \mathbb{E} g] = 0
+Let $v = \mathrm{Var}(X) < \infty$. ⟶ v + 1 \ge 1
+⟶ \|x\|{}^2 \text{\hspace{1mm}} = x^T x
 ⟶ \sum_{t=1}^T \mu^* + \sum_{i=1}^n a_{min} = T \mu^* + n a_{min}
 ⟶ \mathbb{E}[X_n \mid X_{n-1}, \dots, X_1] = \mathbb{E}[X_n \mid X_1, \dots, X_{n-1}]
 ⟶ x^\top w \, x = \langle w, x \rangle x

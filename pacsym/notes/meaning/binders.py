@@ -5,7 +5,7 @@ from __future__ import annotations
 from abc import abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import reduce
+from functools import partial, reduce
 
 from pacsym.notes.meaning.conditions import Conditions, is_infinite
 from pacsym.notes.meaning.constraints import MATRIX_LETTERS
@@ -18,7 +18,7 @@ from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import FALLING, Expr, Name, parts
 from pacsym.terms import build, types
 from pacsym.terms.printing import show
-from pacsym.terms.term import BINDERS, INT, ONE, REAL, TRUE, Term, all_of, call, fresh, subterms, var
+from pacsym.terms.term import BINDERS, INT, ONE, REAL, TRUE, Term, all_of, body_at, call, fresh, subterms, var
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
 
@@ -276,6 +276,17 @@ class Binders(Conditions):
         if any(variable in beats.args[:1] for variable in best.free):
             raise IllTyped("the minimiser has the name of its variable")
         return all_of(TRUE if domain is whole(type_of(value)) else build.member(value, domain), allowed, beats)
+
+    def _rank_alike(self, first: Expr, second: Expr) -> Term:
+        one, other = (self.quantified(side.text, side, partial(self.number, side.args[1])) for side in (first, second))
+        if one.domain is not other.domain:
+            return build.relation("=", one, other)
+        self.excuse = "two terms may have the same best points, and still rank the others differently"
+        u, v = (self.point(one.variable.sort) for _ in range(2))
+        orders = (
+            call("<=" if each.op == "argmin" else ">=", body_at(each, u), body_at(each, v)) for each in (one, other)
+        )
+        return build.binder("forall", u, one.domain, build.binder("forall", v, one.domain, call("<=>", *orders)))
 
     def _binder(self, expr: Expr) -> Term:
         head, body = expr.args

@@ -23,6 +23,11 @@ def is_infinite(expr: Expr) -> bool:
     return is_infinite(expr.args[0]) if expr.kind == "negative" else (expr.kind, expr.text) == ("constant", "inf")
 
 
+def _choose_from_one_set(left: Expr, right: Expr) -> bool:
+    choose = all(side.kind == "binder" and side.text in ("argmin", "argmax") for side in (left, right))
+    return choose and left.args[0].shape() == right.args[0].shape()
+
+
 class Conditions(Vectors):
     @abstractmethod
     def quantified(self, operator: str, binder: Expr, body: Callable[[], Term]) -> Term:
@@ -57,6 +62,8 @@ class Conditions(Vectors):
             return build.binder("forall", point, whole(point.sort), body)
         if sign == "∈":
             return self._is_best(self.term(left), right)
+        if sign == "=" and expr is self.table.formulas[0] and _choose_from_one_set(left, right):
+            return self._rank_alike(left, right)
         if sign == "=" and right.kind == "binder" and right.text.startswith("arg") and not self._is_claim(expr):
             return self._is_best(self.term(left), right)
         if sign not in RELATIONS:
@@ -75,6 +82,10 @@ class Conditions(Vectors):
     @abstractmethod
     def _is_best(self, value: Term, binder: Expr) -> Term:
         """That the value is one of the minimisers or maximisers."""
+
+    @abstractmethod
+    def _rank_alike(self, first: Expr, second: Expr) -> Term:
+        """That two terms put any two points in the same order, and so have the same minimisers or maximisers."""
 
     def _is_built(self, expr: Expr) -> bool:
         inner = expr.kind == "sets" and (expr.text == "difference" or any(map(self._is_built, expr.args)))

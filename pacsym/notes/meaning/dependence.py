@@ -262,11 +262,11 @@ class Dependence:
         if not is_average(binder) and (seen or binder.text not in _CHOICES):
             if any(v.name.among("S") for v in variables):
                 self._hide_in_draws([use.symbol for use in uses if use.binder is None], variables)
-            for symbol in (use.symbol for use in uses if use.binder is None and use.symbol.declared is None):
-                if _grows(symbol) if binder.text == "lim" else not seen and _hides_index(symbol, variables):
-                    _depends(symbol.owner, variables)
-                elif binder.text == "lim" and symbol.is_bare:
-                    self.unaffected.append((symbol, variables[0]))
+            for use in (each for each in uses if each.binder is None and each.symbol.declared is None):
+                if _varies_unseen(use, binder, variables, seen):
+                    _depends(use.symbol.owner, variables)
+                elif binder.text in ("lim", "argmin", "argmax") and use.symbol.is_bare:
+                    self.unaffected.append((use.symbol, variables[0]))
             return
         outside = {use.symbol for use in table.uses if use.formula == formula and not _is_under(use, table, variables)}
         chosen, rest = [], []
@@ -386,19 +386,18 @@ class Dependence:
                     _depends(defined.owner, [v for each in binders for v in table.variables(each) if v in needed])
 
 
-def _grows(symbol: Symbol) -> bool:
-    """May it depend on the size of a sample?"""
-    name = symbol.name
-    return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (len(name.letter) > 1 or name.among("SXYZ")))
-
-
-def _hides_index(symbol: Symbol, variables: list[Symbol]) -> bool:
-    """Of a sum that shows its variable nowhere: a word or a label may end in it, and an estimate be that of each h."""
-    name = symbol.name
-    words = [name.letter * (len(name.letter) > 1), *filter(None, symbol.labels)]
-    ends = {word[-1:] for word in words} & set("ijk")
-    is_estimate = "hat" in name.style and symbol.called is None
-    return any(v.name.letter in ends or (is_estimate and v.name.among("fgh")) for v in variables)
+def _varies_unseen(use: Use, binder: Expr, variables: list[Symbol], seen: bool) -> bool:
+    """Under a limit, a minimiser or a sum. `seen` says whether the variable is written anywhere."""
+    symbol, name = use.symbol, use.symbol.name
+    is_word, is_estimate = len(name.letter) > 1, "hat" in name.style and symbol.called is None
+    if binder.text == "lim":  # with the size of the sample
+        return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (is_word or name.among("SXYZ")))
+    if binder.text in ("argmin", "argmax"):
+        summands = (part for each in parts(binder) if each.kind == "add" for part in each.args)
+        is_objective = name.among("EFJLRfℓ") and not symbol.is_indexed and "star" not in name.marks
+        return symbol.called is None and (is_word or name.among("Z") or (is_objective and use.expr in summands))
+    ends = {word[-1:] for word in (name.letter * is_word, *filter(None, symbol.labels))} & set("ijk")
+    return not seen and any(v.name.letter in ends or (is_estimate and v.name.among("fgh")) for v in variables)
 
 
 def _depends(symbol: Symbol, variables: list[Symbol]) -> None:

@@ -158,12 +158,12 @@ class Counts:
         loosely = [(Name(letter), root) for root in roots for letter in first if root.name.among("nmN")]
         self.lengths: dict[Name, Expr | None] = {}
         self.reached = _reached(table)
-        counts = {count for _, count in (*found, *guessed, *loosely)}
-        running = {use.expr.name for use in table.uses if use.binder and (not use.formula or use.expr in counts)}
+        running = {use.expr.name for use in table.uses if use.binder and not use.formula}
+        general = {use.expr for use in table.uses if use.binder}
         for pairs in (found, guessed, loosely):
             lengths: dict[Name, dict[Name, Expr]] = {}
             for name, count in pairs:
-                if count.is_plain_name and count.name not in running:
+                if count.is_plain_name and count.name not in running and count not in general:
                     lengths.setdefault(self._root(name), {})[count.name] = count
             for root, ends in lengths.items():
                 self.lengths.setdefault(root, next(iter(ends.values())) if len(ends) == 1 else None)

@@ -124,6 +124,8 @@ class Inference(Products):
             if factor.kind == "name" and factor.name in misfits and factor.name.among("ABGHMQUVWXZ"):
                 unify(self.of[factor], Type("matrix"))
         for part in self.table.parts if misfits else ():
+            if part.kind == "row" and part.args[0].name in misfits and part.args[0].args:  # X_iᵀβ
+                unify(self.of[part.args[0]], Type("vector"))
             entries = [each for each in part.args if each.name in misfits and _is_an_entry(each)]
             for entry in entries if part.kind == "product" and "·" not in part.text and len(entries) > 1 else ():
                 unify(self.of[entry], number())

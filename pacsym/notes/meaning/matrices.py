@@ -136,13 +136,21 @@ class Matrices:
 
         def moved(kept: Term, vector: Term) -> Term:
             if (found := self._behind_transpose(vector)) is None:
-                return build.named("dot", kept, vector)
+                return self._balanced(kept, vector)
             other = self.times(found[0], kept)
             return _linearly(found[1], lambda each: moved(other, each), other)
 
         for kept, other in ((first, second), (second, first)):
             if any(self._behind_transpose(part) for part in _summands(other)):
                 return _linearly(other, lambda each, kept=kept: moved(kept, each), kept)  # type: ignore[misc]
+        return self._balanced(first, second)
+
+    def _balanced(self, first: Term, second: Term) -> Term:
+        """uᵀAAᵀv is the product of Aᵀu and Aᵀv."""
+        for kept, other in ((first, second), (second, first)):
+            operation, args = self.forms.get(other, ("", []))
+            if operation == "action" and (found := self._behind_transpose(args[1])) and found[0] is args[0]:
+                return build.named("dot", self.times(self.forms[args[1]][1][0], kept), args[1])
         return build.named("dot", first, second)
 
     def _behind_transpose(self, vector: Term) -> tuple[Term, Term] | None:

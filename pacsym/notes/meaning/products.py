@@ -61,8 +61,10 @@ class Products(Constraints):
     def _inverted(self, factors: Sequence[Expr]) -> None:
         """Where an inverse is written as a power, two capitals that are multiplied are matrices."""
         names = [name for factor in factors for name in _capitals(factor)]
-        letters = _CAPITALS if any("'" in each.name.marks for each in names) else MATRIX_LETTERS + "I"
-        names = [name for name in names if name.name.among(letters)]
+        if any(each.name.among("I") for each in names):
+            names = [name for name in names if not _is_scalar(name)]
+        elif not any("'" in each.name.marks for each in names):
+            names = [name for name in names if name.name.among(MATRIX_LETTERS)]
         is_product = len(factors) > 1 or factors[0].kind == "product"
         for name in names if is_product and len({each.shape() for each in names}) > 1 else ():
             self._not_number(self.table.of[name])
@@ -145,6 +147,8 @@ class Products(Constraints):
         self._likely_vector(column)
 
         def rule(last: bool) -> bool:
+            if result.known == "number" and not of.known:
+                unify(of, Type("vector"))
             if of.known == "vector":
                 unify(self.of[column], of)
                 unify(result, number())

@@ -184,12 +184,13 @@ class _Step:
         written = builder.variables.written
         notation = {part: written[part.name] for each in terms for part in _variables(each) if part.name in written}
         unknown = tuple(name for name in variables(term) if types.is_arrow(name.sort))
-        return Meaning(term, built, _declared(terms), conventions, opaque, unknown, notation), misfits
+        meaning = Meaning(term, built, _declared(terms), conventions, opaque, unknown, notation, excuse=builder.excuse)
+        return meaning, misfits
 
 
 def _has_the_wrong_index(expr: Expr) -> bool:
     """A sum over i of terms that have a t and no i holds a slip of the pen, and is no fact."""
-    if expr.kind != "binder" or expr.text not in ("sum", "prod") or expr.args[0].text != "range":
+    if expr.kind != "binder" or expr.text not in ("sum", "prod", "max", "min") or expr.args[0].text != "range":
         return False
     head, body = expr.args
     inside = list(parts(body))

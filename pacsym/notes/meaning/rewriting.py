@@ -45,7 +45,7 @@ def spelt_out(formulas: list[Expr], manners: frozenset[str] = frozenset()) -> tu
         plain = [each for each in formulas if all(name.among("ijkt") for name in running_names([each]))]
         change = partial(in_joint_entropies, running=running_names(plain))
         formulas = [rewritten(formula, change) if formula in plain else formula for formula in formulas]
-    formulas = _with_moments(formulas)
+    formulas = _with_moments(_with_arguments(formulas))
     formulas = _with_projections(_with_signs(_with_samples(formulas)), "projection" in manners)
     formulas = with_primes_read(_at_points(_over_whole_spaces(formulas)), habits)
     return [_with_domains(formula, habits) for formula in formulas], list(dict.fromkeys(habits))
@@ -62,7 +62,9 @@ def with_ghost(formulas: list[Expr]) -> list[Expr]:
 def _without_infinity(fact: Expr) -> Expr:
     """That a name is less than ∞ says only that it is a number."""
     if (fact.kind, fact.text) == ("logic", "and"):
-        return fact.with_args(map(_without_infinity, fact.args))
+        links = list(map(_without_infinity, fact.args))
+        finite = [link for link in links if link.text != "<" or link.args[1].text != "inf"]
+        return fact.with_args(finite or links)
     if (fact.kind, fact.text) != ("relation", "<"):
         return fact
     low, high = (side.args[0] if side.kind in ("negative", "power") else side for side in fact.args)
@@ -110,6 +112,23 @@ def _with_named_draws(formulas: list[Expr]) -> list[Expr]:
 
     unnamed = any(head.args[0].name == OUTCOME for head in heads)
     return [rewritten(formula, change) for formula in formulas] if drawn and unnamed else formulas
+
+
+def _with_arguments(formulas: list[Expr]) -> list[Expr]:
+    """Beside f(X_1, ..., X_n), E f is the mean of that."""
+    calls = [part for part in parts(formulas[0]) if part.kind == "call" and part.args[0].is_plain_name]
+    drawn = [call for call in calls if call.args[1].kind == "stretch" and call.args[1].args[1].name.among("XYZ")]
+    if not drawn or any(
+        call.args[0].name == drawn[0].args[0].name and call.shape() != drawn[0].shape() for call in calls
+    ):
+        return formulas
+    value, function = drawn[0], drawn[0].args[0]
+
+    def change(expr: Expr) -> Expr:
+        is_bare = expr.kind == "mean" and expr.args[0].shape() == function.shape()
+        return expr.with_args((copied(value), *expr.args[1:])) if is_bare else expr
+
+    return [rewritten(formula, change) for formula in formulas]
 
 
 def _with_moments(formulas: list[Expr]) -> list[Expr]:

@@ -61,6 +61,7 @@ class Meaning:
     notation: dict[Term, str] = field(compare=False)
     usual: bool = True  # false of all the readings of a formula that has no usual one
     warning: str = ""
+    excuse: str = ""  # why the step may hold though the claim fails
 
     def written(self, term: Term) -> str:
         """The term in the author's notation."""

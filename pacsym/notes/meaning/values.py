@@ -60,6 +60,7 @@ class Values(ABC):
         self.averaged: list[Term] = []  # the bound variables on which anything may depend
         self.free: dict[Symbol, Term] = {}
         self.opaque: list[str] = []
+        self.excuse = ""
         self.misfits: set[Name] = set()  # the names in the parts whose types do not fit
         self.entropies: dict[str, Term] = {}
         self.sized: dict[Symbol, Term] = {}

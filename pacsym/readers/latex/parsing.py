@@ -146,6 +146,8 @@ class _Builder:
     def _script(self, nodes: list[Node], token: Token) -> None:
         script = self._last_argument(()) if token.text in "^_" else (Node("symbol", "'", token),)
         base = nodes.pop() if nodes else Node("group", "{", token, ((),))
+        if base.opener == "{" and base.bare and not base.parts[0] and nodes and spelt(script) == "2":
+            base = nodes.pop() if token.text == "^" and nodes[-1].sup is None and not base.gap else base  # x_i{}^2
         inside = base.parts[0] if base.opener == "{" and base.bare and not base.style else ()
         closed = inside and (inside[-1].kind == "group" or not any(node.sign in ("+", "-") for node in inside[1:]))
         if len(inside) > 1 and closed and not (inside[-1].sub if token.text == "_" else inside[-1].sup):
@@ -364,7 +366,7 @@ class _Builder:
         if command.endswith("intertext"):
             return (Node("symbol", "\\\\", token),)
         pieces: list[list[Token]] = [[]]
-        for each in tokens:
+        for each in (tokens := _without_looks(tokens)):
             if each.text in ("$", "\\(", "\\)"):
                 pieces.append([])
             else:
@@ -385,6 +387,19 @@ class _Builder:
         if words.strip() in (",", ".", ";", ""):
             return tuple(Node("symbol", mark, token) for mark in words.strip())
         return (Node("text", words, token, formulas),)
+
+
+def _without_looks(tokens: list[Token]) -> list[Token]:
+    """A length or a colour in text does not print."""
+    kept: list[Token] = []
+    skipping = False
+    for token in tokens:
+        if token.text in ("\\hspace", "\\color", "\\textcolor") or skipping:
+            kept += [token.saying(" ")] * (token.text == "\\hspace")
+            skipping = token.text != "}"
+        else:
+            kept.append(token)
+    return kept
 
 
 def _marked_word(tokens: list[Token], token: Token) -> Node | None:

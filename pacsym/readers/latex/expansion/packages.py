@@ -44,6 +44,8 @@ _PHYSICS = r"""
   {\frac{#2\IfValueT{##2}{^{##2}}}{#2##3\IfValueT{##2}{^{##2}}}}\@ifnextchar\bgroup\mixedderivative{}}}
 \derivative@\dv{\mathrm{d}} \derivative@\pdv\partial \let\derivative\dv \let\partialderivative\pdv
 \NewDocumentCommand\ip{s m G{#2}}{\left\langle#2\middle|#3\right\rangle} \let\innerproduct\ip \let\braket\ip
+\NewDocumentCommand\mqty{d() d[] d|| g}{\begin{pmatrix}\IfValueT{#1}{#1}\IfValueT{#2}{#2}\IfValueT{#3}{\det#3}%
+  \IfValueT{#4}{#4}\end{pmatrix}} \def\divergence{\operatorname{div}}
 \NewDocumentCommand\qq{s m}{\quad\text{#2}\quad} \let\qqtext\qq \def\qc{,\quad} \let\qcomma\qc
 \forcsvlist{\def\word@#1{\csdef{q#1}{\qq{#1}}}\word@}{if,then,else,otherwise,unless,given,using,assume,since,let,for,%
   all,even,odd,integer,and,or,as,in}

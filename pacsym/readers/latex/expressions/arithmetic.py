@@ -10,14 +10,15 @@ from pacsym.readers.latex.expressions import calculus, calls, functions, operato
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded, summed
 from pacsym.readers.latex.expressions.means import difference_of_means, mean, mean_operator
-from pacsym.readers.latex.expressions.names import VECTORS, is_named, name_of
+from pacsym.readers.latex.expressions.names import MATRICES, VECTORS, is_named, lone_name, name_of
 from pacsym.readers.latex.expressions.printed import as_printed
 from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, make, named, parts, whole_number
 from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, spelt, split
 
 _SET_SIGNS = {"∪": "union", "∩": "intersection", "∖": "difference"}
-_SCALAR_BASES = "γηρδεe"  # their power T is no transpose
+_TRANSPOSED = ("name", "add", "call", "gradient", "product", "unknown", "binder", "negative", "opaque")
+_SCALAR_BASES = "γρe"  # their power T is no transpose
 
 
 class Arithmetic(Cursor):
@@ -186,19 +187,23 @@ class Arithmetic(Cursor):
     def _transposes(self, base: Expr, mark: Node) -> bool:
         if mark.kind != "letter" or mark.style:
             return True
-        if base.kind in ("number", "constant") or base.name.among(_SCALAR_BASES):
-            return False
+        if base.name in self.reader.lexicon.raised:
+            return True
+        is_unit = base.name.among("e") and bool(base.args)
+        if base.kind in ("number", "constant") or (base.name.among(_SCALAR_BASES) and not is_unit):
+            return "bold" in base.name.style
         if base.kind == "add" and any(arg.kind == "number" for arg in base.args):
             return False
         following, before = self.ahead(), self.nodes[self.at - 2] if self.at > 1 else None
         if following is not None and following.sign == "·":
             following = self.ahead(1)
         if following is not None and following.sign not in ("+", "-", "/", "!"):
-            return base.kind in ("name", "add", "call", "gradient", "product", "unknown", "binder", "negative")
+            return base.kind in _TRANSPOSED or (base.kind, base.text) == ("mean", "E")
         outer = before is not None and base.kind == "name" and is_named(before) and name_of(before)[0] == base.name
         matrices = (
             before is not None and before.kind == "letter" and before.text.isupper() and base.name.among("AQUVWX")
         )
+        matrices |= base.kind in ("product", "add") and all(arg.name.among(MATRICES + "X") for arg in base.args)
         return outer or matrices or "bold" in base.name.style or base.kind == "gradient"
 
     def _spilling(self, nodes: Nodes, build: Callable[[Expr], Expr]) -> Expr:
@@ -292,6 +297,10 @@ class Arithmetic(Cursor):
                 return self.reader.opaque((node,))
             found = self.reader.opaque(base)
         following = self.ahead()
+        if following is not None and following.opener == "(" and node.opener == "(" and node.bare:
+            composed = as_printed(self.reader, (*inside, replace(following, sup=None)))
+            if len(composed) == 2 < len(inside) and inside[1].sign == "∘":  # (f ∘ g)(x)
+                return self.powered(self.reader.expression(composed), self.take())
         point = following.parts[0] if following is not None and following.opener == "(" else ()
         if node.opener == "(" and not node.sup and found.kind != "number" and point and is_lone(point):
             group = self.nodes[self.at]
@@ -342,6 +351,13 @@ class Arithmetic(Cursor):
         if not re.fullmatch(r"\d*\.?\d+", text):
             raise Foreign
         value, ahead = Expr("number", text), self.ahead()
+        if text == "1" and calls.is_transpose(node.sup or ()) and not node.sub:  # nobody raises 1 to a power
+            return make("transpose", "", named(Name("1")))
+        if text == "0" and (size := lone_name(node.sub or ())) and size.among("dkmnp"):  # a vector
+            if not node.sup:
+                return value
+            if calls.is_transpose(node.sup):
+                return make("transpose", "", value)
         fraction = [part for side in ahead.parts for part in side] if ahead and ahead.kind == "frac" else []
         mixed = fraction and all(part.is_digit and part.bare for part in (node, *fraction)) and text.isdigit()
         if mixed and ahead and ahead.bare and reader.fork():
@@ -380,6 +396,11 @@ def _with_dots(terms: list[tuple[str, Expr]]) -> list[tuple[str, Expr]]:
     return [*terms[:low], *((sign, term) for term in run), *terms[high:]]
 
 
+def _is_matrix(factor: Expr) -> bool:
+    """X_i may be a vector."""
+    return factor.name.letter.isupper() and (not factor.args or factor.name.among(MATRICES))
+
+
 def _product(factors: list[Expr], joints: str) -> Expr:
     if DOTS in factors:
         factors = folded(factors, "binder", "prod")
@@ -387,7 +408,7 @@ def _product(factors: list[Expr], joints: str) -> Expr:
     for at in range(len(factors) - 2, -1, -1):
         if factors[at].kind == "transpose" and factors[at + 1].kind != "transpose":
             # A row takes a vector, or else all that follows it up to the inner product that the next row has made.
-            later = range(at + 2, len(factors))
+            later = (k for k in range(at + 2, len(factors)) if not _is_matrix(factors[k - 1]))
             end = next((k for k in later if factors[k].kind in ("transpose", "row")), len(factors))
             if factors[at + 1].kind == "name" and factors[at + 1].name.among(VECTORS):
                 end = at + 2

@@ -8,7 +8,7 @@ from pacsym.readers.latex.expressions.clauses import variable
 from pacsym.readers.latex.expressions.functions import PREFIXED
 from pacsym.readers.latex.expressions.lexicon import is_argument
 from pacsym.readers.latex.expressions.means import mean_operator
-from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of
+from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import Cursor, Reader, has_comparison, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, copied, make, named, parts
 from pacsym.readers.latex.nodes import Node, Nodes, sequences, spelt, split, unwrapped, walk
@@ -25,6 +25,16 @@ def _differential(nodes: Nodes, at: int) -> int:
     if not (is_named(node) and node.text.strip() == "d" and node.bare and rest and rest[0].kind == "letter"):
         return 0
     return 3 if len(rest) > 1 and rest[1].opener == "(" else 2
+
+
+def has_differentials(nodes: Nodes) -> bool:
+    """As `d(XY) = X dY` has, in which d is no factor."""
+    after = [plain(node) for head, node in pairwise(nodes) if is_named(head) and head.text == "d" and head.bare]
+    if len(after) < 2 or any(node.sign == "∫" for node in nodes):
+        return False
+    terms = (node.parts[0] for node in after if node.opener in ("(", "[") and not is_argument(node.parts[0]))
+    inside = {node.text for term in terms for node in walk(term)}
+    return any(node.kind == "letter" and node.text in inside and node.text not in "dkmn" for node in after)
 
 
 def integral(cursor: Cursor, head: Node) -> Expr:
@@ -166,7 +176,7 @@ def _integrated(reader: Reader, body: Nodes, ends: Nodes) -> list[Name]:
 
 def is_derivative(fraction: Node) -> bool:
     top, bottom = (unwrapped(part) for part in fraction.parts)
-    marks = all(part[:1] and part[0].text.strip() in ("d", "∂") for part in (top, bottom))
+    marks = all(part[:1] and part[0].text.strip() in ("d", "∂") and not part[0].sub for part in (top, bottom))
     return marks and len(bottom) > 1 and (bottom[1].kind == "letter" or bottom[0].text == "∂")
 
 

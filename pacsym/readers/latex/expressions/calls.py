@@ -7,7 +7,7 @@ from itertools import pairwise
 from pacsym.readers.latex.expressions.divergences import of_like_laws
 from pacsym.readers.latex.expressions.lexicon import head_of, is_argument
 from pacsym.readers.latex.expressions.means import looks_like_event, measure, without_point
-from pacsym.readers.latex.expressions.names import lone_name, member_name, name_of, spelling_of
+from pacsym.readers.latex.expressions.names import is_policy, lone_name, member_name, name_of, spelling_of
 from pacsym.readers.latex.expressions.reader import (
     Cursor,
     Reader,
@@ -27,8 +27,8 @@ _SEPARATORS = (",", ";", "|", "∣", "‖")
 _WORDS_OF_TWO = ("in", "tr", "te", "lb", "ub", "op")
 
 
-def indexed(reader: Reader, node: Node) -> tuple[Expr, Nodes]:
-    """The name with its indices, and the power that is left."""
+def indexed(reader: Reader, node: Node, alone: bool = False) -> tuple[Expr, Nodes]:
+    """The name with its indices, and the power that is left. If it is `alone`, a raised T may be the last index."""
     name, power = name_of(node)
     if node.sub and member_name(node) in reader.members_bound:
         return Expr("name", name=member_name(node)), power
@@ -40,10 +40,11 @@ def indexed(reader: Reader, node: Node) -> tuple[Expr, Nodes]:
     elif raised and not is_lone(power[0].parts[0]):
         raised = name.letter != "e" and name not in reader.bound and declared_kind(reader, found) != "number"
     is_square = spelt(power) == "2" and name.among("αβγηλ")
-    if spelt(power[:1]).startswith("π") and len(power) == 1 and name.among("VQvqJdPr"):
+    if is_policy(power) and name.among("VQvqJdPr"):
         more, upper = _indices(reader, power)  # a policy
         return Expr("name", layout + "^" + more[1:], (*indices, *upper), name, (node,)), ()
-    if raised or (power and name in reader.lexicon.raised and not is_transpose(power) and not is_square):
+    is_row = is_transpose(power) and not (alone and power[0].kind == "letter" and not power[0].style)
+    if raised or (power and name in reader.lexicon.raised and not is_row and not is_square):
         more, upper = _indices(reader, power[0].parts[0] if raised else power)
         name = name._replace(marks=(*name.marks, SQUARE)) if power[0].opener == "[" and raised else name
         found, power = Expr("name", layout + "^" + more[1:], (*indices, *upper), name), ()
@@ -157,7 +158,7 @@ def letter(cursor: Cursor, node: Node) -> Expr:
         return _numbers(reader, node)
     if node.text in "Iχ" and (found := indicator(cursor, node)) is not None:
         return found
-    name, power = indexed(reader, node)
+    name, power = indexed(reader, node, _is_alone(cursor))
     declared = declared_kind(reader, name)
     if _is_binomial(node) and not declared and not reader.fork(f"{spelt((node,))} is taken as a binomial coefficient"):
         return make("function", "binomial", reader.expression(node.sub or ()), reader.expression(node.sup or ()))
@@ -180,6 +181,12 @@ def letter(cursor: Cursor, node: Node) -> Expr:
     if group.opener == "⦃" or (declared not in ("function", "map") and _multiplies(reader, node, name, power, group)):
         return cursor.powered(name, node, power)
     return applied(cursor, node, name, power)
+
+
+def _is_alone(cursor: Cursor) -> bool:
+    """Is the letter just taken a whole summand?"""
+    before = cursor.nodes[cursor.at - 2].sign if cursor.at > 1 else "+"
+    return before in ("+", "-") and (cursor.ahead() is None or cursor.sign() in ("+", "-"))
 
 
 def _is_binomial(node: Node) -> bool:
@@ -207,7 +214,7 @@ def _is_applied(reader: Reader, node: Node) -> bool:
 def _is_normal(reader: Reader, group: Node) -> bool:
     """Is Φ the normal distribution function here, and not a potential or a feature map?"""
     inside = group.parts[0]
-    others = [node for node in walk(reader.whole) if node.opener in ("‖", "⟨") or node.sign in ("∇", "⊤")]
+    others = [node for node in walk(reader.whole) if node.opener in ("‖", "⟨") or node.sign in ("∇", "⊤", "∘")]
     plain = not any(node.sign in _SEPARATORS or node.sub for node in inside)
     own = Name("Φ") in reader.bound or "Φ" in reader.lexicon.own
     return plain and not others and not own and not spelt(inside).strip("'").isupper()

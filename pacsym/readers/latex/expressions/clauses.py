@@ -71,7 +71,20 @@ def _without(nodes: Nodes, member: Node) -> Nodes:
     )
 
 
+def factors_of(point: Nodes, space: Nodes) -> list[tuple[Nodes, Nodes]]:
+    """Each member of `(s, a) ∈ S × A` with its set."""
+    if len(point) != 1 or point[0].opener != "(" or not point[0].bare:
+        return []
+    members, sets = split(point[0].parts[0], ","), split(space, "·")
+    is_plain = all(len(each) == 1 and not each[0].sign for each in (*members, *sets))
+    return list(zip(members, sets, strict=True)) if is_plain and len(members) == len(sets) > 1 else []
+
+
 def over_set(name: Expr, domain: Expr) -> Expr:
+    if (domain.kind, domain.text) == ("sets", "difference") and name.kind == "name":
+        whole = over_set(name, domain.args[0])
+        outside = make("logic", "not", make("relation", "∈", copied(name), domain.args[1]))
+        return clause(whole.text, name, *whole.args[2:], where=joined("and", [whole.args[1], outside]))
     if domain.kind == "tuple" and len(domain.args) == 2 and name.kind == "name":
         domain = Expr("interval", "()", domain.args, nodes=domain.nodes)
     if domain.kind == "range":
@@ -147,7 +160,8 @@ class Below:
         if len(names_of(self.clauses)) < sum(len(bound_names(each)) for each in self.clauses):
             raise Foreign  # one name is bound twice
         written = {member_name(node) for node in walk(self.body) if node.kind == "letter" and node.sub}
-        if any(name != name.unindexed and name not in written for name in names_of(self.clauses)):
+        open_names = names_of([each for each in self.clauses if each.text != "range"])
+        if any(name != name.unindexed and name not in written for name in open_names):
             raise Foreign  # under P_j ∈ S, it is j that runs
         last = self.clauses[-1]
         where = joined("and", [last.args[1], *self.filters])
@@ -191,6 +205,7 @@ class Below:
             # x_1, ..., x_n: the whole sequence, if the body has no other member of it.
             last = pieces[1]
             indices = [node.sub for node in walk(self.body) if node.text == piece[0].text and node.sub]
+            indices = [index for index in indices if index != piece[0].sub]
             if len(last) == 1 and spelt(piece[0].sub) == "1" and all(map(lone_name, (last[0].sub or (), *indices))):
                 del pieces[:2]
                 return [variable(self.reader, (piece[0].without_scripts(),))]
@@ -198,7 +213,7 @@ class Below:
 
     def _closed(self, each: Expr) -> Expr:
         if each.text == "range" and each.args[3].text == "inf" and each.args[3].kind == "constant":
-            return clause("onward", each.args[0], each.args[2])
+            return clause("onward", each.args[0], each.args[2], where=each.args[1])
         return each
 
     def _is_index(self, name: Name) -> bool:
@@ -241,7 +256,16 @@ class Below:
             self.clauses.append(clause("unstated", index))
             self._filter(piece)
             return
+        if signs == "∈" and not waiting and (pairs := factors_of(sides[0], sides[1])):
+            for member, members in pairs:
+                self._piece((*member, piece[len(sides[0])], *members), [], [])
+            return
         new = self._is_new(sides[0])
+        if new and set(signs) <= set("<≤≥>"):  # in `μ_0, μ_1, τ < n` only τ is bounded
+            last = variable(reader, sides[0]).name
+            unlike = [name for name in waiting if name.name.among(INDEX_LETTERS) != last.among(INDEX_LETTERS)]
+            self.clauses += map(self._anywhere, unlike)
+            waiting = [name for name in waiting if name not in unlike]
         names = [*waiting, variable(reader, sides[0])] if new else waiting
         if signs == "=" and new and self.above:
             for name in names:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions import words
-from pacsym.readers.latex.expressions.clauses import Below, is_such_that, listed
+from pacsym.readers.latex.expressions.clauses import Below, factors_of, is_such_that, listed
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded
 from pacsym.readers.latex.expressions.means import law_of, looks_like_event
 from pacsym.readers.latex.expressions.names import lone_name
@@ -85,6 +85,11 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     if (declared := _declaration(reader, nodes)) is not None:
         return declared
     if len(pieces := _pieces(nodes, event)) > 1:
+        if event and any(spelt(piece) == "…" for piece in pieces):  # X_1 ≤ t, …, X_n ≤ t
+            items = [DOTS if spelt(piece) == "…" else reader.condition(piece, event) for piece in pieces]
+            if any(item.kind not in ("dots", "relation") for item in items):
+                raise Foreign
+            return joined("and", folded(items, "binder", "forall"))
         if event and any(_is_range_of(reader, piece, pieces[0]) for piece in pieces[1:]):
             raise Foreign
         if event and has_comparison(nodes) and any(map(_is_no_event, pieces)):
@@ -94,6 +99,8 @@ def condition(reader: Reader, nodes: Nodes, event: bool) -> Expr:
         return _chain(reader, nodes, event)
     if len(nodes) == 1 and is_bracket(nodes[0]) and nodes[0].bare and not any(map(is_such_that, nodes[0].parts[0])):
         return reader.condition(nodes[0].parts[0], event)
+    if event and len(nodes) > 1 and all(node.kind == "letter" and node.text in "ABCD" for node in nodes):
+        return joined("and", [reader.condition((node,), event) for node in nodes])  # P(AB)
     found = reader.expression(nodes)
     if not event and found.kind not in ("property", "ruled"):
         raise Foreign
@@ -232,6 +239,8 @@ def _chain(reader: Reader, nodes: Nodes, event: bool) -> Expr:
     runs = [run[:-1] if len(run) > 1 and run[-1].sign == "…" and run[-2].kind != "symbol" else run for run in runs]
     if not all(runs):
         raise Unreadable(f"nothing stands {'after' if runs[0] else 'before'} the relation")
+    if signs == ["∈"] and (pairs_of := factors_of(*runs)):
+        return joined("and", [_link("∈", reader.expression(each), reader.members(of)) for each, of in pairs_of])
     if signs == ["∼"]:
         return _drawn(reader, runs[0], law_of(reader, runs[1]), marks[0])
     if signs == ["=", "∼"] and lone_name(runs[0]) == Name("S") and len(runs[1]) == 1 and is_bracket(runs[1][0]):

@@ -92,7 +92,7 @@ def running(before: list[Expr], after: list[Expr], avoid: set[str]) -> tuple[Exp
         """The terms that go on from the first, each with its index."""
         taken = []
         for count, term in enumerate(terms[1:], 1):
-            pairs = _differences(terms[0], term)
+            pairs = _differences(terms[0], term, indexing=first is before[-1])
             if not pairs or len(pairs) != len(found) or any(set(_gap(a, b)) != {None} for a, b, _ in pairs):
                 break
             if _gap(*pairs[0][:2]) != {None: direction * count}:

@@ -44,7 +44,7 @@ def word(cursor: Cursor, node: Node) -> Expr:
         raise Foreign
     if text in ("1", "Ind", "ind", "I") and (found := indicator(cursor, node)) is not None:
         return found
-    if text == "0" and node.bare:
+    if text == "0" and not node.sup and spelt(node.sub or ()) in ("", *"dkmnp"):
         return Expr("number", "0")
     if text.strip(".") in words.VAGUE or is_asymptotic(node, group):
         return reader.opaque((node, *cursor.rest()))
@@ -204,4 +204,6 @@ def _ends_argument(cursor: Cursor) -> bool:
     ahead = cursor.ahead(cursor.sign() in ("·", "/"))
     if ahead is None or ahead.sign in ("+", "-", "∑", "∏", "∫", "∧", "∨", "|"):
         return True
-    return ahead.kind == "word" and (ahead.text in PREFIXED or bool(re.match("max|min|sup|inf", ahead.text)))
+    return ahead.kind == "word" and (
+        ahead.text in (*PREFIXED, *_CIRCULAR) or bool(re.match("max|min|sup|inf", ahead.text))
+    )

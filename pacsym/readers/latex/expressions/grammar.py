@@ -8,12 +8,13 @@ from typing import Any
 from pacsym.readers.latex.expressions import conditions
 from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
+from pacsym.readers.latex.expressions.calculus import has_differentials
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that
 from pacsym.readers.latex.expressions.ellipses import DOTS, as_arguments
 from pacsym.readers.latex.expressions.lexicon import Lexicon
 from pacsym.readers.latex.expressions.names import lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import Reader, has_comparison
-from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, clause, copied, named
+from pacsym.readers.latex.expressions.tree import Expr, Foreign, bound, clause, copied, make, named
 from pacsym.readers.latex.nodes import Nodes, Unreadable, spelt, split, unwrapped, walk
 from pacsym.readers.latex.tokens import Token
 
@@ -60,6 +61,8 @@ class Grammar(Reader):
             raise Unreadable(unknown[0])
         if len(everything) > MAX_NODES:
             raise Unreadable(f"the formula has more than {MAX_NODES:,} symbols, the limit")
+        if has_differentials(self.whole):
+            raise Unreadable("a differential is not understood")
         try:
             clauses = []
             for nodes in for_all:
@@ -101,6 +104,8 @@ class Grammar(Reader):
 
     def members(self, nodes: Nodes) -> Expr:
         nodes = unwrapped(nodes)
+        if len(sides := split(nodes, "∖")) == 2 and all(len(side) == 1 for side in sides):
+            return make("sets", "difference", *map(self.members, sides)).at(nodes)
         found = index_set(self, nodes[0]) if len(nodes) == 1 else None
         if len(nodes) == 1 and (head := plain(nodes[0])).kind == "letter" and head.text in "RNZ":
             space = head.text == "R" and head.sup and not head.sub and head.style in ((), ("script",), ("upright",))

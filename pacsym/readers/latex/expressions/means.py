@@ -5,7 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions.clauses import is_such_that, names_of, variable
-from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of, plain
+from pacsym.readers.latex.expressions.names import is_named, is_policy, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import (
     Cursor,
     Reader,
@@ -88,7 +88,9 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
             return "E"  # P[X] is a mean to some, and is one of an indicator to the others
         capital = bool(inside) and all(each.kind != "letter" or each.text.isupper() for each in inside)
         whole = marked or looks_like_event(following.parts[0]) or (capital and inside[0].text not in "XYZMNT")
-        return "P" if whole and not name_of(node)[1] else ""
+        is_kernel = not marked and bool(node.sub and node.sup) and not looks_like_event(following.parts[0])
+        power = name_of(node)[1]
+        return "P" if whole and not is_kernel and (not power or (marked and is_policy(power))) else ""
     return operator
 
 
@@ -217,8 +219,8 @@ class _Subscript:
         if len(below) == 1 and self._is_drawn_index(heads[0]):
             return False
         drawn = all(name.among(_DRAWN) and not name.is_script for name in names)
-        chosen = [name for head, name in zip(heads, names, strict=True) if not head.sub and name.among("hfgwaA")]
-        return not drawn or any(name in self.reader.bound for name in chosen)
+        whole = [name for head, name in zip(heads, names, strict=True) if not head.sub and name in self.reader.bound]
+        return not drawn or any(name.among("hfgwaA") or name in self.reader.chosen for name in whole)
 
     def _is_drawn_index(self, head: Node) -> bool:
         """As the i of E_i[f_i(x)] is, where nothing binds it and no law is called P_i."""
@@ -398,10 +400,16 @@ def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
     reader, group = cursor.reader, cursor.ahead()
     assert group is not None
     closed = is_bracket(group) or (group.opener == "{" and (operator == "P" or is_sum(group.parts[0])))
-    if not all(node.is_digit for node in name_of(head)[1]):
-        raise Foreign  # E^π names a law
-    past = _past(reader, head)
-    clauses = [] if past else _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
+    power, past = name_of(head)[1], []
+    if is_policy(power) and not has_comparison(head.sub or ()) and set(head.style) <= _FONTS:  # it names a law
+        below = reader.items(head.sub) if head.sub else []
+        law = named(Name("P", marks=("policy",)), reader.expression(power), *below)
+        clauses, power = [clause("law", named(OUTCOME), law.at((head,)))], ()
+    elif not all(node.is_digit for node in power):
+        raise Foreign
+    else:
+        past = _past(reader, head)
+        clauses = [] if past else _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
     with reader.binding(clauses) as names:
         if closed and (operator != "E" or not _goes_on(cursor, group, names)):
             cursor.at += 1
@@ -410,7 +418,7 @@ def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
             result = _averaged(operator, clauses, cursor.reach("E", names - {OUTCOME}), past)
         else:
             raise Foreign
-    return cursor.powered(result, head, name_of(head)[1])
+    return cursor.powered(result, head, power)
 
 
 def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes, past: list[Expr]) -> Expr:

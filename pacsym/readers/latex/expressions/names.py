@@ -9,6 +9,8 @@ from pacsym.readers.latex.nodes import Node, Nodes, spelt, unwrapped, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS, letter_name
 
 INDEX_LETTERS = "ijklℓmnrstτTNK"
+FUNCTIONS = "fghφϕψ"
+MATRICES = "ABHMQUVWΣΛ"
 VECTORS = "uvwxθ"
 CLASS_LETTERS = "HCFGS"
 _MARKS = {"'": "'", "·": "star", "⋆": "star", "†": "dagger", "∘": "circ", "⊥": "perp", "#": "sharp"}
@@ -48,6 +50,10 @@ def lone_name(nodes: Nodes) -> Name | None:
         return None
     name, power = name_of(nodes[0])
     return None if power else name
+
+
+def is_policy(power: Nodes) -> bool:
+    return len(power) == 1 and power[0].text == "π"
 
 
 def member_name(node: Node) -> Name:

@@ -1,8 +1,9 @@
 """Sums, extremes, unions and limits, and how far each reaches."""
 
+from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that, names_of
 from pacsym.readers.latex.expressions.names import letters, lone_name
-from pacsym.readers.latex.expressions.reader import COMPARISONS, Cursor, Reader, has_comparison, mentions
+from pacsym.readers.latex.expressions.reader import COMPARISONS, Cursor, Reader, has_comparison, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import (
     Expr,
     Foreign,
@@ -30,7 +31,8 @@ def big_operator(cursor: Cursor, head: Node) -> Expr:
         cursor.reach(operator, frozenset(name for node in head.sub or () if (name := lone_name((node,)))))
         return reader.opaque(cursor.nodes[start : cursor.at])
     with reader.binding(clauses) as names:
-        body = cursor.reach(operator, names)
+        body = _without_constant(cursor) if operator in ("argmin", "argmax") else None
+        body = body or cursor.reach(operator, names)
     if operator in ("liminf", "limsup"):
         index = clauses[0].args[0]
         start_at = named(index.name._replace(marks=("'",)))
@@ -39,6 +41,16 @@ def big_operator(cursor: Cursor, head: Node) -> Expr:
     if operator in ("argmin", "argmax") and len(clauses) > 1:
         return reader.opaque(cursor.nodes[start : cursor.at])
     return bound(operator, clauses, body)
+
+
+def _without_constant(cursor: Cursor) -> Expr | None:
+    """An added "const" moves no minimiser."""
+    rest = cursor.rest()
+    terms = rest[0].parts[0] if len(rest) == 1 and is_bracket(rest[0]) and rest[0].bare else rest
+    if len(terms) < 3 or terms[-2].sign not in ("+", "-") or terms[-1].text.strip(" .") not in words.CONSTANT:
+        return None
+    cursor.at += len(rest)
+    return cursor.reader.expression(terms[:-2])
 
 
 def _clauses(cursor: Cursor, head: Node, operator: str) -> list[Expr]:

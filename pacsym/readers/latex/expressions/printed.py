@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from pacsym.readers.latex.expressions.calls import is_transpose
 from pacsym.readers.latex.expressions.functions import table_word
-from pacsym.readers.latex.expressions.names import VECTORS, is_named, lone_name
+from pacsym.readers.latex.expressions.names import FUNCTIONS, VECTORS, is_named, lone_name
 from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, binds, has_comparison, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Name
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split, walk
@@ -20,6 +20,8 @@ _TYPED = re.compile(
 
 def as_printed(reader: Reader, nodes: Nodes) -> Nodes:
     row = tuple(map(_with_transpose_apart, _with_typed_words(reader, _spliced(reader, nodes))))
+    if any(node.sign in ("∇", "∘") for node in row):
+        row = _with_compositions(_with_rows_last(row))
     if not any(node.text in ("Σ", "Π", "⋃", "⋂") or (node.sup and node.sup[0].sign == "'") for node in row):
         return row
     return tuple(_as_meant(reader, row, at) for at in range(len(row)))
@@ -38,6 +40,32 @@ def _with_transpose_apart(node: Node) -> Node:
     rest += [Node("symbol", "1", node.token)] * (spelt(tuple(rest)) == "-" and node.text.isupper())
     inner = replace(node, sup=tuple(rest), gap="")
     return Node("group", "(", node.token, ((inner,),), sup=(last,), gap=node.gap)
+
+
+def _with_rows_last(row: Nodes) -> Nodes:
+    """∇ᵀf(x) and ∇fᵀ(x) are ∇f(x)ᵀ."""
+    found = list(row)
+    for at, (head, function, point) in enumerate(zip(row, row[1:], row[2:], strict=False)):
+        marks = [node.sup for node in (head, function) if node.sup]
+        is_gradient = head.sign == "∇" and function.kind == "letter" and point.opener == "(" and point.bare
+        if is_gradient and len(marks) == 1 and is_transpose(marks[0]):
+            found[at : at + 3] = replace(head, sup=None), replace(function, sup=None), replace(point, sup=marks[0])
+    return tuple(found)
+
+
+def _with_compositions(row: Nodes) -> Nodes:
+    """f ∘ g(x) is f(g(x)), unless the ∘ may multiply two vectors entry by entry."""
+    for at in range(len(row) - 3, 0, -1):
+        if at + 3 > len(row):
+            continue
+        outer, sign, inner, point = row[at - 1 : at + 3]
+        if sign.sign == "∘" and point.opener == "(" and point.bare and all(map(_is_function, (outer, inner))):
+            row = (*row[:at], Node("group", "(", point.token, ((inner, point),)), *row[at + 3 :])
+    return row
+
+
+def _is_function(node: Node) -> bool:
+    return node.kind == "letter" and node.text in FUNCTIONS + "ℓΦΨρσ" and not node.sup and "bold" not in node.style
 
 
 def _as_meant(reader: Reader, row: Nodes, at: int) -> Node:

@@ -11,7 +11,7 @@ from pacsym.readers.latex.expressions import words
 from pacsym.readers.latex.expressions.lexicon import Lexicon, uses
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
-from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, sequences, spelt, split, unwrapped, walk
+from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, sequences, spelt, split, unwrapped, walk
 from pacsym.readers.latex.symbols import DEFINES, OTHER_RELATIONS, RELATIONS
 
 COMPARISONS = frozenset((*RELATIONS, *OTHER_RELATIONS, DEFINES, "⊥", "⫫", "≢"))
@@ -70,7 +70,14 @@ def is_indexed(node: Node) -> bool:
 
 
 def is_asymptotic(head: Node, group: Node | None) -> bool:
-    return is_named(head) and head.text in ("O", "o", "Ω", "Θ", "ω") and is_bracket(group)
+    """ω is often a modulus, and Ω(w) a penalty."""
+    if not (is_named(head) and head.text in ("O", "o", "Ω", "Θ", "ω") and group is not None and is_bracket(group)):
+        return False
+    inside = letters(group.parts[0])
+    if head.text == "ω":
+        return not inside or any(name.among("dkmnxKNT") or len(name.letter) > 1 for name in inside)
+    is_point = len(inside) == 1 and (inside[0].among("wθβ") or "bold" in inside[0].style)
+    return not (head.text == "Ω" and is_point and is_lone(group.parts[0]))
 
 
 class Reader(ABC):
@@ -81,19 +88,21 @@ class Reader(ABC):
         self.own_uses = uses(whole)
         self.forks: list[str] = []  # for each, how the first way reads it if that is the usual one, or ""
         self.bound: list[Name] = []
+        self.chosen: list[Name] = []  # those that are not drawn
         self.members_bound: list[Name] = []  # such as the x_i under a supremum, with its index as a mark
 
     @contextmanager
     def binding(self, clauses: list[Expr]) -> Iterator[frozenset[Name]]:
         """Gives the letters that the clauses bind."""
         own = [variable.name for each in clauses for variable in bound_names(each)]
-        outer = self.bound, self.members_bound
+        outer = self.bound, self.chosen, self.members_bound
+        self.chosen = [*self.chosen, *(v.name for each in clauses if each.text != "law" for v in bound_names(each))]
         self.bound = [*self.bound, *(name.unindexed for name in own)]
         self.members_bound = [*self.members_bound, *(name for name in own if name != name.unindexed)]
         try:
             yield frozenset(each for name in own for each in (name.unindexed, name.unindexed.unbold))
         finally:
-            self.bound, self.members_bound = outer
+            self.bound, self.chosen, self.members_bound = outer
 
     def fork(self, usual: str = "") -> bool:
         self.forks.append(usual)

@@ -7,4 +7,5 @@ CONNECTIVES = {
 SUCH_THAT = ("s.t.", "s.t", "st", "such that", "with", "where")
 IF = ("if", "when", "for")
 OTHERWISE = ("otherwise", "else", "ow", "o/w")
-VAGUE = ("const", "constant", "poly", "polylog")  # each stands for another value wherever it is written
+CONSTANT = ("const", "constant")
+VAGUE = (*CONSTANT, "poly", "polylog")  # each stands for another value wherever it is written
