@@ -308,9 +308,15 @@ Let $Z_1, \dots, Z_n$ be i.i.d., and $Z^{(i)}$ the changed sample. ⟶ \mathbb{E
 ⟶ P(X_1 \le t, \dots, X_n \le t) = P(X_1 \le t, X_n \le t)
 ⟶ P(AB) = P(A) P(B)
 ⟶ \|w^t - u\|^2 + \|w^T - u\|^2 = 2 \|w^t - u\|^2
+Let $f$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \ge 0
+Let $g$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \le L \|u\|^2
+Let $f$ be $\mu$-strongly convex. ⟶ \nabla^2 f(x) \preceq \mu I
 """
 
 TRUE = r"""
+Let $f$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \le L \|u\|^2
+Let $f$ be $\mu$-strongly convex. ⟶ \nabla^2 f(x) \succeq \mu I
+Let $A = \sum_{i=1}^n a_i$ and $B = \sum_{i=1}^m a_i^2 b_i$, with $c = \sum_{i=1}^n u_i$. ⟶ \sum_i 2 u_i = 2c
 ⟶ u^T A A^T u = \|A^T u\|^2
 ⟶ 1^T (u + v) = 1^T u + 1^T v
 ⟶ \mathbb{E}[g]^T (u - v) = \langle u - v, \mathbb{E}[g] \rangle

@@ -117,6 +117,13 @@ def _reached(table: Table) -> dict[Name, Expr]:
     return {name: next(iter(ends.values())) for name, ends in (ranged | listed).items() if len(ends) == 1}
 
 
+def _sequences(binder: Expr) -> set[Name]:
+    """The names that its variable is an index of."""
+    index = binder.args[0].args[0].name
+    members = (part for part in parts(binder.args[1]) if part.kind == "name")
+    return {member.name for member in members if any(arg.name == index for arg in member.args)}
+
+
 class Counts:
     """Index letters and the sequences that they index fall into groups, and a group may have one length."""
 
@@ -142,15 +149,23 @@ class Counts:
             sides = head.args[1].args if head.args[1].kind == "relation" else ()
             if sides and all(side.is_plain_name and side.name.among("ijkl") for side in sides):  # j > i
                 self.group[self._root(sides[0].name)] = self._root(sides[1].name)
+        open_sums = (
+            part for part in parts(table.formulas[0]) if part.kind == "binder" and part.args[0].text == "unstated"
+        )
+        summed = {name for each in open_sums for name in _sequences(each)}
+        own: list[tuple[Name, Expr]] = []  # the ranges of the very sequences that the claim gives none
         for expr, _, _ in table.enclosed:
             if expr.kind in ("binder", "stretch"):
                 variable, _, *domain = expr.args[0].args
                 if expr.args[0].text == "range" and domain[0].text == "1":
-                    found.append((variable.name, domain[1]))
+                    ends = domain[1:]
                 elif expr.args[0].text == "range" and domain[0].kind == "add":  # it goes on where another ends
-                    found += [(variable.name, end) for end in (domain[0].args[0], domain[1]) if end.name.among("tT")]
-                elif expr.args[0].text == "law" and domain[0].kind in ("law_of", "power"):
-                    found += [(variable.name, count) for count in domain[0].args[1:]]
+                    ends = [end for end in (domain[0].args[0], domain[1]) if end.name.among("tT")]
+                else:
+                    is_sample = expr.args[0].text == "law" and domain[0].kind in ("law_of", "power")
+                    ends = list(domain[0].args[1:]) if is_sample else []
+                found += (pairs := [(variable.name, end) for end in ends])
+                own += pairs if summed and pairs and summed & {variable.name, *_sequences(expr)} else []
             guessed += self._averages(expr)
         divisors = [expr.args[1] for expr, _, formula in table.enclosed if expr.kind == "divide" and not formula]
         roots = [divisor.args[0] if divisor.text == "sqrt" else divisor for divisor in divisors]
@@ -160,13 +175,13 @@ class Counts:
         self.reached = _reached(table)
         running = {use.expr.name for use in table.uses if use.binder and not use.formula}
         general = {use.expr for use in table.uses if use.binder}
-        for pairs in (found, guessed, loosely):
+        for pairs in (own, found, guessed, loosely):
             lengths: dict[Name, dict[Name, Expr]] = {}
             for name, count in pairs:
                 if count.is_plain_name and count.name not in running and count not in general:
                     lengths.setdefault(self._root(name), {})[count.name] = count
-            for root, ends in lengths.items():
-                self.lengths.setdefault(root, next(iter(ends.values())) if len(ends) == 1 else None)
+            for root, last in lengths.items():
+                self.lengths.setdefault(root, next(iter(last.values())) if len(last) == 1 else None)
 
     def _averages(self, expr: Expr) -> list[tuple[Name, Expr]]:
         """1/n before a sum with no range, or n under it, gives the number of its terms."""

@@ -1,12 +1,18 @@
 """What is taken for granted of the norms and matrices that the language has no terms for."""
 
+from contextlib import suppress
+from itertools import product
+
 from pacsym.notes.meaning.laws import Builder
 from pacsym.readers.latex.expressions.names import letters
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.latex.nodes import spelt
 from pacsym.terms import build, types
-from pacsym.terms.term import Term, call
+from pacsym.terms.term import ZERO, Term, call
+from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import whole
+
+_CURVATURES = {"smooth": "<=", "strongly_convex": ">=", "convex": ">="}
 
 
 def take_norms(builder: Builder) -> None:
@@ -14,6 +20,7 @@ def take_norms(builder: Builder) -> None:
     _operator_norms(builder)
     _quadratic_forms(builder)
     _eigenvalues(builder)
+    _hessians(builder)
     _labelled_norms(builder)
 
 
@@ -40,9 +47,9 @@ def _other_norms(builder: Builder) -> None:
 
 def _is_free(builder: Builder, expr: Expr) -> bool:
     """Has it one value wherever it stands?"""
-    names = [part for part in parts(expr) if part in builder.table.of]
-    hides = any(builder.table.of[part].owner.hidden for part in names)
-    return not hides and all(part.name not in builder.table.bound and part.kind != "opaque" for part in parts(expr))
+    own = set(parts(expr))
+    varies = any(use.binder or use.symbol.owner.hidden for use in builder.table.uses if use.expr in own)
+    return not varies and all(part.kind != "opaque" for part in own)
 
 
 def _eigenvalues(builder: Builder) -> None:
@@ -56,6 +63,26 @@ def _eigenvalues(builder: Builder) -> None:
             said = form <= bound if symbol.labels == ("max",) else form >= bound
             text = f"{spelt(part.nodes)} bounds a quadratic form, as it does for a symmetric matrix"
             builder.variables.take(text, build.binder("forall", point, whole(point.sort), said))
+
+
+def _hessians(builder: Builder) -> None:
+    """What is said of a function's curvature bounds its Hessian, if it has one."""
+    table = builder.table
+    hessians = [
+        part for part in parts(table.formulas[0]) if (part.kind, part.text, len(part.args)) == ("unknown", "∇^2", 2)
+    ]
+    shapes = [part for part in table.parts if hessians and part.kind == "property" and part.text in _CURVATURES]
+    for hessian, shape in product(hessians, shapes) if "any norm" not in builder.manners else ():
+        is_own = hessian.args[0].args[0].shape() == shape.args[0].shape()
+        if is_own and _is_free(builder, hessian) and _is_free(builder, shape):
+            with suppress(IllTyped):
+                point = builder.point(builder.sort(hessian.args[1]))
+                form = builder.matrices.dot(point, builder.matrices.times(builder.term(hessian), point))
+                bound = builder.number(shape.args[1]) * build.named("norm", point) ** 2 if shape.args[1:] else ZERO
+                bounded = call(_CURVATURES[shape.text], form, bound)
+                said = call("=>", builder.term(shape), build.binder("forall", point, whole(point.sort), bounded))
+                kind = shape.text.replace("_", " ")
+                builder.variables.take(f"{spelt(hessian.nodes)} is bounded as for a {kind} function", said)
 
 
 def _labelled_norms(builder: Builder) -> None:

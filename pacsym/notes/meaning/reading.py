@@ -189,7 +189,7 @@ class _Step:
 
 
 def _has_the_wrong_index(expr: Expr) -> bool:
-    """A sum over i of terms that have a t and no i holds a slip of the pen, and is no fact."""
+    """A sum or an extreme over i of terms that have a t and no i holds a slip of the pen, and is no fact."""
     if expr.kind != "binder" or expr.text not in ("sum", "prod", "max", "min") or expr.args[0].text != "range":
         return False
     head, body = expr.args
@@ -197,7 +197,7 @@ def _has_the_wrong_index(expr: Expr) -> bool:
     if any(part.kind in ("opaque", "clause") or part.name == head.args[0].name for part in inside):
         return False
     indices = {index.name for part in inside if part.kind == "name" for index in part.args if index.name.among("ijkt")}
-    return bool(indices - {part.name for part in parts(head)})
+    return bool(indices - {part.name for part in parts(head) if expr.text in ("sum", "prod")})
 
 
 def _built(builder: Builder, fact: Expr) -> Term | None:
