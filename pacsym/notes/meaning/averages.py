@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pacsym.notes.meaning.symbols import NEXT, WEIGHTED, asserted
+from pacsym.readers.latex.expressions.alphabet import INDICES, MEMBER_INDICES, ROUNDS, SIGNS
 from pacsym.readers.latex.expressions.tree import (
     Expr,
     Name,
@@ -27,10 +28,10 @@ def as_sums(formulas: list[Expr]) -> list[Expr]:
 def _with_next_apart(formulas: list[Expr]) -> list[Expr]:
     """Under E_i, x_{k+1} depends on i and x_k need not, so the two get different names."""
     means = [part for part in parts(formulas[0]) if (part.kind, part.text) == ("binder", "E")]
-    drawn = (mean for mean in means if not mean.args[0].args[0].name.among("σε"))
+    drawn = (mean for mean in means if not mean.args[0].args[0].name.among(SIGNS))
     later = {part.shape() for mean in drawn for part in parts(mean.args[1]) if _is_next(part)}
     running = {name.name for part in parts(formulas[0]) if part.kind == "clause" for name in bound_names(part)}
-    if not later or any(name.among("kt") for name in running):
+    if not later or any(name.among(ROUNDS) for name in running):
         return formulas
 
     def change(expr: Expr) -> Expr:
@@ -43,7 +44,7 @@ def _with_next_apart(formulas: list[Expr]) -> list[Expr]:
 def _with_drawn_indices(formulas: list[Expr]) -> list[Expr]:
     """The i_k of a definition is the one that the claim's E_{i_k} is over, unless the definition is for every k."""
     heads = [part for part in parts(formulas[0]) if (part.kind, part.text) == ("clause", "law")]
-    drawn = {head.args[0].name for head in heads if head.args[0].name.among("ij") and head.args[0].name.marks}
+    drawn = {head.args[0].name for head in heads if head.args[0].name.among(MEMBER_INDICES) and head.args[0].name.marks}
 
     def change(expr: Expr) -> Expr:
         if expr.kind != "name" or expr.text != "_" or not expr.args[0].is_plain_name:
@@ -61,7 +62,7 @@ def _with_drawn_indices(formulas: list[Expr]) -> list[Expr]:
 def _is_next(expr: Expr) -> bool:
     if expr.kind != "name" or not expr.name.among("xywθ"):
         return False
-    ahead = any(index.text == "+" and index.args[0].name.among("kt") for index in expr.args if index.kind == "add")
+    ahead = any(index.text == "+" and index.args[0].name.among(ROUNDS) for index in expr.args if index.kind == "add")
     return ahead or "+" in expr.name.marks
 
 
@@ -104,7 +105,7 @@ def _over_uniform_indices(formulas: list[Expr]) -> list[Expr]:
         if (expr.kind, expr.text) != ("binder", "E") or expr.args[0].args[2].kind != "law_of":
             return expr
         index = expr.args[0].args[0]
-        if not index.name.among("ij") or (end := ends.get(index.name.unindexed)) is None:
+        if not index.name.among(MEMBER_INDICES) or (end := ends.get(index.name.unindexed)) is None:
             return expr
         total = bound("sum", [clause("range", index, whole_number(1), copied(end))], expr.args[1])
         return make("divide", "", replace(total, name=WEIGHTED), copied(end)).at(expr.nodes)
@@ -186,4 +187,4 @@ def _as_weight(part: Expr, law: Expr) -> tuple[Expr, Name] | None:
         fits, found = part.name == law.name, replace(part, args=args, nodes=())
     else:
         return None
-    return (found, index.name) if fits and index.is_plain_name and index.name.among("ijk") else None
+    return (found, index.name) if fits and index.is_plain_name and index.name.among(INDICES) else None

@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from functools import partial, reduce
 
 from pacsym.notes.meaning.conditions import Conditions, is_infinite
-from pacsym.notes.meaning.constraints import MATRIX_LETTERS
 from pacsym.notes.meaning.matrices import is_vector
 from pacsym.notes.meaning.symbols import Symbol, is_average
 from pacsym.notes.meaning.unification import Type
+from pacsym.readers.latex.expressions.alphabet import MATRICES, PAIRED_INDICES
 from pacsym.readers.latex.expressions.calculus import POINT
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
@@ -179,7 +179,9 @@ class Binders(Conditions):
         picks = any(self.table.of.get(part) is symbol for part in indices)
         picks = picks or any(part.kind in ("opaque", "coordinate") for part in parts(binder))
         head = binder.args[0]
-        picks = picks or len({part.name for part in parts(head.args[1]) if part.name.among("ijkl")}) > 1  # j ≠ i
+        picks = (
+            picks or len({part.name for part in parts(head.args[1]) if part.name.among(PAIRED_INDICES)}) > 1
+        )  # j ≠ i
         return head in self.integers.clauses and not (picks or head.args[2:] or self.counts.length(symbol))
 
     def _some_values(self, symbol: Symbol, of: Term) -> Term:
@@ -294,7 +296,7 @@ class Binders(Conditions):
             return self.written_set(expr)
         if expr.text in ("E", "P", "Var") and (declared := self._over_declared(expr)) is not None:
             return declared
-        if expr.text == "prod" and head.name == FALLING and body.name.among(MATRIX_LETTERS):
+        if expr.text == "prod" and head.name == FALLING and body.name.among(MATRICES):
             raise IllTyped("the factors may not commute")
         if self.is_multiple(expr) and (size := self.size_alone(head.args[2])) is not None:
             return build.multiply(size, self.term(body))

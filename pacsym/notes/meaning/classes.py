@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import lru_cache
 
 from pacsym.notes.meaning.notation import printed
+from pacsym.readers.latex.expressions.alphabet import HYPOTHESES
 from pacsym.readers.latex.expressions.names import lone_name
 from pacsym.readers.latex.expressions.tree import Expr, Name, clause, named, parts
 from pacsym.readers.latex.nodes import Nodes, split, unwrapped, walk
@@ -21,7 +22,7 @@ def classes_in(formulas: Iterable[Nodes]) -> dict[Name, Name]:
 def _classes(nodes: Nodes) -> list[tuple[Name, Name | None]]:
     below = (split(unwrapped(node.sub), "∈") for node in walk(nodes) if node.sub and node.text in ("sup", "max"))
     pairs = ((lone_name(sides[0]), lone_name(sides[1])) for sides in below if len(sides) == 2)
-    return [(member, members) for member, members in pairs if member and member.among("fgh")]
+    return [(member, members) for member, members in pairs if member and member.among(HYPOTHESES)]
 
 
 def with_classes(formula: Expr, classes: dict[Name, Name], habits: list[str]) -> Expr:

@@ -6,14 +6,13 @@ from collections.abc import Callable
 
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, function_type, of_sort, unify
-from pacsym.readers.latex.expressions.names import CLASS_LETTERS, INDEX_LETTERS
+from pacsym.readers.latex.expressions.alphabet import CLASS_LETTERS, COVARIANCES, INDEX_LETTERS, MATRICES
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.scope import Definition
 from pacsym.terms.operators import OPERATORS
 from pacsym.terms.term import Term
 from pacsym.terms.typing import member_type, type_of
 
-MATRIX_LETTERS = "ABHMQUVWΣΛ"
 _PLAIN_KINDS = {"real": "number", "int": "number", "condition": "condition"}
 _OF_MATRICES = ("tr", "Tr", "trace", "det", "rank")
 
@@ -54,9 +53,9 @@ class Constraints:
         symbol, args = self.table.of[expr], self.table.arguments[expr]
         if symbol.called == "." and symbol.declared is None and _takes_matrix(symbol):
             for part in parts(args[-1]):
-                if part.kind == "name" and part in self.table.of and part.name.among(MATRIX_LETTERS + "XY"):
+                if part.kind == "name" and part in self.table.of and part.name.among(MATRICES + "XY"):
                     self._not_number(self.table.of[part])
-        elif symbol.is_bare and "bold" in symbol.name.style and symbol.name.among(MATRIX_LETTERS):
+        elif symbol.is_bare and "bold" in symbol.name.style and symbol.name.among(MATRICES):
             self._not_number(symbol)
         given = self._values(args)
         for index in args[: symbol.labels.count(None)]:
@@ -172,7 +171,7 @@ class Constraints:
         if expr.text == "count" or a_class or (name.is_script and name.letter.isupper() and name.letter not in "LR"):
             self.likely.append((of, "set"))
         factors = inner.args if inner.kind == "product" else (inner,)
-        if factors[-1].kind == "name" and factors[-1].name.among("Σ"):  # a determinant
+        if factors[-1].kind == "name" and factors[-1].name.among(COVARIANCES):  # a determinant
             self.likely.append((self.of[factors[-1]], "matrix"))
         self.counted.append(of)
         self.numeric.append(of)

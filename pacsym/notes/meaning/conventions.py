@@ -3,6 +3,7 @@
 from pacsym.notes.meaning.information import shannon
 from pacsym.notes.meaning.laws import Builder
 from pacsym.notes.meaning.norms import take_norms
+from pacsym.readers.latex.expressions.alphabet import MEMBER_INDICES
 from pacsym.terms import build, types
 from pacsym.terms.term import INT, ONE, Term, all_of, call, subterms, var
 from pacsym.terms.typing import is_finite, member_type, type_of, whole
@@ -57,10 +58,16 @@ def take_conventions(builder: Builder, claim: Term) -> None:
     for symbol, variable in list(free.items()):
         count = builder.counts.length(symbol)
         indexes = any(use.symbol is symbol and use.symbol in builder.dependence.indices for use in builder.table.uses)
-        if symbol.is_bare and symbol.name.among("ij") and variable.sort is INT and count is not None and indexes:
+        if (
+            symbol.is_bare
+            and symbol.name.among(MEMBER_INDICES)
+            and variable.sort is INT
+            and count is not None
+            and indexes
+        ):
             last = builder.term(count)
             variables.take(f"1 ≤ {symbol.name.letter} ≤ {count.name.letter}", all_of(variable >= ONE, variable <= last))
-        elif symbol.is_bare and symbol.name.among("ij") and variable.sort is INT and indexes:
+        elif symbol.is_bare and symbol.name.among(MEMBER_INDICES) and variable.sort is INT and indexes:
             _among_draws(builder, claim, variable)
             if (name := variables.names.get(("length", builder.counts.key(symbol)))) and var(name, INT) in claim.free:
                 inside = all_of(variable >= ONE, variable <= var(name, INT))

@@ -5,6 +5,21 @@ The weakest reading is that all of them do. A name is spared only where the text
 
 from pacsym.notes.meaning.inference import Clue
 from pacsym.notes.meaning.symbols import NEXT, Symbol, Table, Use, asserted, is_average
+from pacsym.readers.latex.expressions.alphabet import (
+    COEFFICIENTS,
+    CONSTANTS,
+    DATA,
+    GRADIENTS,
+    HYPOTHESES,
+    INDEXED_PARAMETERS,
+    LABELS,
+    MEMBER_INDICES,
+    NOISE,
+    OBJECTIVES,
+    PARAMETERS,
+    RANDOM,
+    WEIGHTS,
+)
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
@@ -12,9 +27,6 @@ from pacsym.terms.term import Term
 from pacsym.terms.vocabulary.probability import is_random
 
 FIXED, PARAMETER, OUTSIDE, OPEN = range(4)  # how likely a name is to vary unseen
-_PARAMETERS = "fhθabcdijklmnpqrstαβγδεηκλμρστBCKLMNRT"
-_INDEXED_PARAMETERS = "cαβγηλμΔ"
-_COUNTS = "dijklmntδλ"
 _RANDOM_KINDS = ("random", "rademacher", "iid", "independent", "adaptive", "copied")
 _CHOICES = ("sup", "inf", "max", "min", "argmin", "argmax", "lim", "set")
 _FROM_DATA = {"hat", "tilde", "bar"}
@@ -26,7 +38,7 @@ def is_suspect(symbol: Symbol) -> bool:
     sampled = any(label in ("S", "S'", "in") for label in symbol.labels) or (
         symbol.called is not None and any(label in ("n", "m", "N") for label in symbol.labels)
     )
-    return bool(_FROM_DATA & set(name.style)) or sampled or (name.among("XYZξ") and not name.is_script)
+    return bool(_FROM_DATA & set(name.style)) or sampled or (name.among(RANDOM + "ξ") and not name.is_script)
 
 
 class Dependence:
@@ -65,7 +77,7 @@ class Dependence:
             table.of[value]
             for name, value in equated
             if name.kind == value.kind == "name"
-            and name.name.among("XYZ")
+            and name.name.among(RANDOM)
             and value.name == Name(name.name.letter.lower())
         }
         self.spared: list[Symbol] = []  # names inside a mean that are taken not to be random
@@ -120,7 +132,7 @@ class Dependence:
             return OPEN
         if (name.among("axyz") and symbol in self.beside_signs) or self._is_initial(symbol) or symbol in self.values:
             return PARAMETER
-        plain = name.among(_INDEXED_PARAMETERS if symbol.labels else _PARAMETERS) and not name.is_script
+        plain = name.among(INDEXED_PARAMETERS if symbol.labels else PARAMETERS) and not name.is_script
         if (
             plain
             or "star" in name.marks
@@ -237,7 +249,7 @@ class Dependence:
             return
         ranks = {symbol: self.rank(symbol, symbol in outside) for symbol in group}
         parameters = [symbol for symbol in group if ranks[symbol] == PARAMETER]
-        counts = [symbol for symbol in parameters if symbol.name.among(_COUNTS) and symbol.is_bare]
+        counts = [symbol for symbol in parameters if symbol.name.among(CONSTANTS) and symbol.is_bare]
         varied = [symbol for symbol in parameters if symbol not in counts and symbol not in self.limits]
         inside = [symbol for symbol in varied if symbol not in outside and "star" not in symbol.name.marks]
         likely = [symbol for symbol in group if ranks[symbol] > PARAMETER]
@@ -258,7 +270,7 @@ class Dependence:
         seen = any(use.binder is binder and use.expr not in aside for use in uses)
         indices = {mark[1:] for use in uses for mark in use.symbol.name.marks if mark[0] == "_"}
         seen = seen or any(variable.name.letter in indices for variable in variables)
-        sample = any(v.name.among("S") or (v.value.known == "arrow" and v.name.among("xyzXYZ")) for v in variables)
+        sample = any(v.name.among("S") or (v.value.known == "arrow" and v.name.among(DATA + RANDOM)) for v in variables)
         if not is_average(binder) and (seen or binder.text not in _CHOICES):
             if any(v.name.among("S") for v in variables):
                 self._hide_in_draws([use.symbol for use in uses if use.binder is None], variables)
@@ -290,17 +302,21 @@ class Dependence:
                 continue
             if self._of_other_sample(use, variables):
                 continue
-            weights = all(variable.name.among("wθβ") for variable in variables)
-            data = symbol.name.among("XYZ") or (symbol.name.among("xyz") and (symbol.labels or weights))
+            weights = all(variable.name.among(COEFFICIENTS) for variable in variables)
+            data = symbol.name.among(RANDOM) or (symbol.name.among(DATA) and (symbol.labels or weights))
             if seen and data and binder.text in ("derivative", "integral") and not _FROM_DATA & set(symbol.name.style):
                 rest.append(symbol)
                 continue
-            partner = symbol.name.among("yY") and any(v.name.among("xX") for v in variables) and symbol not in outside
-            signs = all(v.name.among("σεξ") for v in variables)
-            suspect = is_suspect(symbol) and not (seen and signs and symbol.name.among("XYZ") and symbol.labels)
+            partner = symbol.name.among(LABELS) and any(v.name.among("xX") for v in variables) and symbol not in outside
+            signs = all(v.name.among(NOISE) for v in variables)
+            suspect = is_suspect(symbol) and not (seen and signs and symbol.name.among(RANDOM) and symbol.labels)
             suspect |= symbol.name in self.adaptive or (binder.text != "integral" and NEXT in symbol.name.marks)
             # The g_t of a stochastic method is made from the index that is drawn.
-            suspect |= symbol.name.among("g") and symbol.called is None and all(v.name.among("ij") for v in variables)
+            suspect |= (
+                symbol.name.among(GRADIENTS)
+                and symbol.called is None
+                and all(v.name.among(MEMBER_INDICES) for v in variables)
+            )
             suspect |= binder.text == "derivative" and self._is_unapplied(use, binder)
             strict = not seen or sample or binder.text in ("derivative", "integral")
             drawn_too = symbol.owner.bound and seen
@@ -311,7 +327,7 @@ class Dependence:
                 symbol
             )
         if not seen and (not chosen or binder.text in ("derivative", "integral")):
-            open_to = [symbol for symbol in rest if not symbol.name.among(_COUNTS) or symbol.labels]
+            open_to = [symbol for symbol in rest if not symbol.name.among(CONSTANTS) or symbol.labels]
             if binder.text in ("E", "P", "Var"):
                 open_to = [symbol for symbol in open_to if symbol not in self.limits] or open_to
                 open_to = [symbol for symbol in open_to if symbol not in self._at_other_draws(uses)]
@@ -319,7 +335,7 @@ class Dependence:
         for symbol in chosen:
             _depends(symbol.owner, variables)
         if is_average(binder):
-            self.unaffected += [(symbol, variables[0]) for symbol in rest if not symbol.name.among(_COUNTS)]
+            self.unaffected += [(symbol, variables[0]) for symbol in rest if not symbol.name.among(CONSTANTS)]
 
     def _is_unapplied(self, use: Use, derivative: Expr) -> bool:
         """Is it a function that is written without its variable? A prime or a bare ∇ does not say what is constant."""
@@ -328,7 +344,7 @@ class Dependence:
             return False
         summands = (arg for part in parts(derivative) if part.kind == "add" for arg in part.args)
         is_unsaid = any(not node.sub and (node.opener or node.sign == "∇") for node in head)
-        is_loss = name.among("Lℓ") and any(each.name.among("wθ") for each in self.table.variables(derivative))
+        is_loss = name.among("Lℓ") and any(each.name.among(WEIGHTS) for each in self.table.variables(derivative))
         return name.among("f" + "ghuvpφϕ" * is_unsaid) or (is_loss and use.expr in summands)
 
     def _of_other_sample(self, use: Use, variables: list[Symbol]) -> bool:
@@ -340,7 +356,7 @@ class Dependence:
         if shown & {"S", "S'"}:
             return spelling(own) not in shown
         twin = own._replace(marks=symbol.name.marks)
-        return symbol.name.among("xyz") and symbol.is_indexed and twin != own and twin in self.table.bound
+        return symbol.name.among(DATA) and symbol.is_indexed and twin != own and twin in self.table.bound
 
     def _at_other_draws(self, uses: list[Use]) -> set[Symbol]:
         """The f of E_{x,x'}[f(x')], which shows what it depends on."""
@@ -354,7 +370,7 @@ class Dependence:
             if any(arg.is_plain_name and arg.name.among("S") for arg in self.table.arguments[use.expr])
         }
         for symbol in (each for each in symbols if each not in shown):
-            if symbol.declared is None and (is_suspect(symbol) or (symbol.name.among("xyz") and symbol.is_indexed)):
+            if symbol.declared is None and (is_suspect(symbol) or (symbol.name.among(DATA) and symbol.is_indexed)):
                 _depends(symbol.owner, samples)
 
     def _inner(self, use: Use, binder: Expr) -> tuple[Expr, ...]:
@@ -391,13 +407,13 @@ def _varies_unseen(use: Use, binder: Expr, variables: list[Symbol], seen: bool) 
     symbol, name = use.symbol, use.symbol.name
     is_word, is_estimate = len(name.letter) > 1, "hat" in name.style and symbol.called is None
     if binder.text == "lim":  # with the size of the sample
-        return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (is_word or name.among("SXYZ")))
+        return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (is_word or name.among(RANDOM + "S")))
     if binder.text in ("argmin", "argmax"):
         summands = (part for each in parts(binder) if each.kind == "add" for part in each.args)
-        is_objective = name.among("EFJLRfℓ") and not symbol.is_indexed and "star" not in name.marks
+        is_objective = name.among(OBJECTIVES) and not symbol.is_indexed and "star" not in name.marks
         return symbol.called is None and (is_word or name.among("Z") or (is_objective and use.expr in summands))
     ends = {word[-1:] for word in (name.letter * is_word, *filter(None, symbol.labels))} & set("ijk")
-    return not seen and any(v.name.letter in ends or (is_estimate and v.name.among("fgh")) for v in variables)
+    return not seen and any(v.name.letter in ends or (is_estimate and v.name.among(HYPOTHESES)) for v in variables)
 
 
 def _depends(symbol: Symbol, variables: list[Symbol]) -> None:

@@ -2,11 +2,17 @@
 
 from pacsym.notes.meaning.inference import Clue, Inference
 from pacsym.notes.meaning.symbols import Symbol, Table, Use
-from pacsym.readers.latex.expressions.names import INDEX_LETTERS
+from pacsym.readers.latex.expressions.alphabet import (
+    COUNTS,
+    EXAMPLES,
+    INDEX_LETTERS,
+    INDICES,
+    INTEGERS,
+    MEMBER_INDICES,
+    PAIRED_INDICES,
+    SAMPLE_SIZES,
+)
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
-
-CONVENTIONAL_INTEGERS = "mnd"
-_COUNTS = "nmNMTKd"
 
 
 class Integers:
@@ -19,7 +25,7 @@ class Integers:
         equations = [each for each in table.formulas[1:] if each.kind == "relation" and each.text == "="]
         differences = {table.of.get(each.args[0]) for each in equations if each.args[1].kind in ("add", "norm")}
         for symbol in table.symbols.values():
-            usual = conventions and symbol.is_bare and symbol.name in map(Name, CONVENTIONAL_INTEGERS)
+            usual = conventions and symbol.is_bare and symbol.name in map(Name, INTEGERS)
             usual &= not any(Clue(symbol.name, False, kind) in hints for kind in ("real", "quantity"))
             usual &= not (symbol.name == Name("d") and symbol in differences)
             hinted = Clue(symbol.name, bool(symbol.labels), "integer") in hints and symbol.called is None
@@ -66,7 +72,7 @@ class Integers:
                         self.types[members].root.whole = True
 
     def _is_counted(self, factor: Expr) -> bool:
-        return factor.kind != "name" or factor.name.among(INDEX_LETTERS + _COUNTS)
+        return factor.kind != "name" or factor.name.among(INDEX_LETTERS + COUNTS)
 
     def _counts(self, index: Expr, is_subscript: bool) -> bool:
         """Does this argument show that its function is a sequence?"""
@@ -84,7 +90,7 @@ class Integers:
     def _takes_only_indices(self, symbol: Symbol, at: int) -> bool:
         """As the w_t of w_t(i) and w_t(j) does."""
         written = (self.table.arguments[use.expr] for use in self.table.uses if use.symbol is symbol)
-        return all(args[at].is_plain_name and args[at].name.among("ij") for args in written if at < len(args))
+        return all(args[at].is_plain_name and args[at].name.among(MEMBER_INDICES) for args in written if at < len(args))
 
     def _from_indices(self, use: Use) -> None:
         of = use.symbol.type.root
@@ -139,15 +145,15 @@ class Counts:
         later: dict[tuple[Symbol, int], Name] = {}  # an index of each place but the first
         for use in table.uses:
             for at, index in enumerate(table.arguments[use.expr][1 : use.symbol.labels.count(None)]):
-                if index.is_plain_name and index.name.among("ijk") and use.binder is None and not use.formula:
+                if index.is_plain_name and index.name.among(INDICES) and use.binder is None and not use.formula:
                     self.group[self._root(index.name)] = self._root(later.setdefault((use.symbol, at), index.name))
         samples = [part.args[0].name for part in table.parts if (part.kind, part.text) == ("law_of", "sequence")]
-        draws = [use.symbol.name for use in table.uses if use.symbol.is_indexed and use.symbol.name.among("xz")]
+        draws = [use.symbol.name for use in table.uses if use.symbol.is_indexed and use.symbol.name.among(EXAMPLES)]
         for sample in (name for name in samples if name.among("S") and draws):
             self.group[self._root(sample)] = self._root(draws[0])
         for head in (part for part in table.parts if part.kind == "clause" and part.text == "unstated"):
             sides = head.args[1].args if head.args[1].kind == "relation" else ()
-            if sides and all(side.is_plain_name and side.name.among("ijkl") for side in sides):  # j > i
+            if sides and all(side.is_plain_name and side.name.among(PAIRED_INDICES) for side in sides):  # j > i
                 self.group[self._root(sides[0].name)] = self._root(sides[1].name)
         open_sums = (
             part for part in parts(table.formulas[0]) if part.kind == "binder" and part.args[0].text == "unstated"
@@ -170,7 +176,7 @@ class Counts:
         divisors = [expr.args[1] for expr, _, formula in table.enclosed if expr.kind == "divide" and not formula]
         roots = [divisor.args[0] if divisor.text == "sqrt" else divisor for divisor in divisors]
         first = "i" if Name("i") in table.bound else "ij"  # the j of x_ij need not run as far as the i
-        loosely = [(Name(letter), root) for root in roots for letter in first if root.name.among("nmN")]
+        loosely = [(Name(letter), root) for root in roots for letter in first if root.name.among(SAMPLE_SIZES)]
         self.lengths: dict[Name, Expr | None] = {}
         self.reached = _reached(table)
         running = {use.expr.name for use in table.uses if use.binder and not use.formula}
@@ -191,7 +197,7 @@ class Counts:
             (total.args[0].args[0].name, share.args[1])
             for total, share in pairs
             if total.kind == "binder" and total.args[0].text == "unstated"
-            if share.kind == "divide" and share.args[1].name.among("nmNT")
+            if share.kind == "divide" and share.args[1].name.among(SAMPLE_SIZES + "T")
         ]
 
     def _root(self, name: Name) -> Name:

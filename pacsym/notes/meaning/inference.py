@@ -8,6 +8,7 @@ from pacsym.notes.meaning.constraints import number
 from pacsym.notes.meaning.products import Products
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, could_unify, function_type, unify
+from pacsym.readers.latex.expressions.alphabet import INDICES, MEMBER_INDICES
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.latex.nodes import Unreadable
 
@@ -180,7 +181,7 @@ class Inference(Products):
     def _is_member(self, symbol: Symbol) -> bool:
         """Is it written as x_i or x_j, and not as an iterate is?"""
         uses = (use.expr for use in self.table.uses if use.symbol is symbol and use.expr.kind == "name")
-        return symbol.layout == "_" and any(use.args[0].name.among("ij") for use in uses)
+        return symbol.layout == "_" and any(use.args[0].name.among(MEMBER_INDICES) for use in uses)
 
     def _is_picked(self, symbol: Symbol) -> bool:
         """Is it written as p_t(i) or p_{t,i}, beside p_t?"""
@@ -189,7 +190,7 @@ class Inference(Products):
             return False
         uses = [self.table.arguments[use.expr] for use in self.table.uses if use.symbol is symbol]
         one_more = all(len(args) == parent.labels.count(None) + 1 for args in uses)
-        return one_more and all(args[-1].is_plain_name and args[-1].name.among("ijk") for args in uses)
+        return one_more and all(args[-1].is_plain_name and args[-1].name.among(INDICES) for args in uses)
 
     def _with_coordinates(self) -> None:
         picked = [symbol for symbol in self.table.symbols.values() if self._is_picked(symbol)]

@@ -10,6 +10,7 @@ from pacsym.notes.meaning.matrices import is_number
 from pacsym.notes.meaning.notation import printed
 from pacsym.notes.meaning.symbols import Symbol
 from pacsym.notes.meaning.unification import Type
+from pacsym.readers.latex.expressions.alphabet import DATA, LABELS, MEMBER_INDICES, OPEN_INDICES, RANDOM
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, bound_names, parts
@@ -88,7 +89,11 @@ class Builder(Binders):
         count = self.number(law.args[1]) if law.args[1:] else None
         if variable.kind == "name" and (known := self._known_law(symbols[0], count, averaged=True)) is not None:
             return known
-        of = self.drawn_sort(symbols[0]) if own.among("ij") and variable.kind == "name" else self.sort(variable)
+        of = (
+            self.drawn_sort(symbols[0])
+            if own.among(MEMBER_INDICES) and variable.kind == "name"
+            else self.sort(variable)
+        )
         return self._named_law([symbol.name for symbol in symbols], types.law(of))
 
     def _letters(self, names: list[Name]) -> str:
@@ -135,7 +140,7 @@ class Builder(Binders):
         if drawn.args[0].kind == "stretch" or drawn.text == "iid" or self.dependence.hint(symbol) == "iid":
             return True
         if item.args:
-            return item.args[0].is_plain_name and item.args[0].name.among("ijkt")
+            return item.args[0].is_plain_name and item.args[0].name.among(OPEN_INDICES)
         return not symbol.labels or symbol.bound
 
     def _known_law(self, symbol: Symbol, count: Term | None, averaged: bool) -> Term | None:
@@ -208,7 +213,7 @@ class Builder(Binders):
     def _is_data(self, symbol: Symbol) -> bool:
         """Where the document's data are i.i.d., so are the x_i and z_i that a mean is taken over."""
         own = (use for use in self.table.uses if use.symbol.owner is symbol and use.symbol.is_indexed)
-        counted = all(self.table.arguments[use.expr][0].name.among("ij") for use in own)
+        counted = all(self.table.arguments[use.expr][0].name.among(MEMBER_INDICES) for use in own)
         has_ghost = any(self.table.named(symbol.name.unprimed._replace(marks=("'",))))
         if "iid data" not in self.manners or not symbol.name.among("xzXZ" if has_ghost else "xz") or not counted:
             return False
@@ -270,9 +275,15 @@ class Builder(Binders):
 
     def member_of_sample(self, symbol: Symbol, args: list[Term]) -> Term | None:
         if symbol.name.letter in self.table.draws and symbol.is_indexed and self._examples is not None:
-            return self._part(build.applied(self._examples, *args), int(symbol.name.among("yY")), 2, symbol)
+            return self._part(build.applied(self._examples, *args), int(symbol.name.among(LABELS)), 2, symbol)
         samples = [v for v in symbol.hidden if v.name.among("S") and v.name.marks == symbol.name.marks]
-        if len(samples) != 1 or len(args) != 1 or not symbol.name.among("xyzXYZ") or symbol.name.style or symbol.called:
+        if (
+            len(samples) != 1
+            or len(args) != 1
+            or not symbol.name.among(DATA + RANDOM)
+            or symbol.name.style
+            or symbol.called
+        ):
             return None
         sample = self.variable(samples[0])
         of = type_of(sample)
@@ -282,7 +293,7 @@ class Builder(Binders):
         self.variables.take(f"the {symbol.name.letter} are the draws of {samples[0].name.letter}", None, drawn)
         if self.variables.sort_of(symbol.value) is of.args[1]:
             return drawn
-        return self._part(drawn, int(symbol.name.among("yY")), 2, symbol)
+        return self._part(drawn, int(symbol.name.among(LABELS)), 2, symbol)
 
     def _law(self, expr: Expr) -> Term:
         args = [self.number(arg) for arg in expr.args]

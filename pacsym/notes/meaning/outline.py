@@ -4,8 +4,9 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.notes.meaning.notation import printed
+from pacsym.readers.latex.expressions.alphabet import INDEX_LETTERS
 from pacsym.readers.latex.expressions.functions import PREFIXED
-from pacsym.readers.latex.expressions.names import INDEX_LETTERS, is_named, lone_name, name_of, plain
+from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import COMPARISONS, EXTREMES, is_bracket, mentions
 from pacsym.readers.latex.expressions.tree import Name
 from pacsym.readers.latex.nodes import Node, Nodes, sequences, spelt, split, unwrapped, walk

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Sequence
 from string import ascii_uppercase
 
-from pacsym.notes.meaning.constraints import MATRIX_LETTERS, Constraints, number
+from pacsym.notes.meaning.constraints import Constraints, number
 from pacsym.notes.meaning.unification import Type, unify
+from pacsym.readers.latex.expressions.alphabet import GRADIENTS, MATRICES, SCALARS, VECTORS, WEIGHTS
 from pacsym.readers.latex.expressions.tree import Expr, Name
 
 _CAPITALS = ascii_uppercase + "ΣΛΦΠΓ"
-_SCALAR_LETTERS = "abcdijklmnpqrstαβγδεηκλμρστCKLNRTY"
 _COMPOUND = ("add", "power", "product")
 
 
@@ -64,7 +64,7 @@ class Products(Constraints):
         if any(each.name.among("I") for each in names):
             names = [name for name in names if not _is_scalar(name)]
         elif not any("'" in each.name.marks for each in names):
-            names = [name for name in names if name.name.among(MATRIX_LETTERS)]
+            names = [name for name in names if name.name.among(MATRICES)]
         is_product = len(factors) > 1 or factors[0].kind == "product"
         for name in names if is_product and len({each.shape() for each in names}) > 1 else ():
             self._not_number(self.table.of[name])
@@ -80,8 +80,8 @@ class Products(Constraints):
             self._inverted(expr.args)
         for at, joint in enumerate(expr.text):
             pair = expr.args[at : at + 2]
-            points = all(each.kind == "name" and each.name.among("wxuvθ") for each in pair)
-            if joint == "·" and points and any(each.name.among("wθ") for each in pair):
+            points = all(each.kind == "name" and each.name.among(VECTORS) for each in pair)
+            if joint == "·" and points and any(each.name.among(WEIGHTS) for each in pair):
                 self.likely += [(self.of[each], "vector") for each in pair]
 
         def rule(last: bool) -> bool:
@@ -110,14 +110,9 @@ class Products(Constraints):
                 return False
             for at in unknown:
                 name = expr.args[at].name if expr.args[at].kind == "name" else Name("")
-                acts = (
-                    "vector" in kinds[at:]
-                    and vectors == 1
-                    and name.letter.isupper()
-                    and not name.among(_SCALAR_LETTERS)
-                )
+                acts = "vector" in kinds[at:] and vectors == 1 and name.letter.isupper() and not name.among(SCALARS)
                 column = "matrix" in kinds[:at] and at == len(kinds) - 1 and not name.letter.isupper() and not vectors
-                capital = name.among(_CAPITALS) and (result.known == "matrix" or not name.among(_SCALAR_LETTERS))
+                capital = name.among(_CAPITALS) and (result.known == "matrix" or not name.among(SCALARS))
                 is_matrix = acts or (capital and ("matrix" in kinds or result.known == "matrix"))
                 column = column and result.known != "matrix" and not _is_scalar(expr.args[at])
                 unify(factors[at], Type("matrix" if is_matrix else "vector" if column else "number"))
@@ -130,7 +125,7 @@ class Products(Constraints):
         self.rules.append(rule)
         return result
 
-    def _likely_vector(self, expr: Expr, matrices: str = MATRIX_LETTERS) -> None:
+    def _likely_vector(self, expr: Expr, matrices: str = MATRICES) -> None:
         capital = expr.kind == "name" and expr.name.among(matrices)
         self.likely.append((self.infer(expr), "matrix" if capital else "vector"))
 
@@ -186,7 +181,7 @@ class Products(Constraints):
 
 
 def is_gradient(expr: Expr) -> bool:
-    return (expr.kind == "name" and expr.name.among("g∇")) or (expr.kind, expr.text) == ("gradient", "")
+    return (expr.kind == "name" and expr.name.among(GRADIENTS)) or (expr.kind, expr.text) == ("gradient", "")
 
 
 def _is_inverse(expr: Expr) -> bool:
@@ -212,4 +207,4 @@ def _has_matrix(expr: Expr) -> bool:
 
 
 def _is_scalar(expr: Expr) -> bool:
-    return expr.name.among(_SCALAR_LETTERS + "y") if expr.kind == "name" else expr.kind in ("divide", "power", "number")
+    return expr.name.among(SCALARS + "y") if expr.kind == "name" else expr.kind in ("divide", "power", "number")

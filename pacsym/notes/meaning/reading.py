@@ -18,6 +18,7 @@ from pacsym.notes.meaning.rewriting import spelt_out, with_ghost
 from pacsym.notes.meaning.said import Meaning, Said, Setting
 from pacsym.notes.meaning.symbols import Table
 from pacsym.readers.kinds import within_limits
+from pacsym.readers.latex.expressions.alphabet import OPEN_INDICES
 from pacsym.readers.latex.expressions.grammar import statement
 from pacsym.readers.latex.expressions.lexicon import Head, Lexicon, own_letters, raised_names, uses
 from pacsym.readers.latex.expressions.names import spelling
@@ -196,7 +197,9 @@ def _has_the_wrong_index(expr: Expr) -> bool:
     inside = list(parts(body))
     if any(part.kind in ("opaque", "clause") or part.name == head.args[0].name for part in inside):
         return False
-    indices = {index.name for part in inside if part.kind == "name" for index in part.args if index.name.among("ijkt")}
+    indices = {
+        index.name for part in inside if part.kind == "name" for index in part.args if index.name.among(OPEN_INDICES)
+    }
     return bool(indices - {part.name for part in parts(head) if expr.text in ("sum", "prod")})
 
 

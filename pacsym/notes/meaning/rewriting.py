@@ -10,6 +10,7 @@ from pacsym.notes.meaning.information import in_joint_entropies, is_about_entrop
 from pacsym.notes.meaning.notation import printed
 from pacsym.notes.meaning.primes import with_primes_read
 from pacsym.notes.meaning.scripts import with_uniform_scripts
+from pacsym.readers.latex.expressions.alphabet import EXAMPLES, FUNCTIONS, NOISE, OPEN_INDICES, RANDOM
 from pacsym.readers.latex.expressions.brackets import MEMBER
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.tree import (
@@ -29,7 +30,6 @@ from pacsym.readers.latex.expressions.tree import (
 
 _ORDER = re.compile(r"(L[_^])?([1-9pq])")
 _ANY_POINT = Name("s", marks=("point",))
-_FUNCTIONS = "fghφϕψ"
 _AVERAGES = ("E", "P", "Var", "integral")
 _POINTWISE = ("add", "product", "power", "negative", "divide", "bars", "function", "lattice", "indicator", "relation")
 
@@ -42,7 +42,7 @@ def spelt_out(formulas: list[Expr], manners: frozenset[str] = frozenset()) -> tu
     formulas = as_sums(_with_named_draws(with_uniform_scripts(formulas)))
     if "entropy" in manners and is_about_entropies(formulas[0]):
         # Under an operator that runs over anything but an index, an entropy may vary unseen.
-        plain = [each for each in formulas if all(name.among("ijkt") for name in running_names([each]))]
+        plain = [each for each in formulas if all(name.among(OPEN_INDICES) for name in running_names([each]))]
         change = partial(in_joint_entropies, running=running_names(plain))
         formulas = [rewritten(formula, change) if formula in plain else formula for formula in formulas]
     formulas = _with_moments(_with_arguments(formulas))
@@ -117,7 +117,7 @@ def _with_named_draws(formulas: list[Expr]) -> list[Expr]:
 def _with_arguments(formulas: list[Expr]) -> list[Expr]:
     """Beside f(X_1, ..., X_n), E f is the mean of that."""
     calls = [part for part in parts(formulas[0]) if part.kind == "call" and part.args[0].is_plain_name]
-    drawn = [call for call in calls if call.args[1].kind == "stretch" and call.args[1].args[1].name.among("XYZ")]
+    drawn = [call for call in calls if call.args[1].kind == "stretch" and call.args[1].args[1].name.among(RANDOM)]
     if not drawn or any(
         call.args[0].name == drawn[0].args[0].name and call.shape() != drawn[0].shape() for call in calls
     ):
@@ -145,7 +145,7 @@ def _with_moments(formulas: list[Expr]) -> list[Expr]:
 
     def change(expr: Expr) -> Expr:
         order = _ORDER.fullmatch(expr.text) if expr.kind == "norm" else None
-        names = {part.name for part in parts(expr) if part.name.among("XYZ") and not part.name.style}
+        names = {part.name for part in parts(expr) if part.name.among(RANDOM) and not part.name.style}
         if order is None or not names or not (names <= scalars or (order[1] and not vectors)):
             return expr
         power = Expr("number", order[2]) if order[2].isdigit() else named(Name(order[2]))
@@ -159,7 +159,7 @@ def _with_samples(formulas: list[Expr]) -> list[Expr]:
     """The S of E_S is a sequence also where only a fact shows its members."""
     everything = [part for formula in formulas for part in parts(formula)]
     has_mean = any(part.kind == "law_of" for part in everything)
-    if not has_mean or not any(part.kind == "name" and part.args and part.name.among("xz") for part in everything):
+    if not has_mean or not any(part.kind == "name" and part.args and part.name.among(EXAMPLES) for part in everything):
         return formulas
 
     def change(expr: Expr) -> Expr:
@@ -239,7 +239,7 @@ def _by_coordinates(fact: Expr) -> Expr:
     else:
         return fact
     size, index = space.args[-1], Name("j" if any(part.name == Name("i") for part in parts(point)) else "i")
-    if point.kind != "name" or point.name.among("σεξS") or not size.is_plain_name or not size.name.among("dkmnKN"):
+    if point.kind != "name" or point.name.among(NOISE + "S") or not size.is_plain_name or not size.name.among("dkmnKN"):
         return fact
     if any(part.name == index for part in parts(fact)):
         return fact
@@ -281,10 +281,10 @@ def _at_points(formulas: list[Expr]) -> list[Expr]:
         if call.args[0].is_plain_name and call.args[0].name in chosen and call.args[1].kind == "name"
     }
     functions = {call.args[0].shape() for call in calls}
-    ranging = {name for name in chosen if name.among(_FUNCTIONS) and not name.style}
+    ranging = {name for name in chosen if name.among(FUNCTIONS) and not name.style}
 
     def is_function(name: Expr) -> bool:
-        return name.shape() in functions and name.name.among(_FUNCTIONS + "ℓ")
+        return name.shape() in functions and name.name.among(FUNCTIONS + "ℓ")
 
     def change(expr: Expr) -> Expr:
         if expr.kind == "mean" and len(expr.args) == 1:
@@ -335,7 +335,7 @@ def _everywhere(fact: Expr, is_function: Callable[[Expr], bool]) -> Expr:
         return fact
     if _at(fact, lambda name: is_function(name) and name.name.letter != "h", point) is fact:
         return fact
-    return bound("forall", [clause("all", point)], _at(fact, lambda name: name.name.among(_FUNCTIONS + "ℓ"), point))
+    return bound("forall", [clause("all", point)], _at(fact, lambda name: name.name.among(FUNCTIONS + "ℓ"), point))
 
 
 def _at(expr: Expr, is_function: Callable[[Expr], bool], point: Expr) -> Expr:

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from pacsym.readers.latex.expressions.alphabet import INDICES
 from pacsym.readers.latex.expressions.tree import (
     Expr,
     Name,
@@ -41,7 +42,9 @@ def _with_coordinate_last(formulas: list[Expr]) -> list[Expr]:
     names = [part for formula in formulas for part in parts(formula) if part.kind == "name" and part.args]
     timed = {(part.name, part.args[0].name) for part in names if part.text == "_" and part.args[0].name.among("stn")}
     pairs = [part for part in names if part.text == "_,"]
-    turned = {part.name for part in pairs if part.args[0].name.among("ijk") and (part.name, part.args[1].name) in timed}
+    turned = {
+        part.name for part in pairs if part.args[0].name.among(INDICES) and (part.name, part.args[1].name) in timed
+    }
 
     def change(expr: Expr) -> Expr:
         return expr.with_args(expr.args[::-1]) if expr.name in turned and expr.text == "_," else expr

@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 
 from pacsym.notes.meaning.comments import Comments
 from pacsym.notes.meaning.unification import Type, of_sort
-from pacsym.readers.latex.expressions.names import INDEX_LETTERS, has_font, label_of, letters, spelling, spelling_of
+from pacsym.readers.latex.expressions.alphabet import INDEX_LETTERS, RANDOM, WEIGHTS
+from pacsym.readers.latex.expressions.names import has_font, label_of, letters, spelling, spelling_of
 from pacsym.readers.latex.expressions.tree import Expr, Name, bound_names, parts
 from pacsym.readers.latex.nodes import spelt
 from pacsym.readers.scope import Definition
@@ -176,7 +177,7 @@ class Table:
     def _is_argument(self, expr: Expr, at: int) -> bool:
         index = expr.args[at]
         inside = [part for part in parts(index) if part.kind == "name"]
-        if expr.name.among("ψΨMΛφϕ") and inside and all(p.name.among("XYZ") and not p.args for p in inside):
+        if expr.name.among("ψΨMΛφϕ") and inside and all(p.name.among(RANDOM) and not p.args for p in inside):
             return not self.bound.isdisjoint(part.name for part in inside)  # ψ_X is no function of the value of X
         if self._varies(index) or (index.is_plain_name and index.name.unprimed in self.varying):
             return True
@@ -187,7 +188,7 @@ class Table:
             (index.kind == "number" and index.text != "0") or expr.name not in self.alone
         )
         varied = index.name.among(INDEX_LETTERS + "abdhpquvxyzAM") or (
-            index.name.among("wθ") and index.name in self.alone
+            index.name.among(WEIGHTS) and index.name in self.alone
         )
         return in_sequence and (index.kind == "number" or varied)
 

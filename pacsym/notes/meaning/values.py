@@ -15,6 +15,7 @@ from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.variables import Variables, blanked, with_random, with_whole_values
 from pacsym.readers.formula import read_term
 from pacsym.readers.kinds import checked_call, decimal
+from pacsym.readers.latex.expressions.alphabet import MEMBER_INDICES
 from pacsym.readers.latex.expressions.names import is_named, letters
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.latex.nodes import Unreadable, spelt, walk
@@ -128,7 +129,7 @@ class Values(ABC):
     def drawn_sort(self, symbol: Symbol) -> Term:
         """A drawn i or j that picks a member of a sequence is an integer."""
         of = self.variables.sort_of(symbol.type)
-        return INT if of is REAL and symbol.name.among("ij") and symbol in self.dependence.indices else of
+        return INT if of is REAL and symbol.name.among(MEMBER_INDICES) and symbol in self.dependence.indices else of
 
     def full_sort(self, symbol: Symbol) -> Term:
         of = self.variables.sort_of(symbol.type)

@@ -7,10 +7,11 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions import calculus, calls, functions, operators
+from pacsym.readers.latex.expressions.alphabet import DIMENSIONS, MATRICES, RATES, VECTORS
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded, summed
 from pacsym.readers.latex.expressions.means import difference_of_means, mean, mean_operator
-from pacsym.readers.latex.expressions.names import MATRICES, VECTORS, is_named, lone_name, name_of
+from pacsym.readers.latex.expressions.names import is_named, lone_name, name_of
 from pacsym.readers.latex.expressions.printed import as_printed
 from pacsym.readers.latex.expressions.reader import BIG_SIGNS, EXTREMES, Cursor, Reader, is_bracket, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound, clause, make, named, parts, whole_number
@@ -18,7 +19,6 @@ from pacsym.readers.latex.nodes import Node, Nodes, Unreadable, is_lone, spelt, 
 
 _SET_SIGNS = {"∪": "union", "∩": "intersection", "∖": "difference"}
 _TRANSPOSED = ("name", "add", "call", "gradient", "product", "unknown", "binder", "negative", "opaque")
-_SCALAR_BASES = "γρe"  # their power T is no transpose
 
 
 class Arithmetic(Cursor):
@@ -190,7 +190,7 @@ class Arithmetic(Cursor):
         if base.name in self.reader.lexicon.raised:
             return True
         is_unit = base.name.among("e") and bool(base.args)
-        if base.kind in ("number", "constant") or (base.name.among(_SCALAR_BASES) and not is_unit):
+        if base.kind in ("number", "constant") or (base.name.among(RATES) and not is_unit):
             return "bold" in base.name.style
         if base.kind == "add" and any(arg.kind == "number" for arg in base.args):
             return False
@@ -353,7 +353,7 @@ class Arithmetic(Cursor):
         value, ahead = Expr("number", text), self.ahead()
         if text == "1" and calls.is_transpose(node.sup or ()) and not node.sub:  # nobody raises 1 to a power
             return make("transpose", "", named(Name("1")))
-        if text == "0" and (size := lone_name(node.sub or ())) and size.among("dkmnp"):  # a vector
+        if text == "0" and (size := lone_name(node.sub or ())) and size.among(DIMENSIONS):  # a vector
             if not node.sup:
                 return value
             if calls.is_transpose(node.sup):

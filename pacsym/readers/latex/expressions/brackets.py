@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from pacsym.readers.latex.expressions import words
+from pacsym.readers.latex.expressions.alphabet import EXAMPLES
 from pacsym.readers.latex.expressions.clauses import Below, index_range, is_such_that, listed, names_of, variable
 from pacsym.readers.latex.expressions.means import looks_like_event
 from pacsym.readers.latex.expressions.names import letters
@@ -124,7 +125,7 @@ def _braced(reader: Reader, inside: Nodes) -> Expr:
     cut = next((at for at, node in enumerate(inside) if is_such_that(node)), None)
     if cut is not None and _is_image(reader, inside[:cut], inside[cut + 1 :]):
         clauses, member = image(reader, "exists", inside[:cut], inside[cut + 1 :])
-        points = {part.name for part in parts(member) if part.name.among("xz")} - names_of(clauses)
+        points = {part.name for part in parts(member) if part.name.among(EXAMPLES)} - names_of(clauses)
         if points and member.kind not in ("binder", "stretch", "tuple"):
             raise Foreign  # {w·x : w ∈ W} may hold functions of x
         reached = bound("exists", clauses, make("relation", "=", named(MEMBER), member))

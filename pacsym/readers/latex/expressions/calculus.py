@@ -3,6 +3,7 @@
 from dataclasses import replace
 from itertools import pairwise, takewhile
 
+from pacsym.readers.latex.expressions.alphabet import DATA_LAWS, INDICES, OPEN_INDICES, RANDOM, WEIGHTS
 from pacsym.readers.latex.expressions.calls import arguments, letter
 from pacsym.readers.latex.expressions.clauses import variable
 from pacsym.readers.latex.expressions.functions import PREFIXED
@@ -113,9 +114,9 @@ def _integral(reader: Reader, head: Node, integrand: Nodes, differential: Nodes)
         measure, point = differential[1], named(POINT)
     else:
         point = variable(reader, differential[1:])
-    if point.kind == "tuple" and measure and not above and all(name.among("XYZ") for name in letters(below)):
+    if point.kind == "tuple" and measure and not above and all(name.among(RANDOM) for name in letters(below)):
         with reader.binding(clauses := [clause("law", point, reader.expression((measure,)))]):
-            if not name_of(measure)[0].among("PQD") or not integrand:
+            if not name_of(measure)[0].among(DATA_LAWS) or not integrand:
                 raise Foreign
             return bound("E", clauses, reader.expression(integrand))
     if point.kind != "name" or (above and (measure or not below or point.name.letter.isupper())):
@@ -275,7 +276,7 @@ def gradient(cursor: Cursor, head: Node) -> Expr:
     called = following.kind == "letter" or (is_named(following) and following.text.strip() not in PREFIXED)
     if called and group is not None and group.opener == "(" and not mean_operator(reader, following, group):
         function, (layout, points) = reader.expression((following,)), arguments(reader, group)
-        weights = points[0].kind == "name" and points[0].name.among("wθ") and not head.sup
+        weights = points[0].kind == "name" and points[0].name.among(WEIGHTS) and not head.sup
         if weights and len(points) > 1 and (not head.sub or along == Name(points[0].name.letter)):
             cursor.at += 2  # ∇ℓ(w, z) is taken in w
             variable = named(Name(points[0].name.letter, marks=("point",)))
@@ -285,7 +286,7 @@ def gradient(cursor: Cursor, head: Node) -> Expr:
             )
         same = len(points) == 1 and points[0].kind == "name" and along is not None
         same = same and along is not None and along.unbold in (Name(points[0].name.letter), points[0].name.unbold)
-        chained = along is not None and not along.among("ijkt") and not head.sup
+        chained = along is not None and not along.among(OPEN_INDICES) and not head.sup
         if not chained or (same and along is not None and not mentions((following,), {along})):
             cursor.at += 2
             found = _gradient_at(reader, head, function, points, group, same)
@@ -301,7 +302,7 @@ def gradient(cursor: Cursor, head: Node) -> Expr:
         seen = (node for node in walk((following,)) if node.kind == "letter" and node.text in "xyzuvwθβ")
         written = {replace(node, sup=None) if spelt(node.sup or ()) in ("2", "T", "⊤") else node for node in seen}
         along = lone_name(tuple(written)) if all(node.text in "xwθ" for node in written) else None
-    if along is None or head.sup or along.among("ijk"):
+    if along is None or head.sup or along.among(INDICES):
         cursor.factor() if is_bracket(following) else cursor.product()
         return _opaque_vector(reader, cursor.nodes[start : cursor.at])
     return replace(differentiated(named(along), _operand(cursor, along)), name=Name("vector"))
@@ -318,7 +319,7 @@ def _gradient_at(reader: Reader, head: Node, function: Expr, points: list[Expr],
         found = make("gradient", "", function, points[0])
         if same or not below:
             return found
-        if name_of(below[0])[0].among("ijk"):
+        if name_of(below[0])[0].among(INDICES):
             return make("coordinate", "", found, reader.expression(below))
     separators = "".join(node.sign for node in group.parts[0] if node.sign in (",", ";"))
     label = "∇" + (f"^{spelt(head.sup)}" if head.sup else "") + (f"_{spelt(below)}" if below and not same else "")

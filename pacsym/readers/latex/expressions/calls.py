@@ -4,6 +4,15 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from pacsym.readers.latex.expressions.alphabet import (
+    BEFORE_ARGUMENTS,
+    BEFORE_FACTORS,
+    DATA,
+    FUNCTIONS,
+    INDICES,
+    NUMBER_SETS,
+    SAMPLE_SIZES,
+)
 from pacsym.readers.latex.expressions.divergences import of_like_laws
 from pacsym.readers.latex.expressions.lexicon import head_of, is_argument
 from pacsym.readers.latex.expressions.means import looks_like_event, measure, without_point
@@ -21,8 +30,6 @@ from pacsym.readers.latex.expressions.tree import SQUARE, Expr, Foreign, Name, m
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, sequences, spelt, split, unwrapped, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS
 
-_FUNCTION_LETTERS = "fghφϕψℓΦΨΠΓLFGPEKσ"
-_NUMBER_LETTERS = "abcdkmnpqrstxyzCMNTαβγδεηλμρθτκ"
 _SEPARATORS = (",", ";", "|", "∣", "‖")
 _WORDS_OF_TWO = ("in", "tr", "te", "lb", "ub", "op")
 
@@ -87,7 +94,7 @@ def _index(reader: Reader, nodes: Nodes) -> list[Expr]:
     if len(nodes) > 1 and all(node.kind == "letter" and node.bare for node in nodes):
         is_word = text in _WORDS_OF_TWO or text.isupper() or (len(nodes) > 2 and not set(text) <= set("ijklt"))
         running = [name_of(node)[0] in reader.bound for node in nodes]
-        is_word &= not (running[-1] and (nodes[-1].gap != "" or nodes[-1].text in "ijk"))
+        is_word &= not (running[-1] and (nodes[-1].gap != "" or nodes[-1].text in INDICES))
         if is_word and not (any(running) if len(nodes) < 3 else sum(running) > 1):
             return [Expr("label", text, nodes=nodes)]
         return [reader.expression((node,)) for node in nodes]
@@ -154,7 +161,7 @@ def letter(cursor: Cursor, node: Node) -> Expr:
     reader, group = cursor.reader, cursor.ahead()
     if is_asymptotic(node, group) and reader.lexicon.applied.get(head_of(node), True):
         return reader.opaque((node, cursor.take()))
-    if node.text in "RNZ" and "double-struck" in node.style and not is_bracket(group):
+    if node.text in NUMBER_SETS and "double-struck" in node.style and not is_bracket(group):
         return _numbers(reader, node)
     if node.text in "Iχ" and (found := indicator(cursor, node)) is not None:
         return found
@@ -194,7 +201,7 @@ def _is_binomial(node: Node) -> bool:
     if node.text != "C" or node.style or not node.sub or not node.sup:
         return False
     counts = all(each.bare and (each.is_digit or each.text in "+-dijklmnrN") for each in (*node.sub, *node.sup))
-    return counts and any(each.text in "mnN" for each in node.sub) and node.sup[0].kind == "letter"
+    return counts and any(each.text in SAMPLE_SIZES for each in node.sub) and node.sup[0].kind == "letter"
 
 
 def applied(cursor: Cursor, node: Node, name: Expr, power: Nodes) -> Expr:
@@ -249,24 +256,24 @@ def _multiplies(reader: Reader, node: Node, name: Expr, power: Nodes, group: Nod
     if head in reader.lexicon.applied:
         return not reader.lexicon.applied[head]
     if power and spelt(power) != "-1":
-        return not name.name.among("fghφϕψ")
+        return not name.name.among(FUNCTIONS)
     if name.name.letter == "σ" and name.args:
         return True
     written = spelt((node, group))
-    if spelt(inside).replace(" ", "") in ("t+1", "t-1") and name.name.among("xyz" + "NTpq" * bool(name.args)):
+    if spelt(inside).replace(" ", "") in ("t+1", "t-1") and name.name.among(DATA + "NTpq" * bool(name.args)):
         return reader.fork(f"{written} is taken as a value at that time")
     if name.name.among("ΦΨ") and name.args and is_sum(inside) and inside[0].sign == "1":
         return not reader.fork(f"{written[:30]} is taken as a product")
     capital = any(each.text.isupper() for each in walk(node.sub or ()))
-    if name.name.among(_FUNCTION_LETTERS) or capital or set(node.style) - {"bold"} or name.name.marks:
+    if name.name.among(BEFORE_ARGUMENTS) or capital or set(node.style) - {"bold"} or name.name.marks:
         return False
-    if name.name.among(_NUMBER_LETTERS) and (is_sum(inside) or group.sup):
+    if name.name.among(BEFORE_FACTORS) and (is_sum(inside) or group.sup):
         return True
     if is_sum(inside) and inside[0].sign == "1":  # W_t(1 - η)
         return not reader.fork(f"{written[:30]} is taken as a product")
     if any(each.sign == "/" or each.kind == "frac" for each in inside):
         return not reader.fork()
-    if name.name.among(_NUMBER_LETTERS):
+    if name.name.among(BEFORE_FACTORS):
         return not reader.fork(f"{written} is taken as a product")
     return reader.fork(f"{written} is taken as the value of a function")
 

@@ -4,7 +4,8 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions import words
-from pacsym.readers.latex.expressions.names import INDEX_LETTERS, letters, lone_name, member_name, name_of
+from pacsym.readers.latex.expressions.alphabet import INDEX_LETTERS, INDICES, MEMBER_INDICES, PAIRED_INDICES
+from pacsym.readers.latex.expressions.names import letters, lone_name, member_name, name_of
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Reader, has_comparison, mentions
 from pacsym.readers.latex.expressions.tree import (
     Expr,
@@ -199,7 +200,7 @@ class Below:
             self.filters.append(self.reader.condition(nodes))
 
     def _unbounded(self, piece: Nodes, pieces: list[Nodes]) -> list[Expr]:
-        if len(piece) == 2 and all(lone_name((node,)) and node.text in "ijkl" for node in piece):
+        if len(piece) == 2 and all(lone_name((node,)) and node.text in PAIRED_INDICES for node in piece):
             return [variable(self.reader, (node,)) for node in piece]
         if len(pieces) > 1 and spelt(pieces[0]) == "…" and piece[0].sub and pieces[1][0].text == piece[0].text:
             # x_1, ..., x_n: the whole sequence, if the body has no other member of it.
@@ -227,7 +228,7 @@ class Below:
     def _anywhere(self, name: Expr) -> Expr:
         if self.above:
             return self._closed(clause("range", name, whole_number(1), self.reader.expression(self.above)))
-        finite = self.operator not in ("forall", "exists", "sup", "inf") and name.name.among("ijkl")
+        finite = self.operator not in ("forall", "exists", "sup", "inf") and name.name.among(PAIRED_INDICES)
         return clause("unstated" if self.counting or finite else "all", name)
 
     def _is_new(self, nodes: Nodes) -> bool:
@@ -238,7 +239,7 @@ class Below:
         """Under `x_i ∈ M` it is i that runs, if the body has an i anywhere but in x_i."""
         nodes = unwrapped(nodes)
         index = lone_name(nodes[0].sub or ()) if len(nodes) == 1 and nodes[0].kind == "letter" else None
-        if index is None or not index.among("ijk") or index in (*self.reader.bound, *names_of(self.clauses)):
+        if index is None or not index.among(INDICES) or index in (*self.reader.bound, *names_of(self.clauses)):
             return None
         if self.operator not in ("sum", "prod", "max", "min"):
             return None
@@ -304,7 +305,7 @@ class Below:
     def _members(self, name: Expr, nodes: Nodes) -> Expr:
         """A sum over [1, n] is one over its integers."""
         found = self.reader.members(nodes)
-        counts = self.counting or name.name.among("ij")
+        counts = self.counting or name.name.among(MEMBER_INDICES)
         closed = (found.kind, found.text) == ("interval", "[]") and found.args[0].text in ("0", "1")
         return make("range", "", *found.args) if counts and closed else found
 
@@ -323,7 +324,7 @@ class Below:
     def _is_pair(self, second: Nodes, sign: str) -> bool:
         """In `i ≠ j` both run, unless j has a meaning outside the sum."""
         name = lone_name(second)
-        if name is None or sign not in "≠<>≤≥" or not name.among("ijkl") or name in self.reader.bound:
+        if name is None or sign not in "≠<>≤≥" or not name.among(PAIRED_INDICES) or name in self.reader.bound:
             return False
         outside = [node for node in walk(self.reader.whole) if node.kind == "letter" and node.text == name.letter]
         sides = split(self.reader.whole, *COMPARISONS)

@@ -1,5 +1,6 @@
 """The relative entropy of two laws that have one form."""
 
+from pacsym.readers.latex.expressions.alphabet import DATA_LAWS
 from pacsym.readers.latex.expressions.means import law_of
 from pacsym.readers.latex.expressions.reader import Reader
 from pacsym.readers.latex.expressions.tree import Expr, Name, make, whole_number
@@ -21,7 +22,7 @@ def of_like_laws(reader: Reader, first: Nodes, second: Nodes) -> Expr | None:
         return None
     if (p.kind, p.text) == ("law", "Normal"):
         return _of_normal_laws(make("add", "-", p.args[0], q.args[0]), p.args[1])
-    are_laws = p.kind == "power" and all(each.args[0].name.among("PQD") for each in (p, q))
+    are_laws = p.kind == "power" and all(each.args[0].name.among(DATA_LAWS) for each in (p, q))
     if are_laws and p.args[1].is_plain_name and p.args[1].name in (Name("n"), Name("m")):
         return make("product", " ", p.args[1], make("divergence", "KL", p.args[0], q.args[0]))
     return None

@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import pairwise
 from typing import Any
 
+from pacsym.readers.latex.expressions.alphabet import COUNTS
 from pacsym.readers.latex.expressions.tree import (
     FALLING,
     NOBODY,
@@ -71,7 +72,7 @@ def _shifted(index: Expr, by: int) -> Expr:
 def _is_upward(gap: Linear) -> bool:
     """The span from i + 1 to n has both signs: the name of a count is then the larger."""
     names = {key: value for key, value in gap.items() if key is not None}
-    counts = [value for key, value in names.items() if key[2].among("nmNMTdK")]
+    counts = [value for key, value in names.items() if key[2].among(COUNTS)]
     return sum(counts or names.values()) > 0 or (len(names) == 2 and not counts) if names else gap.get(None, 0) > 0
 
 

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 
 from pacsym.readers.latex.expressions import words
+from pacsym.readers.latex.expressions.alphabet import DIMENSIONS
 from pacsym.readers.latex.expressions.calls import applied, declared_kind, divergence, indexed, indicator, is_transpose
 from pacsym.readers.latex.expressions.clauses import is_such_that
 from pacsym.readers.latex.expressions.lexicon import SIGN_WORDS, is_argument
@@ -44,7 +45,7 @@ def word(cursor: Cursor, node: Node) -> Expr:
         raise Foreign
     if text in ("1", "Ind", "ind", "I") and (found := indicator(cursor, node)) is not None:
         return found
-    if text == "0" and not node.sup and spelt(node.sub or ()) in ("", *"dkmnp"):
+    if text == "0" and not node.sup and spelt(node.sub or ()) in ("", *DIMENSIONS):
         return Expr("number", "0")
     if text.strip(".") in words.VAGUE or is_asymptotic(node, group):
         return reader.opaque((node, *cursor.rest()))

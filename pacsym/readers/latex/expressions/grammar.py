@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any
 
 from pacsym.readers.latex.expressions import conditions
+from pacsym.readers.latex.expressions.alphabet import NUMBER_SETS
 from pacsym.readers.latex.expressions.arithmetic import Arithmetic
 from pacsym.readers.latex.expressions.brackets import index_set
 from pacsym.readers.latex.expressions.calculus import has_differentials
@@ -107,7 +108,7 @@ class Grammar(Reader):
         if len(sides := split(nodes, "∖")) == 2 and all(len(side) == 1 for side in sides):
             return make("sets", "difference", *map(self.members, sides)).at(nodes)
         found = index_set(self, nodes[0]) if len(nodes) == 1 else None
-        if len(nodes) == 1 and (head := plain(nodes[0])).kind == "letter" and head.text in "RNZ":
+        if len(nodes) == 1 and (head := plain(nodes[0])).kind == "letter" and head.text in NUMBER_SETS:
             space = head.text == "R" and head.sup and not head.sub and head.style in ((), ("script",), ("upright",))
             if head.style == ("bold",) or (space and not name_of(head)[0].marks and spelt(head.sup or ())[0] != "("):
                 return self.expression((replace(head, style=("double-struck",)),))

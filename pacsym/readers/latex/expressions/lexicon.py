@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
+from pacsym.readers.latex.expressions.alphabet import WEIGHTS
 from pacsym.readers.latex.expressions.names import lone_name, name_of, plain
 from pacsym.readers.latex.expressions.rules import Pattern
 from pacsym.readers.latex.expressions.tree import Name
@@ -95,7 +96,7 @@ def _is_own(before: Nodes, node: Node, after: Nodes) -> bool:
     argument = following.parts[0] if following is not None and following.opener == "(" else ()
     if node.text == "E":
         point = lone_name(argument)
-        return point is not None and point.among("wθ")
+        return point is not None and point.among(WEIGHTS)
     if node.text == "Φ":
         return spelt(argument).replace(" ", "") in {index + step for index in "tkin" for step in ("+1", "-1")}
     complement = previous == "1-" and not (len(before) > 2 and before[-3].is_digit)

@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from itertools import pairwise
 
+from pacsym.readers.latex.expressions.alphabet import DATA, DRAWN, EVENTS, LAW_LETTERS, MEMBER_INDICES, RANDOM, SIGNS
 from pacsym.readers.latex.expressions.clauses import is_such_that, names_of, variable
 from pacsym.readers.latex.expressions.names import is_named, is_policy, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.reader import (
@@ -31,7 +32,6 @@ from pacsym.readers.latex.symbols import ACCENT_MARKS
 
 OUTCOME = Name("ω", marks=("outcome",))  # what is drawn, where a subscript names the law and no variable
 PAST = Name("F", ("script",), ("past",))
-LAW_LETTERS = "PQDμνπρ"
 _WORDS = {
     "E": "E", "Ex": "E", "Exp": "E", "EE": "E", "P": "P", "Pr": "P", "Prob": "P", "prob": "P", "pr": "P",
     "Var": "Var", "var": "Var", "VAR": "Var", "Variance": "Var", "Cov": "Cov", "cov": "Cov",
@@ -40,7 +40,6 @@ _COUNT = r"(\^(\w+|\{⊗?\w+\}))?"
 _SIGNS = re.compile(
     rf"(rad\w*(\(\(?1/2\)?\))?|(u\w*|𝒰)?[(\[]?\{{(±1|-1,1|1,-1)\}}{_COUNT}[)\]]?){_COUNT}", re.IGNORECASE
 )
-_DRAWN = "xyzXYZSσεξζhfgwuvUVWaA"
 _APART = "σεξζShfg"  # what is drawn apart from whatever shares a subscript with it
 _PAIRS = ("xy", "yx", "xz", "zx", "zy", "sa")  # drawn as one, in either case
 _FONTS = {"double-struck", "bold", "upright", "sans-serif"}
@@ -218,13 +217,18 @@ class _Subscript:
         names = [name_of(head)[0] for head in heads]
         if len(below) == 1 and self._is_drawn_index(heads[0]):
             return False
-        drawn = all(name.among(_DRAWN) and not name.is_script for name in names)
+        drawn = all(name.among(DRAWN) and not name.is_script for name in names)
         whole = [name for head, name in zip(heads, names, strict=True) if not head.sub and name in self.reader.bound]
         return not drawn or any(name.among("hfgwaA") or name in self.reader.chosen for name in whole)
 
     def _is_drawn_index(self, head: Node) -> bool:
         """As the i of E_i[f_i(x)] is, where nothing binds it and no law is called P_i."""
-        if head.kind != "letter" or head.text not in "ij" or head.sup or name_of(head)[0] in self.reader.bound:
+        if (
+            head.kind != "letter"
+            or head.text not in MEMBER_INDICES
+            or head.sup
+            or name_of(head)[0] in self.reader.bound
+        ):
             return False
         losses = (node for node in walk(self.reader.whole) if node.text in ("f", "g", "ℓ"))
         owners = (node for node in (*walk(self.body), *losses) if node.kind == "letter" and node.sub)
@@ -234,7 +238,7 @@ class _Subscript:
     def _drawn(self, nodes: Nodes, law: Expr | None) -> list[Expr]:
         found: list[Expr] = []
         together: list[tuple[Expr, Expr | None, bool]] = []
-        apart = len(nodes) == 2 and nodes[1].text in "σε" and nodes[0].text.isupper()  # no comma in E_{Sσ}
+        apart = len(nodes) == 2 and nodes[1].text in SIGNS and nodes[0].text.isupper()  # no comma in E_{Sσ}
         items = [self.reader.expression((node,)) for node in nodes] if apart else self.reader.items(nodes)
         letters = "".join(item.name.letter if item.is_plain_name else "?" for item in items)
         if letters.lower() in _PAIRS or (
@@ -286,7 +290,7 @@ class _Subscript:
             if not all(len(each) == 1 or each == spelt(index.nodes) for each in scripts):
                 raise Foreign
             return named(member.name), index.args[1], True
-        generic = index.is_plain_name and index.name.among("ij") and index.name not in self.reader.bound
+        generic = index.is_plain_name and index.name.among(MEMBER_INDICES) and index.name not in self.reader.bound
         if generic and (law is None or law.kind == "power"):
             return named(member.name), None, True
         own = spelt(index.nodes)
@@ -358,7 +362,7 @@ def _past(reader: Reader, head: Node) -> list[Expr]:
 
 
 def _is_event(given: Expr, operator: str) -> bool:
-    is_named_so = given.kind == "name" and given.name.among("ABCEG") and not given.name.is_script and operator == "P"
+    is_named_so = given.kind == "name" and given.name.among(EVENTS) and not given.name.is_script and operator == "P"
     return is_named_so or given.kind in ("relation", "logic")
 
 
@@ -368,7 +372,7 @@ def _are_held(clauses: list[Expr], given: list[Expr]) -> bool:
         each.args[1] if each.kind == "stretch" else each.args[0] if each.kind == "power" else each for each in given
     )
     return names_of(clauses) == {Name("σ")} and all(
-        head.kind == "name" and head.name.among("SxyzXYZ") for head in heads
+        head.kind == "name" and head.name.among(DATA + RANDOM + "S") for head in heads
     )
 
 

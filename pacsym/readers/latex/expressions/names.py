@@ -8,11 +8,6 @@ from pacsym.readers.latex.expressions.tree import Expr, Name
 from pacsym.readers.latex.nodes import Node, Nodes, spelt, unwrapped, walk
 from pacsym.readers.latex.symbols import ACCENT_MARKS, letter_name
 
-INDEX_LETTERS = "ijklℓmnrstτTNK"
-FUNCTIONS = "fghφϕψ"
-MATRICES = "ABHMQUVWΣΛ"
-VECTORS = "uvwxθ"
-CLASS_LETTERS = "HCFGS"
 _MARKS = {"'": "'", "·": "star", "⋆": "star", "†": "dagger", "∘": "circ", "⊥": "perp", "#": "sharp"}
 
 

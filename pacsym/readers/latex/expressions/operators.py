@@ -1,6 +1,7 @@
 """Sums, extremes, unions and limits, and how far each reaches."""
 
 from pacsym.readers.latex.expressions import words
+from pacsym.readers.latex.expressions.alphabet import MEMBER_INDICES, OPEN_INDICES
 from pacsym.readers.latex.expressions.clauses import Below, is_such_that, names_of
 from pacsym.readers.latex.expressions.names import letters, lone_name
 from pacsym.readers.latex.expressions.reader import COMPARISONS, Cursor, Reader, has_comparison, is_bracket, mentions
@@ -86,13 +87,13 @@ def _clauses(cursor: Cursor, head: Node, operator: str) -> list[Expr]:
 def _open_indices(cursor: Cursor) -> list[Name]:
     """The index letters in the product ahead that nothing binds."""
     rest = cursor.rest_of_product()
-    return [name for name in map(Name, "ijkt") if name not in cursor.reader.bound and mentions(rest, {name})]
+    return [name for name in map(Name, OPEN_INDICES) if name not in cursor.reader.bound and mentions(rest, {name})]
 
 
 def has_lone_index(cursor: Cursor) -> bool:
     """Does `max |x_i|` run over i? Not if the formula has an i anywhere else."""
     found, own = _open_indices(cursor), walk(cursor.rest_of_product())
-    if len(found) != 1 or not found[0].among("ij"):
+    if len(found) != 1 or not found[0].among(MEMBER_INDICES):
         return False
     sides = split(cursor.reader.whole, *COMPARISONS)
     others = (side for side in sides if not any(node is own[0] for node in walk(side)))

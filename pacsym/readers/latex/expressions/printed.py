@@ -3,9 +3,10 @@
 import re
 from dataclasses import replace
 
+from pacsym.readers.latex.expressions.alphabet import FORMS, FUNCTIONS, INDICES, VECTORS
 from pacsym.readers.latex.expressions.calls import is_transpose
 from pacsym.readers.latex.expressions.functions import table_word
-from pacsym.readers.latex.expressions.names import FUNCTIONS, VECTORS, is_named, lone_name
+from pacsym.readers.latex.expressions.names import is_named, lone_name
 from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, binds, has_comparison, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Name
 from pacsym.readers.latex.nodes import Node, Nodes, is_lone, spelt, split, walk
@@ -75,7 +76,7 @@ def _as_meant(reader: Reader, row: Nodes, at: int) -> Node:
         return replace(node, text="∪" if node.sign == "⋃" else "∩")
     if node.kind == "letter" and node.text in "ΣΠ" and not node.style:
         index = lone_name(below)
-        perhaps = index and index.among("ijk") and index not in reader.bound and mentions(row[at + 1 :], {index})
+        perhaps = index and index.among(INDICES) and index not in reader.bound and mentions(row[at + 1 :], {index})
         if has_comparison(below) or (perhaps and not node.sup and not reader.fork()):
             return replace(node, kind="symbol", text="∑" if node.text == "Σ" else "∏")
     if spelt(node.sup or ()) != "'":
@@ -94,7 +95,7 @@ def _is_in_form(reader: Reader, row: Nodes, at: int) -> bool:
     node, after = row[at], [each for each in row[at + 1 : at + 3] if each.kind == "letter" and not each.gap.strip()]
     if node.kind != "letter" or not after or after[0] is not row[at + 1]:
         return False
-    if node.text in VECTORS + "y" and after[0].text in "AHMQΣΛ":
+    if node.text in VECTORS + "y" and after[0].text in FORMS:
         return len(after) == 2 and after[1].text in VECTORS + "y"
     is_averaged = any(each.text in ("E", "P", "Pr", "Var") for each in walk(reader.whole))
     return node.text in "AUVXZ" and after[0] == replace(node, sup=None) and not is_averaged

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import pairwise, zip_longest
 
 from pacsym.readers.latex.expressions import words
+from pacsym.readers.latex.expressions.alphabet import COEFFICIENTS, OPEN_INDICES
 from pacsym.readers.latex.expressions.lexicon import Lexicon, uses
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
@@ -34,7 +35,7 @@ def is_sum(nodes: Nodes) -> bool:
 def binds(node: Node) -> list[Name]:
     """The letters that an operator may run over: the i of `i = 1`, `i ∈ I` and `0 ≤ i ≤ d`."""
     if node.sign in ("∑", "∏") and all(each.is_digit for each in node.sub or ()):
-        return list(map(Name, "ijkt"))
+        return list(map(Name, OPEN_INDICES))
     if not node.sub or not (node.sign in BIG_SIGNS or node.text in EXTREMES or node.text in ("E", "P", "Pr", "Var")):
         return []
     sides = split(first := split(unwrapped(node.sub), ":", "∣", "\\\\", ";")[0], *COMPARISONS)
@@ -76,7 +77,7 @@ def is_asymptotic(head: Node, group: Node | None) -> bool:
     inside = letters(group.parts[0])
     if head.text == "ω":
         return not inside or any(name.among("dkmnxKNT") or len(name.letter) > 1 for name in inside)
-    is_point = len(inside) == 1 and (inside[0].among("wθβ") or "bold" in inside[0].style)
+    is_point = len(inside) == 1 and (inside[0].among(COEFFICIENTS) or "bold" in inside[0].style)
     return not (head.text == "Ω" and is_point and is_lone(group.parts[0]))
 
 
