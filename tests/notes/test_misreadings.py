@@ -311,9 +311,29 @@ Let $Z_1, \dots, Z_n$ be i.i.d., and $Z^{(i)}$ the changed sample. ⟶ \mathbb{E
 Let $f$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \ge 0
 Let $g$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \le L \|u\|^2
 Let $f$ be $\mu$-strongly convex. ⟶ \nabla^2 f(x) \preceq \mu I
+⟶ \hat\theta^{MLE} \ge 0
+⟶ w^{old} w^{new} \ge 0
+⟶ \sum_{i=1}^n c_i \int_{a_i}^{b} 1 \, dx = (b - a_i) \sum_{i=1}^n c_i
+⟶ \max_a r(a) + P_a(s) = P_a(s) + \max_a r(a)
+⟶ \sum_{t=1}^T a_t \mathbb{E}_t[X] = \mathbb{E}_t[X] \sum_{t=1}^T a_t
+⟶ \sum_{i=1}^n a_i \mathbb{E}_{P_i}[X] = \mathbb{E}_{P_i}[X] \sum_{i=1}^n a_i
+⟶ \sum_{i=1}^n a_i \mathrm{Var}_i(X) = \mathrm{Var}_i(X) \sum_{i=1}^n a_i
+⟶ \sup_\theta b(\theta) + \mathbb{E}_\theta[X] = \mathbb{E}_\theta[X] + \sup_\theta b(\theta)
+⟶ \sum_{t=1}^T a_t \sum b_{t,i} = (\sum b_{t,i}) \sum_{t=1}^T a_t
+⟶ R^\pi > 0
+⟶ \sup_{P \in \mathcal P} (\mathbb{E}[X] - \theta(P)) = \mathbb{E}[X] - \inf_{P \in \mathcal P} \theta(P)
+⟶ \sum_{P \in \mathcal P} P(X > 0) = |\mathcal P| P(X > 0)
+⟶ \mu^2(K) \le 1
+⟶ \langle u, d(Ax) \rangle = \langle u, A \, dx \rangle
+⟶ q(x^n) + q(y^n) = q (x^n + y^n)
 """
 
 TRUE = r"""
+⟶ \sum_{i=1}^n 2 \int_{a_i}^{b} g(x) \, dx = 2 \sum_{i=1}^n \int_{a_i}^{b} g(x) \, dx
+⟶ \sum_{t=1}^T a_t \mathbb{E}_t[X_t] = \sum_{t=1}^T (\mathbb{E}_t[X_t] a_t)
+⟶ \sum_{y_i = 1} a_i + \sum_{y_i \ne 1} a_i + \sum b_i \sum c_i = \sum a_i + (\sum c_i) (\sum b_i)
+⟶ \phi^T(x) w = \langle w, \phi(x) \rangle
+⟶ \log(\pi^k(a \mid s)^2) = 2 \log |\pi^k(a \mid s)|
 Let $f$ be $L$-smooth. ⟶ u^T \nabla^2 f(x) u \le L \|u\|^2
 Let $f$ be $\mu$-strongly convex. ⟶ \nabla^2 f(x) \succeq \mu I
 Let $A = \sum_{i=1}^n a_i$ and $B = \sum_{i=1}^m a_i^2 b_i$, with $c = \sum_{i=1}^n u_i$. ⟶ \sum_i 2 u_i = 2c

@@ -403,9 +403,11 @@ class Dependence:
 
 
 def _varies_unseen(use: Use, binder: Expr, variables: list[Symbol], seen: bool) -> bool:
-    """Under a limit, a minimiser or a sum. `seen` says whether the variable is written anywhere."""
+    """Under a limit, an extreme or a sum. `seen` says whether the variable is written anywhere."""
     symbol, name = use.symbol, use.symbol.name
     is_word, is_estimate = len(name.letter) > 1, "hat" in name.style and symbol.called is None
+    if symbol.random and any(v.name.among("PD") and not v.name.marks for v in variables):
+        return True  # a plain mean may be under the law that runs
     if binder.text == "lim":  # with the size of the sample
         return bool(_FROM_DATA & set(name.style)) or (symbol.is_bare and (is_word or name.among(RANDOM + "S")))
     if binder.text in ("argmin", "argmax"):

@@ -10,7 +10,7 @@ from pacsym.notes.meaning.information import in_joint_entropies, is_about_entrop
 from pacsym.notes.meaning.notation import printed
 from pacsym.notes.meaning.primes import with_primes_read
 from pacsym.notes.meaning.scripts import with_uniform_scripts
-from pacsym.readers.latex.expressions.alphabet import EXAMPLES, FUNCTIONS, NOISE, OPEN_INDICES, RANDOM
+from pacsym.readers.latex.expressions.alphabet import DATA, EXAMPLES, FUNCTIONS, NOISE, OPEN_INDICES, RANDOM, VECTORS
 from pacsym.readers.latex.expressions.brackets import MEMBER
 from pacsym.readers.latex.expressions.means import OUTCOME
 from pacsym.readers.latex.expressions.tree import (
@@ -279,6 +279,7 @@ def _at_points(formulas: list[Expr]) -> list[Expr]:
         call.args[0].name: call.args[1].name.unprimed
         for call in reversed(calls)
         if call.args[0].is_plain_name and call.args[0].name in chosen and call.args[1].kind == "name"
+        if not call.args[0].name.among(VECTORS + DATA)
     }
     functions = {call.args[0].shape() for call in calls}
     ranging = {name for name in chosen if name.among(FUNCTIONS) and not name.style}

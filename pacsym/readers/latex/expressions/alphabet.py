@@ -37,6 +37,7 @@ RATES = "γρe"  # their power T is no transpose
 # Functions and sets
 HYPOTHESES = "fgh"
 FUNCTIONS = HYPOTHESES + "φϕψ"
+FEATURES = "φϕψΦ"  # their values may be vectors
 OBJECTIVES = "EFJLRfℓ"
 CLASS_LETTERS = "HCFGS"
 NUMBER_SETS = "RNZ"

@@ -30,12 +30,18 @@ def _differential(nodes: Nodes, at: int) -> int:
 
 def has_differentials(nodes: Nodes) -> bool:
     """As `d(XY) = X dY` has, in which d is no factor."""
-    after = [plain(node) for head, node in pairwise(nodes) if is_named(head) and head.text == "d" and head.bare]
-    if len(after) < 2 or any(node.sign == "∫" for node in nodes):
+    after = _after_d(nodes)
+    if len(after) < 2 or any(node.sign == "∫" for node in walk(nodes)):
         return False
     terms = (node.parts[0] for node in after if node.opener in ("(", "[") and not is_argument(node.parts[0]))
     inside = {node.text for term in terms for node in walk(term)}
     return any(node.kind == "letter" and node.text in inside and node.text not in "dkmn" for node in after)
+
+
+def _after_d(nodes: Nodes) -> list[Node]:
+    """Outside fractions, in which it may be that of a derivative."""
+    found = [plain(node) for head, node in pairwise(nodes) if head.text == "d" and is_named(head) and head.bare]
+    return found + [each for node in nodes if node.opener for each in _after_d(node.parts[0])]
 
 
 def integral(cursor: Cursor, head: Node) -> Expr:

@@ -47,8 +47,8 @@ def indexed(reader: Reader, node: Node, alone: bool = False) -> tuple[Expr, Node
     elif raised and not is_lone(power[0].parts[0]):
         raised = name.letter != "e" and name not in reader.bound and declared_kind(reader, found) != "number"
     is_square = spelt(power) == "2" and name.among("αβγηλ")
-    if is_policy(power) and name.among("VQvqJdPr"):
-        more, upper = _indices(reader, power)  # a policy
+    if (is_policy(power) and node.text != "e") or _is_raised_word(node, power):
+        more, upper = _indices(reader, power)
         return Expr("name", layout + "^" + more[1:], (*indices, *upper), name, (node,)), ()
     is_row = is_transpose(power) and not (alone and power[0].kind == "letter" and not power[0].style)
     if raised or (power and name in reader.lexicon.raised and not is_row and not is_square):
@@ -57,6 +57,18 @@ def indexed(reader: Reader, node: Node, alone: bool = False) -> tuple[Expr, Node
         found, power = Expr("name", layout + "^" + more[1:], (*indices, *upper), name), ()
     kept = (node.sup or ())[: len(node.sup or ()) - len(power)]
     return found.at((replace(node, sup=kept or None),)), power
+
+
+def _is_raised_word(node: Node, power: Nodes) -> bool:
+    """As in θ^{MAP} and w^{old}. On an estimate, two capitals will do."""
+    if len(power) < 2 or node.text == "e" or not all(each.kind == "letter" and each.bare for each in power):
+        return False
+    text = "".join(each.gap + each.text for each in power).strip()
+    if not (text.isascii() and text.isalpha()):
+        return False
+    if text.isupper():
+        return len(text) > 2 or not node.text.isupper() or "hat" in node.style
+    return len(text) > 2 and bool(re.search("[eou]|.[ai].", text))
 
 
 def is_transpose(power: Nodes) -> bool:
@@ -171,6 +183,7 @@ def letter(cursor: Cursor, node: Node) -> Expr:
         return make("function", "binomial", reader.expression(node.sub or ()), reader.expression(node.sup or ()))
     constant = name.is_plain_name and name.name in (Name("e"), Name("π")) and name.name not in reader.bound
     own = node.text in reader.lexicon.own and (node.text == "π" or spelt(power) in ("", "2"))
+    constant &= not (is_bracket(group) and group is not None and len(split(group.parts[0], *_SEPARATORS)) > 1)
     if constant and not declared and not own and (power or not _is_applied(reader, node)):
         return cursor.powered(Expr("constant", "e" if node.text == "e" else "pi", nodes=name.nodes), node, power)
     if group is None or not is_bracket(group) or (is_transpose(power) and power[0].text != "T"):

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 
-from pacsym.readers.latex.expressions.alphabet import WEIGHTS
+from pacsym.readers.latex.expressions.alphabet import DATA, RANDOM, WEIGHTS
 from pacsym.readers.latex.expressions.names import lone_name, name_of, plain
 from pacsym.readers.latex.expressions.rules import Pattern
 from pacsym.readers.latex.expressions.tree import Name
@@ -30,6 +30,8 @@ class Lexicon:
 
 def is_argument(nodes: Nodes) -> bool:
     """Nobody puts this in brackets to multiply by it."""
+    if len(nodes) == 1 and nodes[0].kind == "letter" and nodes[0].text in DATA + RANDOM + WEIGHTS:
+        return is_lone(nodes) or spelt(nodes[0].sup or ())[:1] in tuple("kntT")  # an iterate, or a whole sequence
     return is_lone(nodes) or any(node.sign in (",", ";", "|", "∣", "‖") for node in nodes)
 
 

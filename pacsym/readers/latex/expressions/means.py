@@ -487,7 +487,7 @@ def measure(reader: Reader, law: Expr, group: Node) -> Expr | None:
     elif has_comparison(inside):
         body = reader.condition(inside, event=True)
         return bound("P", [clause("law", named(OUTCOME), law)], body)
-    elif law.kind == "power" and len(inside) == 1:
+    elif law.kind == "power" and law.args[1].kind != "number" and len(inside) == 1:
         point = named(Name("S"))
     else:
         return None

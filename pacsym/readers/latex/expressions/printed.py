@@ -2,10 +2,12 @@
 
 import re
 from dataclasses import replace
+from itertools import pairwise
 
-from pacsym.readers.latex.expressions.alphabet import FORMS, FUNCTIONS, INDICES, VECTORS
+from pacsym.readers.latex.expressions.alphabet import FEATURES, FORMS, FUNCTIONS, INDICES, VECTORS
 from pacsym.readers.latex.expressions.calls import is_transpose
 from pacsym.readers.latex.expressions.functions import table_word
+from pacsym.readers.latex.expressions.lexicon import is_argument
 from pacsym.readers.latex.expressions.names import is_named, lone_name
 from pacsym.readers.latex.expressions.reader import EXTREMES, Reader, binds, has_comparison, is_sum, mentions
 from pacsym.readers.latex.expressions.tree import Name
@@ -21,7 +23,7 @@ _TYPED = re.compile(
 
 def as_printed(reader: Reader, nodes: Nodes) -> Nodes:
     row = tuple(map(_with_transpose_apart, _with_typed_words(reader, _spliced(reader, nodes))))
-    if any(node.sign in ("∇", "∘") for node in row):
+    if any(node.sign in ("∇", "∘") or (node.sup and is_transpose(node.sup)) for node in row):
         row = _with_compositions(_with_rows_last(row))
     if not any(node.text in ("Σ", "Π", "⋃", "⋂") or (node.sup and node.sup[0].sign == "'") for node in row):
         return row
@@ -44,13 +46,17 @@ def _with_transpose_apart(node: Node) -> Node:
 
 
 def _with_rows_last(row: Nodes) -> Nodes:
-    """∇ᵀf(x) and ∇fᵀ(x) are ∇f(x)ᵀ."""
+    """∇ᵀf(x) and ∇fᵀ(x) are ∇f(x)ᵀ, and φᵀ(x) is φ(x)ᵀ."""
     found = list(row)
     for at, (head, function, point) in enumerate(zip(row, row[1:], row[2:], strict=False)):
         marks = [node.sup for node in (head, function) if node.sup]
         is_gradient = head.sign == "∇" and function.kind == "letter" and point.opener == "(" and point.bare
         if is_gradient and len(marks) == 1 and is_transpose(marks[0]):
             found[at : at + 3] = replace(head, sup=None), replace(function, sup=None), replace(point, sup=marks[0])
+    for at, (function, point) in enumerate(pairwise(found)):
+        is_row = function.kind == "letter" and function.text in FEATURES and is_transpose(function.sup or ())
+        if is_row and point.opener == "(" and point.bare and is_argument(point.parts[0]):
+            found[at : at + 2] = replace(function, sup=None), replace(point, sup=function.sup)
     return tuple(found)
 
 
@@ -157,7 +163,7 @@ def _is_point(nodes: Nodes) -> bool:
 
 def _is_all_under(operator: Node, inside: Nodes) -> bool:
     """The operator reaches over these summands with braces or without, as each holds its variable."""
-    names = set(binds(operator)) if operator.sign == "∑" or operator.text in EXTREMES else set()
+    names = set(binds(operator, inside)) if operator.sign == "∑" or operator.text in EXTREMES else set()
     return is_sum(inside) and all(mentions(term, names) for term in split(inside, "+", "-") if term)
 
 

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from itertools import pairwise, zip_longest
 
 from pacsym.readers.latex.expressions import words
-from pacsym.readers.latex.expressions.alphabet import COEFFICIENTS, OPEN_INDICES
+from pacsym.readers.latex.expressions.alphabet import COEFFICIENTS, DRAWN, MEMBER_INDICES, OPEN_INDICES
 from pacsym.readers.latex.expressions.lexicon import Lexicon, uses
 from pacsym.readers.latex.expressions.names import is_named, letters, lone_name, name_of, plain
 from pacsym.readers.latex.expressions.tree import Expr, Foreign, Name, bound_names
@@ -32,19 +32,33 @@ def is_sum(nodes: Nodes) -> bool:
     return any(node.sign in ("+", "-") for node in unwrapped(nodes)[1:])
 
 
-def binds(node: Node) -> list[Name]:
+def binds(node: Node, body: Nodes) -> list[Name]:
     """The letters that an operator may run over: the i of `i = 1`, `i ∈ I` and `0 ≤ i ≤ d`."""
-    if node.sign in ("∑", "∏") and all(each.is_digit for each in node.sub or ()):
-        return list(map(Name, OPEN_INDICES))
-    if not node.sub or not (node.sign in BIG_SIGNS or node.text in EXTREMES or node.text in ("E", "P", "Pr", "Var")):
+    is_counting, is_mean = node.sign in ("∑", "∏"), node.text in ("E", "P", "Pr", "Var")
+    if is_counting and all(each.is_digit for each in node.sub or ()):
+        written = [name for name in letters(split(body, "+", "-")[0]) if name.among(OPEN_INDICES)]
+        return written if len(written) == 1 else []
+    if not node.sub or not (is_mean or node.sign in BIG_SIGNS or node.text in EXTREMES):
         return []
     sides = split(first := split(unwrapped(node.sub), ":", "∣", "\\\\", ";")[0], *COMPARISONS)
     if len(pieces := split(first, ",")) > 1 and len(split(pieces[0], "≤", "<")) > 2:  # 1 ≤ i ≤ n, i ≠ j
         sides = split(first := pieces[0], *COMPARISONS)
     ordered = len(sides) > 2 and not any(each.sign in (",", "∈", "=", "∼") for each in first)
     runs = sides[1:-1] if ordered else sides[:1]
-    found = [lone_name(piece) for run in runs for piece in split(run, ",")]
-    return [name for name in found if name] or [name for run in runs for name in letters(run)][:2]
+    found = [name for run in runs for piece in split(run, ",") if (name := lone_name(piece))]
+    if not found:  # only under a sum may the i of x_i run
+        indices = {name for each in walk(first) if not is_counting for name in letters(each.sub or ())}
+        found = [name for run in runs for name in letters(run) if name not in indices][:2]
+    if len(sides) > 1 or not (is_mean or node.sign == "∫"):
+        return found
+    return [name for name in found if is_mean and _is_drawn(name, node, body)]  # or else it is a limit
+
+
+def _is_drawn(name: Name, mean: Node, body: Nodes) -> bool:
+    """The θ of E_θ, the t of E_t and the a of P_a only say which mean is meant."""
+    if name.among(MEMBER_INDICES):
+        return mean.text == "E" and any(node.text in ("f", "g", "ℓ") and node.sub for node in walk(body))
+    return name.among(DRAWN) and not (mean.text == "P" and name.among("auvw"))
 
 
 def mentions(nodes: Nodes, names: set[Name], alone: bool = False) -> bool:
@@ -52,11 +66,11 @@ def mentions(nodes: Nodes, names: set[Name], alone: bool = False) -> bool:
 
     An operator that binds it is taken to reach to the end of its run. An E_i with no operand is an event, and no mean.
     """
-    for node, after in zip_longest(nodes, nodes[1:]):
+    for at, (node, after) in enumerate(zip_longest(nodes, nodes[1:]), 1):
         if after is not None and (
             not after.sign or after.is_digit or after.sign in (*BIG_SIGNS, "∇") or node.kind != "letter"
         ):
-            names = names - set(binds(node))
+            names = names - set(binds(node, nodes[at:])) if node.sub or node.sign in BIG_SIGNS else names
         if not names:
             return False
         if is_named(node) and name_of(node)[0] in names and not (alone and is_indexed(node)):
