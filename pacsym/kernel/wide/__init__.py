@@ -19,5 +19,6 @@ some value. What is asked is "the claim is defined, and true", less the provisos
 
 A lemma names a true condition: an instance of a scheme (`schemes.py`), of a theorem (`theorems.py`), or an earlier
 step. The schemes of `counting.py` serve too. `unfolding.py` says what the first language of probability means here, and
-`patterns.py` what a growth function counts. `grants.py` asks the user of a lemma for what regularity gave its proof.
+`patterns.py` what a growth function counts. `grants.py` asks the user of a lemma for what regularity gave its proof,
+and `densities.py` says whether it counts the laws that have no density.
 """

@@ -10,6 +10,7 @@ from pacsym.algebra.wide.domains import membership
 from pacsym.algebra.wide.normal import WideNormaliser
 from pacsym.algebra.wide.setting import Meter, Setting
 from pacsym.kernel.context import Ledger, require
+from pacsym.kernel.wide.densities import Laws
 from pacsym.kernel.wide.outcomes import CHANCE, SPACE, Outcomes, conditioned, measured, with_many_laws
 from pacsym.kernel.wide.steps import Stated, stated
 from pacsym.kernel.wide.unfolding import CONSTANTS, Unfolding
@@ -17,7 +18,7 @@ from pacsym.terms.definedness import defined
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import TRUE, Term, all_of, conjuncts, fresh, subterms, var
-from pacsym.terms.typing import domain_kind, in_sorts, is_wide, member_type
+from pacsym.terms.typing import domain_kind, in_sorts, is_finite, is_wide, member_type, whole
 from pacsym.terms.vocabulary import SIGNATURES
 from pacsym.terms.vocabulary.distributions import INF, MINUS_INF
 from pacsym.terms.vocabulary.probability import all_variables, is_random
@@ -70,6 +71,17 @@ class WideContext:
         written = frozenset().union(*map(measured, (problem.claim, *problem.assumptions)))
         return with_many_laws(self.step.claim, *self.step.facts) - written
 
+    def require_same_laws(self, laws: Laws) -> None:
+        """For a lemma that speaks of these."""
+        infinite = {member for member in laws.dominated if not is_finite(whole(member))}
+        with_densities = self.outcomes.measured - self.without_densities
+        require(infinite <= with_densities, "the lemma gives densities to its laws")
+        require(laws.unrestricted.isdisjoint(with_densities), "the lemma counts laws that have no density")
+
+    def require_densities(self, *terms: Term) -> None:
+        """For the view that gives one to each law. Finitely many laws always have them, against their sum."""
+        require(with_many_laws(*terms) <= self.outcomes.measured, "a family of laws need not have densities")
+
     def knowing(self, *conditions: Term) -> WideContext:
         parts = dict.fromkeys(part for condition in conditions for part in conjuncts(condition))
         new = tuple(part for part in parts if part not in self.facts)
@@ -110,6 +122,8 @@ class WideContext:
                 "the step has no density or integral on that set",
             )
         require(conditioned(term).isdisjoint(self.outcomes.measured), "a conditional law need not have a density")
+        if "densities" in self.setting.views:
+            self.require_densities(term)
 
     @cached_property
     def normal(self) -> WideNormaliser:

@@ -14,8 +14,9 @@ from pacsym.kernel.grammar import Grammar
 from pacsym.kernel.wide import analysis, grants, patterns, schemes
 from pacsym.kernel.wide.abstraction import scalar_goal
 from pacsym.kernel.wide.context import WideContext
+from pacsym.kernel.wide.densities import laws_of
 from pacsym.kernel.wide.steps import REGULARITY, stated
-from pacsym.kernel.wide.theorems import general, instance
+from pacsym.kernel.wide.theorems import general, instance, laws_at
 from pacsym.terms import build
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.term import TRUE, Term, all_of, any_of, body_at, call, conjuncts, implies, negate
@@ -56,6 +57,7 @@ def _statement(context: WideContext, named: Term) -> Term:
         step = problem.earlier[named.value]
         require(set(step.assumptions) <= set(problem.assumptions), "the earlier step had other assumptions")
         context.ledger.cited.update(step.cites - {REGULARITY})
+        context.require_same_laws(laws_of(step))
         proved = stated(context.outcomes, step)
         says = implies(proved.provisos, all_of(proved.claim, proved.defined))
         if REGULARITY in step.cites:
@@ -71,6 +73,7 @@ def _statement(context: WideContext, named: Term) -> Term:
             raise Rejected("the theorem is not one of the wider language")
         values = {name: _checked(context, value) for name, value in zip(named.args[::2], named.args[1::2], strict=True)}
         says = instance(found, values)
+        context.require_same_laws(laws_at(theorem, values))
         is_axiom = theorem.name in theorem.cites and REGULARITY not in theorem.cites
         if found.takes_parts and not is_axiom:
             parts = replace(found, premises=TRUE, claim=found.granted, defined=TRUE)
@@ -174,7 +177,9 @@ def _use(context: WideContext, goal: Term, *lemmas: Term) -> list[Goal]:
 def _view(context: WideContext, goal: Term, *names: Term) -> list[Goal]:
     require(all(name.value in VIEWS for name in names), "there is no such view")
     views = frozenset(name.value for name in names)
-    require("densities" not in views or not context.without_densities, "the step has laws that need not have densities")
+    if "densities" in views:
+        require(not context.without_densities, "the step has laws that need not have densities")
+        context.require_densities(goal, *context.facts, *(domain for _, domain in context.scope))
     return [(context.with_setting(views=views), goal)]
 
 

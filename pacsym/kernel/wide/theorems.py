@@ -8,6 +8,7 @@ from functools import lru_cache
 from pacsym.algebra.wide.domains import is_value, membership
 from pacsym.algebra.wide.loosening import loosened
 from pacsym.kernel.context import require
+from pacsym.kernel.wide.densities import Laws, laws_of
 from pacsym.kernel.wide.steps import stated
 from pacsym.kernel.wide.unfolding import CONSTANTS, Unfolding
 from pacsym.terms import build
@@ -93,6 +94,11 @@ def instance(theorem: General, values: dict[Term, Term]) -> Term:
     for name, domain in reversed(free):
         says = call("forall", name, domain, says)
     return implies(all_of(*needs), build.instantiate(says, given))
+
+
+def laws_at(theorem: Theorem, values: dict[Term, Term]) -> Laws:
+    kinds = types_from(values)
+    return Laws(*(frozenset(retyped(_apart(of), kinds) for of in types) for types in laws_of(theorem)))
 
 
 def types_from(values: dict[Term, Term]) -> dict[Term, Term]:
