@@ -27,6 +27,7 @@ from pacsym.terms.printing import show
 VERSION = 1
 FAILED = ("refuted", "undefined", "vacuous")
 _NOT_STORED = "no certificate is stored for this step as it now stands"
+_WRITE_AGAIN = "write the certificates again with pacsym check --certificates"
 _FORMAT = "pacsym certificates"
 
 
@@ -204,4 +205,6 @@ def _judge(question: Question, candidates: list[Any]) -> dict[str, Any]:
             "point": certificate.values if judgement.verdict in ("refuted", "undefined") else None,
             "model": certificate.model,
         }
-    return {"verdict": "unknown", "reason": f"the kernel rejected the certificate: {fault}"}
+    reason = f"the kernel rejected the certificate: {fault}; {_WRITE_AGAIN}"
+    lapsed = any(isinstance(data, dict) and data.get("verdict") == "proved" for data in candidates)
+    return {"verdict": "unknown", "reason": reason, "lapsed": lapsed}

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from pacsym.readers.document import Step, composed
 from pacsym.terms.statements import Theorem
-from pacsym.terms.term import Term
+from pacsym.terms.term import FALSE, Term
 from pacsym.terms.typing import is_wide
 
 
@@ -16,29 +16,43 @@ class Facts:
         self.name, self.count = name, 0
         self.theorems: list[Theorem] = []
         self._chain: list[Theorem | None] = []
+        self._broken = False  # a link of the chain has lapsed
 
     def add(
-        self, step: Step, cites: frozenset[str] | None, following: Step | None = None, *, borrows: bool = False
+        self,
+        step: Step,
+        cites: frozenset[str] | None,
+        following: Step | None = None,
+        *,
+        borrows: bool = False,
+        lapsed: bool = False,
     ) -> None:
-        """`cites` is None for a step that is not proved."""
+        """`cites` is None for a step that is not proved. One whose stored proof has `lapsed` only keeps its place."""
         self.count += 1
         theorem = None
-        if cites is not None and step.claim is not None:
-            theorem = Theorem(step_name(self.name, self.count), step.assumptions, step.claim, cites, borrows=borrows)
-            self.theorems.append(theorem)
+        if (cites is not None or lapsed) and step.claim is not None:
+            name = step_name(self.name, self.count)
+            theorem = Theorem(name, step.assumptions, step.claim, cites or frozenset(), borrows=borrows)
+            self.theorems.append(_idle(theorem) if lapsed else theorem)
         if step.chain is None:
             return
         self._chain.append(theorem)
+        self._broken |= lapsed
         if following is None or following.chain != step.chain:
             links = [link for link in self._chain if link]
             if len(links) == len(self._chain) > 1 and (whole := _end_to_end(links)) is not None:
                 name = f"{self.name}.{self.count - len(links) + 1}-{self.count}"
                 cited = frozenset().union(*(link.cites for link in links))
                 through = tuple(link.claim for link in links if is_wide(link.claim))
-                self.theorems.append(
-                    Theorem(name, step.assumptions, whole, cited, through, any(link.borrows for link in links))
-                )
-            self._chain = []
+                ends = Theorem(name, step.assumptions, whole, cited, through, any(link.borrows for link in links))
+                self.theorems.append(_idle(ends) if self._broken else ends)
+            self._chain, self._broken = [], False
+
+
+def _idle(theorem: Theorem) -> Theorem:
+    """It has the same terms, and says nothing. Certificates name the earlier steps by their places among the proved."""
+    claim, *through = (Term("=>", (FALSE, each)) for each in (theorem.claim, *theorem.through))
+    return Theorem(theorem.name, theorem.assumptions, claim, through=tuple(through))
 
 
 def step_name(block: str, position: int) -> str:

@@ -73,6 +73,7 @@ class StepResult(_Shown):
     fix: Fix | None = None
     skip: str | None = None  # of a skipped step: one of SKIPS
     borrows: bool = False  # its proof took the terms of a lemma to exist, beyond its own
+    lapsed: bool = False  # it is unknown, as its stored proof was rejected
 
     def __bool__(self) -> bool:
         return self.verdict == "proved"

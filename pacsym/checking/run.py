@@ -203,7 +203,8 @@ class Run:
         if unit.block.kind != "erratum":
             self._settle(result, name=unit.block.name)
         borrows = result.borrows and view.with_library  # the library's own steps are trusted as they stand
-        unit.facts.add(step, frozenset(result.cites) if result else None, following, borrows=borrows)
+        cites = frozenset(result.cites) if result else None
+        unit.facts.add(step, cites, following, borrows=borrows, lapsed=result.lapsed)
         return bool(result)
 
     def _question(

@@ -70,6 +70,12 @@ class Ledger:
         other.theorems = {theorem.name: theorem for theorem in problem.theorems}
         return other
 
+    def earlier(self, position: int) -> Theorem:
+        require(position < len(self.problem.earlier), "it rests on an earlier step that is not proved")
+        step = self.problem.earlier[position]
+        require(set(step.assumptions) <= set(self.problem.assumptions), "the earlier step had other assumptions")
+        return step
+
     def ball(self, term: Term) -> arb | None:
         if term not in self._balls:
             try:

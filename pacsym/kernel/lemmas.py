@@ -55,8 +55,7 @@ def statement(context: Context, named: Term) -> Term:
 
 def _statement(context: Context, named: Term) -> Term:
     if named.op == "earlier":
-        step, problem = context.ledger.problem.earlier[named.value], context.ledger.problem
-        require(set(step.assumptions) <= set(problem.assumptions), "the earlier step had other assumptions")
+        step = context.ledger.earlier(named.value)
         context.cite(step.cites)
         return all_of(step.claim, defined(step.claim))
     if named.op == "theorem":

@@ -172,6 +172,47 @@ def test_replay_judges_the_source_and_not_the_stored_text(command, write):
 
 
 @pytest.mark.parametrize(
+    ("lapsed", "steps", "last"),
+    [
+        ("claim x^2 + 1 > x", 1, "proved"),
+        ("claim norm(v) + 1 > 0", 1, "proved"),
+        ("calc x\n  < x + 1\n  < x + 2", 2, "proved"),
+        ("", 0, "unknown"),
+    ],
+)
+def test_a_rejected_certificate_says_what_to_do_and_costs_only_the_steps_that_rest_on_it(
+    command, write, lapsed, steps, last
+):
+    """The first proof is spoilt, and the last step is shown from the one before it."""
+    source = f"let x : real\nlet v : vector\n{lapsed}\nclaim exp(x) > x\nclaim exp(x) + 2 > x"
+    args = write("t.pac", source), "--certificates", "c"
+    command("check", *args)
+    stored = json.loads(Path("c/t.pac.json").read_text())
+    before = steps + (steps > 1) - lapsed.count("norm")  # a chain gives one more, and numbers skip the wider language
+    terms = [["text", "nlsat"], ["earlier", before]]
+    stored["steps"][-1]["certificate"] |= {"terms": terms, "proof": ["arithmetic", [0, 1], []]}
+    stored["steps"][0]["certificate"]["proof"] = ["withdrawn", [], []]
+    write("c/t.pac.json", json.dumps(stored))
+    first, *others = command("replay", *args, "--output-format", "json").json["steps"]
+    assert [step["verdict"] for step in (first, *others)] == ["unknown", *["proved"] * steps, last]
+    assert first["reason"].endswith("write the certificates again with pacsym check --certificates")
+    assert [command(name, *args).code for name in ("check", "replay")] == [0, 0]
+
+
+def test_the_ends_of_a_chain_with_a_rejected_link_are_no_fact(command, write):
+    args = write("t.pac", "let x : real\ncalc x\n  < x + 1\n  < x + 2\nclaim x < x + 3"), "--certificates", "c"
+    command("check", *args)
+    stored = Path("c/t.pac.json").read_text()
+    write("t.pac", "let x : real\ncalc x\n  < x - 1\n  < x - 2\nclaim x < x - 2")
+    forged = json.loads(stored.replace("x + 1", "x - 1").replace("x + 2", "x - 2").replace("x + 3", "x - 2"))
+    terms = [["text", "nlsat"], *(["earlier", at] for at in range(3))]
+    forged["steps"][-1]["certificate"] |= {"terms": terms, "proof": ["arithmetic", [0, 1, 2, 3], []]}
+    write("c/t.pac.json", json.dumps(forged))
+    steps = command("replay", *args, "--output-format", "json").json["steps"]
+    assert [(step["verdict"], "polynomial" in step["reason"]) for step in steps[-1:]] == [("unknown", True)]
+
+
+@pytest.mark.parametrize(
     ("supposed", "verdict"), [("x > 0", "unknown"), ("x^7 + x^5 + x^3 + 2x \\ge 5", "unknown"), ("x \\le 0", "refuted")]
 )
 def test_a_stored_counterexample_must_meet_what_the_text_now_supposes(command, write, supposed, verdict):

@@ -54,8 +54,7 @@ def statement(context: WideContext, named: Term) -> Term:
 def _statement(context: WideContext, named: Term) -> Term:
     problem = context.ledger.problem
     if named.op == "earlier":
-        step = problem.earlier[named.value]
-        require(set(step.assumptions) <= set(problem.assumptions), "the earlier step had other assumptions")
+        step = context.ledger.earlier(named.value)
         context.ledger.cited.update(step.cites - {REGULARITY})
         context.require_same_laws(laws_of(step))
         proved = stated(context.outcomes, step)
