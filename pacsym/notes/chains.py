@@ -7,7 +7,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from pacsym.notes import words
-from pacsym.notes.clauses import bound_in, has_sign, is_name
+from pacsym.notes.braces import is_closed
+from pacsym.notes.clauses import has_sign, is_name
 from pacsym.notes.layout import COMPARISONS, CONNECTIVES, SIGNS, Remark, Statement, is_range, statements
 from pacsym.notes.meaning import names
 from pacsym.readers.latex.macros import PROBLEM
@@ -19,6 +20,7 @@ from pacsym.terms.errors import Place
 
 CONDITION = "a condition or a definition, not a claim"
 SKIPPED = "a comment skips this display"
+CUT = "what follows it on its row may be a part of it"
 _JOINING = frozenset("+-·")
 MOST_REMARKS = 12  # of the other rows of a display, that a link looks at
 
@@ -182,6 +184,11 @@ def _follow(statement: Statement, formula: Formula, before: _Run | None, doubt: 
         link.remarks += [(remark, True) for row in sorted(rows) for remark in by_row[row]]
         link.remarks += [(remark, True) for remark in _marked(link, statement.rows[at])]
         link.excuse = link.excuse or (doubt if at == 0 else "")
+        ends_row = end == len(nodes) or statement.rows[end] != statement.rows[end - 1]
+        if ends_row and any(remark.goes_on for remark in by_row[statement.rows[end - 1]]):
+            link.skip, link.excuse = "unread", CUT
+        elif link.before and link.before.excuse == CUT:
+            link.skip, link.excuse = "unread", "its left side is not read"
         links.append(link)
     return run
 
@@ -197,9 +204,9 @@ def _marked(link: Link, row: int) -> Iterator[Remark]:
         inside, (first, *rest) = brace.parts[0], brace.note
         name = tuple(node for node in brace.note if node.sign not in ("=", ":", DEFINES))
         is_named = first.sign in (":", DEFINES) or any(node.sign == ":" for node in rest)
-        is_named |= not rest and first.text.isupper() and first.text not in "KMNT"  # those count its terms
+        is_named |= not rest and first.text.isupper() and bool(first.sub or first.text not in "KMNT")  # those count
         if is_named and is_name(name) and name[0].kind == "letter":
-            if names(inside) & bound_in(link.nodes) <= bound_in(inside) | names(name):
+            if is_closed(brace, link.nodes, names(name)):
                 yield Remark(words.WHERE, [(*name, Node("symbol", "=", brace.token), *inside)], False, row)
         elif first.sign in RELATIONS and rest and not any(node.kind == "text" for node in walk(brace.note)):
             yield Remark(words.BECAUSE, [(*inside, *brace.note)], False, row)

@@ -1,11 +1,21 @@
 """Which of the facts in mind bear on a step: few, by shared names and nearness."""
 
+import re
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from math import inf
 
 from pacsym.notes.chains import Link
-from pacsym.notes.clauses import Clause, base_name, bound_in, is_constant, is_equation, is_name, is_sign_or_membership
+from pacsym.notes.clauses import (
+    Clause,
+    base_name,
+    bound_in,
+    is_constant,
+    is_equation,
+    is_name,
+    is_sign_or_membership,
+    size_named,
+)
 from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Typing, entries, remembered
 from pacsym.notes.generality import has_mean, indices
 from pacsym.notes.layout import SIGNS
@@ -13,11 +23,12 @@ from pacsym.notes.meaning import Hint, names, subject
 from pacsym.notes.phrases import SHAPES
 from pacsym.notes.scopes import Scopes
 from pacsym.notes.sites import Site
+from pacsym.notes.theorems import uncited
 from pacsym.readers.latex.expressions.calculus import is_derivative
 from pacsym.readers.latex.nodes import Node, spelt, split, walk
 
 MOST_RESULTS = 9  # earlier results that one step is offered
-MOST_HYPOTHESES, MOST_SMALL, MOST_FACTS = 4, 12, 32
+MOST_HYPOTHESES, MOST_PARTS, MOST_SMALL, MOST_FACTS = 4, 6, 12, 32
 NEAR = 3  # sentences
 _LAWS = ("rademacher", "iid", "independent")
 
@@ -78,6 +89,8 @@ class _Chooser:
         results = self._results({*pointed, *definitions})
         chosen = list(dict.fromkeys((*pointed, *definitions, *results, *self._hypotheses(results))))
         chosen += self._values(chosen, results[:2])
+        chosen += self._parts(chosen, pointed)
+        chosen += self._lemmas()
         wanted = self.wanted.union(*(each.names for fact in chosen for each in (fact, *fact.provisos)))
         small = [fact for fact in self.facts if fact.is_small]
         further = wanted.union(*(fact.names for fact in small if fact.subject & own))
@@ -130,6 +143,7 @@ class _Chooser:
         self.typings = [each for each in self.typings if each not in ended]
         for name in {base_name(each.hint.name) for each in ended}:
             shown = [fact for fact in self.facts if fact.kind == "derived" and fact.names & name]
+            shown += [f for f in self.facts if f.kind in GRANTED and f.theorem is None and f.subject == name]
             self.facts = [fact for fact in self.facts if fact not in shown or fact.order >= renewed[name]]
 
     def _hinted(self, *kinds: str) -> set[str]:
@@ -184,7 +198,11 @@ class _Chooser:
         for fact in self.scopes.still_assumed(self.site.order):
             running = frozenset().union(*(each.names for each in fact.for_all), *map(names, indices(fact.nodes)))
             left, free = spelt(split(fact.nodes, *SIGNS)[0]), fact.names - running - bound_in(fact.nodes)
-            fits = len(free) > 1 and free <= self.wanted and fact.place.file == self.link.place.file
+            fits = len(free) > 1 and free <= self.wanted
+            if size := size_named(fact.nodes):
+                is_told = any(size in each.names and each.kind != "derived" for each in self.facts if not each.is_small)
+                fits = (fits or size in self.own) and not is_told
+            fits &= fact.place.file == self.link.place.file
             if fits and left not in said and fact.nodes[0].text not in SHAPES:
                 said.add(left)
                 self.facts.append(fact)
@@ -229,6 +247,40 @@ class _Chooser:
                 found.setdefault(name, fact)
         return [fact for fact in found.values() if fact not in chosen][:3]
 
+    def _parts(self, chosen: list[Fact], pointed: list[Fact]) -> list[Fact]:
+        """After `R ≤ A + B`, a step about R needs what the text has since shown of A and of B."""
+        own = [spelt(side) for side in split(self.link.nodes, *SIGNS) if not is_constant(side)]
+        shown = [fact for fact in (*pointed, *self.facts) if fact.links and fact.kind != "possible"][: MOST_RESULTS * 3]
+        leads = [fact for fact in shown if fact.subject & self.own and _sides(fact)[0] in own][:2]
+        if not leads:
+            return []
+        since = min(fact.order for fact in leads)
+        later = [fact for fact in self.facts if fact.order >= since and fact.kind in ("derived", "definition")]
+        written = [_sides(fact)[-1] for fact in leads]
+        named = [f for f in later if f.kind == "definition" and any(_is_part(s, written) for s in _sides(f))][:4]
+        written += [side for fact in named for side in _sides(fact)]
+        found: dict[str, Fact] = {}
+        for fact in (each for each in later if each.kind == "derived" and self._fit(each) > -inf):
+            if (left := _sides(fact)[0]) not in own and _is_part(left, written):
+                found.setdefault(left, fact)
+        new = [fact for fact in (*leads, *found.values(), *named) if found and fact not in chosen][:MOST_PARTS]
+        return [replace(fact, singled=None) if fact.kind == "derived" else fact for fact in new]
+
+    def _lemmas(self) -> list[Fact]:
+        """Those that the step does not cite, but whose every name it has."""
+        site, found = self.site, list[Fact]()
+        cited = {fact.theorem for fact in site.cited}
+        for fact in (each for lemma in site.lemmas if lemma not in cited for each in lemma.conclusions[-2:]):
+            running = bound_in(fact.nodes).union(
+                *(each.subject for each in fact.for_all), *map(names, indices(fact.nodes))
+            )
+            free = fact.names - running
+            fits = len(free) > 1 and free <= self.wanted
+            if fits and fact.kind == "derived" and self._is_allowed(fact):
+                renewed = {name for name in free if self.scopes.is_renewed(name, fact.order, site.order)}
+                found += uncited(fact, site.known, renewed)
+        return found[-2:]
+
     def _defines_own(self, fact: Fact) -> bool:
         return fact.kind == "definition" and bool(fact.subject & self.own)
 
@@ -246,6 +298,19 @@ class _Chooser:
         """It gives a name under a mean a value that is made of a random one."""
         random = (self._hinted("random", "rademacher", "iid", "independent") | set("XYZ")) - definition.subject
         return bool(definition.names & random) and has_mean(self.link.nodes) and not has_mean(definition.nodes)
+
+
+def _sides(fact: Fact) -> list[str]:
+    """Without the brackets around a whole side."""
+    sides = split(fact.nodes, *SIGNS)
+    return [
+        spelt(each[0].parts[0] if len(each) == 1 and each[0].opener == "(" and each[0].bare else each) for each in sides
+    ]
+
+
+def _is_part(term: str, sides: list[str]) -> bool:
+    pattern = rf"(?<![^\W\d]){re.escape(term)}(?![\w(])"
+    return any(map(str.isalpha, term)) and any(term in side and re.search(pattern, side) for side in sides)
 
 
 def _is_calculus(node: Node) -> bool:

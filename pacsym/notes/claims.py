@@ -15,7 +15,7 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
 )
 from pacsym.notes.facts import GRANTED, Fact, Forgotten, Known, Theorem, remembered
-from pacsym.notes.generality import indices
+from pacsym.notes.generality import indices, is_recurrence
 from pacsym.notes.layout import Remark, is_range
 from pacsym.notes.meaning import names, parameters, subject
 from pacsym.notes.moods import ASSERTING, Mood, is_conditional
@@ -24,7 +24,7 @@ from pacsym.notes.sites import Site
 from pacsym.notes.theorems import conclusions
 from pacsym.notes.wording import Wording
 from pacsym.readers.document import composed
-from pacsym.readers.latex.nodes import spelt
+from pacsym.readers.latex.nodes import spelt, split
 from pacsym.readers.latex.passages import keys_in
 from pacsym.readers.latex.symbols import DEFINES, RELATIONS
 
@@ -59,7 +59,7 @@ class Claims:
             fact.provisos = tuple(each for each in site.beside if each.kind == "case")
             by_chance = bool(words.CHANCE.search(asides))
             fact.likely = self.wording.likely or by_chance
-            fact.pointwise = fact.likely or site.in_case
+            fact.pointwise = fact.likely or any(not case.steady for case in scopes.open if case.kind == "case")
             ranges = (*self.wording.ranges.values(), *for_all) if fact.likely else ()
             site.at_once = frozenset().union(*(each.subject for each in ranges))
             fact.singled = None if by_chance or words.ONE_OF_THEM.search(asides) else self.wording.singled
@@ -73,7 +73,8 @@ class Claims:
                 continue
             ends = self._ends(link, chain)
             chain += [ends] if ends is not None and ends is not fact else []
-            if len(chain) == 1 and mood.name == "plain" and not scopes.stating and stands and self._gives_a_name(link):
+            is_plain = mood.name == "plain" or self._is_a_new_update(link)
+            if len(chain) == 1 and is_plain and not scopes.stating and stands and self._gives_a_name(link):
                 fact.kind = "definition"
                 scopes.define(fact)
             for each in chain:
@@ -90,6 +91,13 @@ class Claims:
             return False
         called = not self.scopes.proving and words.IS_CALLED.search(self.wording.text) and parameters(link.nodes)
         return is_name(link.sides[0]) or bool(called and len(self.wording.displays) == 1)
+
+    def _is_a_new_update(self, link: Link) -> bool:
+        """Outside a proof, "we get" may bring in the next method, whose iterates keep their name."""
+        if self.scopes.result or not is_recurrence(link.nodes):
+            return False
+        facts = (entry for entry in remembered(self.scopes.known) if isinstance(entry, Fact))
+        return any(fact.kind == "definition" and fact.nodes[0] == link.nodes[0] for fact in facts)
 
     def _is_to_be_shown(self) -> bool:
         text = self.wording.text
@@ -123,7 +131,10 @@ class Claims:
         site.reasons = self.wording.reasons(link)
         site.failure = self.wording.failure()
         site.tolerance = scopes.mentions.get("tolerance", ())
-        site.in_case = scopes.within("case") is not None
+        site.in_case, site.lemmas = scopes.within("case") is not None, scopes.lemmas
+        if scopes.awaits_conclusion and words.IF.match(self.wording.text) and not self.wording.supposes_in_words:
+            conditions = (fact for fact in scopes.conditions() if fact.order == site.order)
+            site.supposed = tuple(fact for fact in conditions if not _singles_out(fact))
         if (
             not link.is_arrow
             and words.HEDGE.search(self.wording.text + link.lead)
@@ -134,7 +145,7 @@ class Claims:
             link.excuse = link.excuse or "it rests on an induction, whose hypothesis is no fact here"
         if not link.in_chain and self.wording.existing & names(link.nodes):
             link.excuse = link.excuse or "the text asserts it only for some value"
-        if link.before is None and not link.formula.environment and spelt(link.nodes[:1]).strip() == "+":
+        if link.before is None and not link.formula.environment and spelt(link.nodes[:1]) in ("+", "·", "/"):
             link.excuse = link.excuse or "it is the end of a formula that begins before it"
         keys = [*keys_in(link.formula.tokens, "ref"), *self.references]
         notes = [each.words for each, _ in link.remarks] + [spelt(link.sign.sup or ()) if link.sign else ""]
@@ -189,6 +200,11 @@ class Claims:
             known = self.scopes.labels.setdefault(key, [])
             if isinstance(known, list):
                 known += facts
+
+
+def _singles_out(condition: Fact) -> bool:
+    """ "If Y = 1" may well be an event that the means after it are conditioned on."""
+    return is_equation(condition.nodes) and len(names(split(condition.nodes, "=")[-1])) < 2
 
 
 def _unconfined(known: Known | None, free: frozenset[str], order: int) -> Known | None:

@@ -78,6 +78,15 @@ def is_whole_range(nodes: Nodes) -> bool:
     return is_range and nodes[2].text in _INDICES + "t" and nodes[4].text in "mndNTK"
 
 
+def size_named(nodes: Nodes) -> str:
+    """The G of `‖g_t‖ ≤ G` and the D of `D = ‖x_1 - u‖`: the formula says what the capital stands for."""
+    sides = split(nodes, "≤", "=", DEFINES)
+    for size, name in (sides, sides[::-1] if is_equation(nodes) else sides) if len(sides) == 2 else ():
+        if len(size) == len(name) == 1 and size[0].opener == "‖" and name[0].text.isupper() and not name[0].sub:
+            return name[0].text if name[0].kind == "letter" else ""
+    return ""
+
+
 def is_listing(nodes: Nodes) -> bool:
     """Like k = 0, 1, …, T."""
     signs = [node.sign for node in nodes]
@@ -95,12 +104,14 @@ def with_assignment(nodes: Nodes) -> Nodes:
 
 
 def without_coordinates(nodes: Nodes) -> Nodes:
-    """Of `y - f = ε = (ε_1, …, ε_n)`, the first equation. The second only names the coordinates."""
-    sides = split(nodes, "=")
-    if len(sides) != 3 or not is_name(sides[1]) or not sides[2] or sides[2][0].opener != "(":
-        return nodes
-    is_listed = any(node.sign == "…" for node in sides[2][0].parts[0])
-    return nodes[: len(sides[0]) + 1 + len(sides[1])] if is_listed else nodes
+    """A chain of equations without a last side that only lists the coordinates: `y - f = ε = (ε_1, …, ε_n)`."""
+    *sides, last = split(nodes, "=")
+    is_listed = len(sides) > 1 and len(last) == 1 and last[0].opener in ("(", "[") and _has_dots(last[0].parts[0])
+    return nodes[:-2] if is_listed else nodes
+
+
+def _has_dots(nodes: Nodes) -> bool:
+    return any(node.sign == "…" for node in nodes) and any(node.sign == "," for node in nodes)
 
 
 def _is_count(nodes: Nodes, bound: str) -> bool:

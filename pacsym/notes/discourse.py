@@ -6,12 +6,13 @@ from dataclasses import dataclass, field
 from itertools import takewhile
 
 from pacsym.notes import phrases, words
+from pacsym.notes.braces import Braces
 from pacsym.notes.chains import SKIPPED, Chains, Link, place_of
-from pacsym.notes.facts import Theorem
+from pacsym.notes.headings import heading_of, proved_under
 from pacsym.notes.meaning import Comments, keyword_of
 from pacsym.notes.readings import FAULTS, fault_message
-from pacsym.notes.scopes import RECENT, Scopes
-from pacsym.notes.sentences import DISPLAY, INLINE, REFERENCE, Sentence, outline
+from pacsym.notes.scopes import Scopes
+from pacsym.notes.sentences import DISPLAY, INLINE, Sentence, outline
 from pacsym.notes.sites import Site
 from pacsym.notes.telling import Telling
 from pacsym.readers.latex.macros import Expander
@@ -39,6 +40,7 @@ class Discourse:
     def read(self, passages: list[Passage]) -> None:
         self._chains, self._comments, self._lost, self._skip = Chains(), Comments(), "", False
         self._section, self._first_formula, self._any_prose = "", 0, False
+        self._braces = Braces()
         self._last: Telling | None = None
         self._opening = "plain"  # the mood that the items of a list take from the words before it
         self._line = ""  # the mood of a line of pseudocode that has just begun
@@ -48,10 +50,10 @@ class Discourse:
                 self._sentence(piece, order)
             else:
                 self.scopes.starts += [order] * (piece.kind == "section" and piece.level <= 2)
-                self._mark(piece, pieces[order : order + _AHEAD])
+                self._mark(piece, order, pieces[order : order + _AHEAD])
         self.scopes.section(0)
 
-    def _mark(self, mark: Mark, following: list[Sentence | Mark]) -> None:
+    def _mark(self, mark: Mark, order: int, following: list[Sentence | Mark]) -> None:
         scopes = self.scopes
         if mark.kind == "label":
             if theorem := scopes.stating:
@@ -65,6 +67,8 @@ class Discourse:
             scopes.line(mark.name)
             return
         self._line = ""
+        if (mark.kind == "section" and mark.level < 9) or mark.name in ("theorem", "proof"):
+            self._braces = Braces()
         adds = self._opening == "suppose"
         if mark.name == "list":
             self._opening = self._last.closing if mark.kind == "begin" and self._last else "plain"
@@ -78,32 +82,21 @@ class Discourse:
             self._first_formula = len(self.formulas) if mark.level <= 2 else self._first_formula
             scopes.manners.update(phrases.manners_in(mark.name))
             if mark.level < 9:
-                scopes.section(mark.level, bool(words.SET_UP.search(mark.name)))
+                scopes.section(mark.level, mark.name)
             else:
                 scopes.end_case()
         elif mark.kind == "item":
-            scopes.item(adds)
+            first = following[0].text if following and isinstance(following[0], Sentence) else ""
+            scopes.item(adds, order, goes_on=bool(words.CONSEQUENCE.match(first)))
         elif mark.kind == "end":
             scopes.end(mark.name, adds and mark.name == "list" and not scopes.result)
         else:
-            scopes.environment(mark.name, mark.kind == "title", self._heading(mark, following))
+            scopes.make_way(mark.name)
+            heading, keys = heading_of(mark, following[0] if following else None)
+            proved = proved_under(heading, keys, scopes) if mark.name == "proof" else None
+            scopes.environment(mark.name, mark.kind == "title", proved, heading)
             if mark.name == "theorem" and (theorem := scopes.stating):
-                theorem.called = words.called(mark.title)
-
-    def _heading(self, mark: Mark, following: list[Sentence | Mark]) -> Theorem | None:
-        """The theorem in `\\begin{proof}[Proof of Theorem \\ref{...}]`. Or the one that lacks a proof."""
-        if mark.name != "proof" or not following or not isinstance(first := following[0], Sentence):
-            return None
-        heading = first.text.partition("]")[0] if first.text.startswith("[") else ""
-        if REFERENCE not in heading and (named := words.PROOF_OF.search(heading)):
-            waiting = [
-                e for e in self.scopes.theorems[-RECENT:] if e.called == words.called(named[1]) and not e.has_proof
-            ]
-            return waiting[0] if len(waiting) == 1 else None
-        if REFERENCE not in heading or not isinstance(reference := first.items[heading.index(REFERENCE)], Mark):
-            return None
-        found = self.scopes.labels.get(reference.name)
-        return found if isinstance(found, Theorem) else Theorem()
+                theorem.called, theorem.heading = words.called(mark.title), heading
 
     def _sentence(self, sentence: Sentence, order: int) -> None:
         if words.PROOF_BEGINS.match(sentence.text):
@@ -137,7 +130,7 @@ class Discourse:
         try:
             if formula.problem:
                 raise Unreadable(formula.problem)
-            nodes = parse(formula.tokens)
+            nodes = self._braces.written_out(parse(formula.tokens))
             links = (self._chains.display if formula.environment else self._chains.in_sentence)(formula, nodes)
         except Unreadable as problem:
             nodes, links = (), self._chains.unread(formula, str(problem))

@@ -99,7 +99,7 @@ class Released:
 @dataclass(frozen=True)
 class Caution:
     """Words about these names that no fact carries: "hedge", "unseen", "described", "qualified", "otherwise",
-    "induction" or "chance"."""
+    "induction", "equating" or "chance"."""
 
     kind: str
     names: frozenset[str]
@@ -140,7 +140,11 @@ class Theorem:
     cases: list[list[Entry]] = field(default_factory=list)  # each "if" of its statement
     unconditional: bool = False  # a conclusion comes before the first "if"
     ending: list[Fact] = field(default_factory=list)  # the last facts of its proof
+    parts: list[int] = field(default_factory=list)  # the sentences at which the items of its list begin
     has_proof: bool = False
+    is_likely: bool = False  # it is claimed with some probability
+    in_words: bool = False  # it has a hypothesis that no fact carries
+    heading: str = ""  # with its name or its number, where they are typed
     called: str = ""  # as `words.called` tells a lemma from a corollary
 
 

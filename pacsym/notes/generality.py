@@ -1,5 +1,6 @@
 """For which of its letters a fact holds at all values. This is trusted: a fact made too general is a wrong `proved`."""
 
+from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.notes.clauses import Clause, base_name, bound_in, is_constant, is_equation, is_name, is_sign_or_membership
@@ -7,9 +8,10 @@ from pacsym.notes.facts import GRANTED, Caution, Fact, Fixed, remembered
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import compose, names, parameters
 from pacsym.notes.phrases import IS_SUBGRADIENT
-from pacsym.readers.latex.nodes import Node, Nodes, spelt, split, unwrapped, walk
+from pacsym.readers.latex.nodes import Node, Nodes, sequences, spelt, split, unwrapped, walk
 
 SIZES = frozenset("mndNTK")  # a letter that counts things is one number, and no running index
+_RATES = ("α", "γ", "η", "λ")
 
 
 def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
@@ -18,7 +20,7 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
     taken = frozenset().union(*(each.subject for each in fact.for_all))
     left = split(fact.nodes, *SIGNS)[0] if any(node.sign in SIGNS for node in fact.nodes) else ()
     if (
-        (fact.kind in ("case", "range") and not (fact.chosen or _bounds_all(fact)))
+        (fact.kind in ("case", "range") and not (fact.chosen or _is_of_all(fact)))
         or not (left or fact.statement)
         or fact.singled is None
     ):
@@ -48,7 +50,7 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
             for name in free
             if names(name) <= bound_in(claim) or not _stands_alone(name, claim) or _is_member(name)
         ]
-    thresholds = _thresholds(fact, claim)
+    thresholds = _thresholds(fact, claim) | _swept(fact, claim)
     free += [compose(name) for name in sorted(thresholds)]
     if free:
         held, ranges = _constrained(fact, bound_in(claim) | thresholds)
@@ -63,13 +65,22 @@ def general_form(fact: Fact, claim: Nodes) -> tuple[Nodes, ...]:
 
 def _is_a_rate(fact: Fact) -> bool:
     """ "Let η_t > 0" is said of every round, where "let Δ_i > 0" may pick an arm."""
-    return fact.nodes[0].text in ("α", "γ", "η", "λ")
+    return fact.nodes[0].text in _RATES
 
 
-def _bounds_all(fact: Fact) -> bool:
-    """ "We assume that ‖g_t‖ ≤ G" is said of every round."""
-    sides = split(fact.nodes, "≤", "<")
-    return bool(fact.standing) and len(sides) == 2 and fact.nodes[0].opener in ("|", "‖") and not indices(sides[1])
+def is_constant_rate(nodes: Nodes) -> bool:
+    """Like η_t = η."""
+    is_equal = len(nodes) == 3 and nodes[1].sign in ("=", "≡") and replace(nodes[0], sub=None) == nodes[2]
+    return is_equal and nodes[2].text in _RATES and len(indices(nodes)) == 1
+
+
+def _is_of_all(fact: Fact) -> bool:
+    """ "If η_t = η" is said of every round, and so are "we assume that ‖g_t‖ ≤ G" and "that E X_i = μ_i"."""
+    nodes, sides = fact.nodes, split(fact.nodes, "≤", "<")
+    if is_constant_rate(nodes):
+        return fact.kind in GRANTED
+    is_bound = len(sides) == 2 and nodes[0].opener in ("|", "‖") and not indices(sides[1])
+    return bool(fact.standing) and (is_bound or (has_mean(nodes[:1]) and is_equation(nodes)))
 
 
 def tail_of(nodes: Nodes) -> tuple[Nodes, Nodes] | None:
@@ -89,6 +100,18 @@ def _thresholds(fact: Fact, claim: Nodes) -> frozenset[str]:
         return frozenset()
     plain = {node.text for node in tail[0] if node.bare and not node.style}
     return frozenset(plain & names(tail[1]) & set("εt")) - names(sum(indices(fact.nodes), ()))
+
+
+def _swept(fact: Fact, claim: Nodes) -> frozenset[str]:
+    """The x on both sides of a bound on a chance or a mean, where the step integrates or optimises over x."""
+    left, *others = split(fact.nodes, "≤", "<")
+    if fact.kind != "derived" or len(others) != 1 or not (has_mean(left) or tail_of(fact.nodes)):
+        return frozenset()
+    runs = (run for run in sequences(claim) if any(node.sign == "∫" for node in run))
+    running = {name.text for run in runs for d, name in pairwise(run) if d.text.strip() == "d"} | bound_in(claim)
+    inside = {node.text for node in walk(left) if _is_point((node,))}
+    taken = bound_in(fact.nodes) | names(sum(indices(fact.nodes), ())) | SIZES
+    return frozenset(running & inside & names(others[0]) & set("εθλrstux")) - taken
 
 
 def _constrained(fact: Fact, rebound: frozenset[str]) -> tuple[set[str] | None, dict[str, Nodes]]:
@@ -121,14 +144,16 @@ def _constrained(fact: Fact, rebound: frozenset[str]) -> tuple[set[str] | None, 
             hidden = entry.names - names(Clause(entry.nodes).name) - bound_in(entry.nodes)
             held |= entry.subject | (hidden if entry.subject & fact.names else set())
         elif entry.kind == "possible" and entry.is_small and not is_sign_or_membership(entry.nodes):
-            held |= entry.subject & rebound & set("εt") - bound_in(fact.nodes) if tail_of(fact.nodes) else set()
+            held |= (
+                entry.subject & rebound - bound_in(fact.nodes) if has_mean(fact.nodes) or tail_of(fact.nodes) else set()
+            )
         elif entry.kind in GRANTED:
             quantified = frozenset().union(*(each.subject for each in entry.for_all))
             members = {min(names(index)) for index in indices(entry.nodes) if _is_member(index)}
             if entry.order == fact.order and entry.kind == fact.kind == "hypothesis":  # they are equally general
                 members |= {min(names(index)) for index in indices(entry.nodes)}
             is_sign = entry.kind == "hypothesis" and spelt(entry.nodes[1:]).replace(" ", "") in (">0", "≥0")
-            if is_standing := _bounds_all(entry) or _names_a_subgradient(entry) or (is_sign and _is_a_rate(entry)):
+            if is_standing := _is_of_all(entry) or _names_a_subgradient(entry) or (is_sign and _is_a_rate(entry)):
                 members |= {min(names(index)) for index in indices(entry.nodes)} - (entry.singled or frozenset())
             about = _unindexed(entry.nodes) - quantified - bound_in(entry.nodes)
             about -= _bounded_at(entry)
@@ -175,6 +200,12 @@ def is_probability(node: Node) -> bool:
 
 def has_mean(nodes: Nodes) -> bool:
     return any(is_probability(node) or node.text.strip() in ("E", "Var") for node in walk(nodes))
+
+
+def is_about_laws(nodes: Nodes) -> bool:
+    """Its left side is a chance or a mean with no condition, which is the same at every outcome."""
+    is_conditional = any(node.sign in ("|", "∣") for node in walk(nodes))
+    return (has_mean(nodes[:1]) or tail_of(nodes) is not None) and not is_conditional and nodes[0].bare
 
 
 def _stands_alone(name: Nodes, claim: Nodes) -> bool:

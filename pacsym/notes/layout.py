@@ -20,6 +20,20 @@ class Remark:
     formulas: list[Nodes]
     restricts: bool
     row: int
+    bracketed: bool = False
+
+    @property
+    def goes_on(self) -> bool:
+        """It may be the rest of the row's formula: "mod 2", "plus a constant", or a term with no sign before it."""
+        nodes = [node for formula in self.formulas for node in formula]
+        said = self.words or (spelt(tuple(nodes)) if nodes and nodes[0].kind in ("word", "text") else "")
+        if said or not nodes or _has_sign(nodes):
+            return bool(words.GOES_ON.match(said))
+        inside = walk(tuple(nodes))
+        is_term = any(node.sign in ("+", "-", "/", "∑", "∏", "∫") or node.kind in ("frac", "sqrt") for node in inside)
+        is_letter = len(nodes) == 1 and nodes[0].kind == "letter" and not self.bracketed
+        is_words = any(node.kind == "text" for node in inside) or words.SPELT_OUT.search(spelt(tuple(nodes)))
+        return (is_term or is_letter) and not is_words
 
 
 @dataclass(eq=False)
@@ -58,10 +72,10 @@ def statements(nodes: Nodes) -> list[Statement]:
             continue
         filled: list[Statement] = []
         last: Remark | None = None
-        for lead, formulas, cell in _cells(row):
+        for lead, formulas, cell in _cells(row, not found):
             inside = cell[0].parts[0] if len(cell) == 1 and cell[0].opener in ("(", "[") else cell
             simple, restricts = (
-                is_range(cell) or not _has_sign(cell) or _is_list(cell),
+                is_range(cell) or not _has_sign(cell) or _is_list(cell) or _is_interval(cell),
                 bool(words.RESTRICTS.match(lead)),
             )
             if not filled:
@@ -70,9 +84,11 @@ def statements(nodes: Nodes) -> list[Statement]:
                 aside, restricts = True, last.restricts
             else:
                 aside = restricts or bool(words.EXPLAINS.match(lead)) or not _has_sign(cell) or (not lead and simple)
-                restricts = restricts or (not lead and (is_range(inside) or _is_list(inside)))
+                restricts = restricts or (not lead and (is_range(inside) or _is_list(inside) or _is_interval(inside)))
             aside = not cell or (aside and cell[0].sign not in SIGNS)
-            last = Remark(lead, [*formulas, *([inside] if aside and inside else ())], restricts, number)
+            last = Remark(
+                lead, [*formulas, *([inside] if aside and inside else ())], restricts, number, inside is not cell
+            )
             if aside:
                 # "for x > 0" goes with the statement on its left, and holds at least for those beside it.
                 for statement in filled:
@@ -117,6 +133,12 @@ def _objective(nodes: Nodes) -> Nodes:
 
 def _has_sign(nodes: Nodes | list[Node]) -> bool:
     return any(node.sign in SIGNS for node in nodes)
+
+
+def _is_interval(nodes: Nodes) -> bool:
+    """Like |x| ≤ 1, of a small letter with no index."""
+    inside = nodes[0].parts[0] if len(nodes) > 2 and nodes[0].opener == "|" and nodes[1].sign in ("≤", "<") else ()
+    return len(inside) == 1 and inside[0].bare and inside[0].text.islower() and is_range((*inside, *nodes[1:]))
 
 
 def _is_list(nodes: Nodes) -> bool:
@@ -185,7 +207,7 @@ def _goes_on(statement: Statement, cell: Nodes, row: Nodes | None) -> bool:
     return cell[0].sign in ("+", "·") or (cell[0].sign == "-" and is_pushed)
 
 
-def _cells(row: Nodes) -> list[tuple[str, list[Nodes], Nodes]]:
+def _cells(row: Nodes, is_first: bool) -> list[tuple[str, list[Nodes], Nodes]]:
     """Each run of mathematics, after the words before it and the formulas among those words."""
     cells: list[tuple[str, list[Nodes], list[Node]]] = [("", [], [])]
     column = 0
@@ -210,7 +232,9 @@ def _cells(row: Nodes) -> list[tuple[str, list[Nodes], Nodes]]:
         )
         if node.sign in (",", ";", ".", ":") and not (in_number or in_list or in_product):
             cells += [("", [], [])] * bool(cell)
-        elif node.sign in ("∀", "∃", "∴", "∵") or (node.kind == "text" and _is_prose(node, ahead, cell, apart)):
+        elif node.sign in ("∀", "∃", "∴", "∵") or (
+            node.kind == "text" and _is_prose(node, ahead, cell, apart, is_first and not (cell or lead or cells[1:]))
+        ):
             said = {"∴": words.THEREFORE, "∵": words.BECAUSE}.get(node.sign, node.text)
             if cell:
                 cells.append((said, list(node.parts), []))
@@ -232,9 +256,11 @@ def _is_reason(node: Node, before: Node) -> bool:
     return first is not None and first.kind == "text" and bool(words.EXPLAINS.match(first.text)) and not is_operator
 
 
-def _is_prose(node: Node, ahead: Node | None, before: list[Node], apart: bool) -> bool:
-    """Words are a term where a term is needed: after a sign, or before one."""
+def _is_prose(node: Node, ahead: Node | None, before: list[Node], apart: bool, opens: bool) -> bool:
+    """Words are a term where a term is needed: after a sign, or before one. `opens`: they open the display."""
     text = node.text
+    if opens and words.LABEL.fullmatch(text.strip()) and ahead is not None and ahead.sign in SIGNS | _OPERATIONS:
+        return False
     if before and before[-1].sign in SIGNS | _OPERATIONS:
         return before[-1].sign in ARROWS and (ahead is None or ahead.sign not in SIGNS) and " " in text
     if (

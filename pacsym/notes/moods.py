@@ -61,6 +61,8 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
                 naming = is_aside
             elif not words.OF_THE_GOAL.search(text, end):
                 mood, naming = cue, False
+        elif mood == "goal" and cue == "then" and _is_equated(text, start, relations):
+            mood = outer = cue
         elif mood == "goal" or _is_noun(text, start, end):
             continue
         elif mood == "because" and awaited and words.IMPLYING.fullmatch(text, start, end):
@@ -70,7 +72,8 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
             mood, awaited = mood if quantifier or mood in (*GRANTING, "if") else cue, not quantifier
         elif awaited and cue in ASSERTING and mood in (*GRANTING, "if"):
             # "Suppose that for all n we have", "define f by"
-            if words.CONCLUDING.fullmatch(text, start, end):
+            is_next_clause = mood == "where" and not quantifier and between.rstrip().endswith(",")
+            if words.CONCLUDING.fullmatch(text, start, end) or is_next_clause:
                 mood, quantifier, awaited = cue, "", False
         elif cue == "deny":
             mood, outer, quantifier = cue, mood, ""
@@ -97,6 +100,19 @@ def _is_withheld(text: str, at: int, mood: Mood, relations: set[int]) -> bool:
     if any(words.ALTERNATIVE.fullmatch(text, min(at, other) + 1, max(at, other)) for other in relations):
         return True
     return mood.name not in ("if", "suppose") and not mood.quantifier and is_conditional(text, at + 1)
+
+
+def equates(text: str) -> bool:
+    """Its only wish is to set something to zero."""
+    goals = (
+        [cue[0] for cue in words.CUES.finditer(text) if cue.lastgroup == "goal"] if words.EQUATING.search(text) else []
+    )
+    return bool(goals) and all(map(words.EQUATING.fullmatch, goals))
+
+
+def _is_equated(text: str, end: int, relations: set[int]) -> bool:
+    """And the equation has been written."""
+    return equates(text[:end]) and (DISPLAY in text[:end] or any(at < end for at in relations))
 
 
 def is_conditional(text: str, end: int) -> bool:

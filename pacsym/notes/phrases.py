@@ -162,6 +162,7 @@ DETAILS = (
     (_any(rf"{_AFTER_VERB}the (?:mean|expectation|expected value) of (\$){_END}"), r"\mathbb{E}[#2] = #1"),
     (_any(rf"{_AFTER_VERB}an upper bound (?:on|for) (\$){_END}"), r"#2 \le #1"),
     (_any(rf"{_AFTER_VERB}a lower bound (?:on|for) (\$){_END}"), r"#2 \ge #1"),
+    (_any(rf"{_AFTER_VERB}the (?:minimum|minimal|least) value of (\$){_END}"), r"#1 \le #2(u'') ∀ u''"),
     (_any(rf"{_AFTER_VERB}the diameter of (\$){_END}"), r"\|u'' - v''\| \le #1 ∀ u'', v'' \in #2"),
     (_any(rf"{_AFTER_VERB}the variance of (\$){_END}"), r"\operatorname{Var}(#2) = #1"),
     (_any(r"\b(?:set|class|family) of (?:size|cardinality) (\$)"), r"\left| #1 \right| = #2"),
@@ -184,6 +185,7 @@ MENTIONS = (
     (_any(r"(\$)[\s-]*strong[ -]convexity of (?P<name>\$)"), STRONGLY_CONVEX),
     (_any(r"(\$)[\s-]*smoothness of (?P<name>\$)"), SMOOTH),
     (_any(r"\bgradient of (?P<name>\$) is (\$)[\s-]*lipschitz"), SMOOTH),
+    (_any(r"\bgradient of (?P<name>\$) is lipschitz(?: continuous)? with constant (\$)"), SMOOTH),
     (_any(r"(?<!conditional )\bindependence (?:of|between) (?P<name>\$) and (\$)"), INDEPENDENT),
     (_any(r"\bdiameter of (?P<name>\$) is (?:at most )?(\$)"), r"\|u'' - v''\| \le #2 ∀ u'', v'' \in #1"),
 )
@@ -194,6 +196,11 @@ EVENTS = (
         _any(r"the indicator(?: random)?(?: variable)? (?:of|for|that)(?: the event)?(?: that)? (\$)[\s,.]*"),
         r"#1 = \mathbb{1}[#2]",
     ),
+)
+_QUANTITY = r"the (?:quantity|sum|average|mean|value|number|expression|difference|ratio|product|constant|vector|term) "
+NAMING = _any(
+    rf"\b(?:let|write|define|denote by) (?P<name>\$) (?:(?:be |denote |for |as |to be )?{_QUANTITY}|denote |stand for "
+    r"|(?<=write \$ )for |(?<=define \$ )(?:as|to be) )\$(?=\s*(?:[.;]|,? and\b|, where\b|$))"
 )
 # Laws that the language does not have, by their names in a formula. #2 and #3 are their parameters.
 NAMED_LAWS = (
@@ -317,6 +324,7 @@ REASONS = {
         r"\b(?:(?:(?:optimi|m(?:in|ax)imi)[sz]ed|minimum is \w+) (?:at|by|for|when)(?: \w+ing)?"
         r"|optimal (?:[a-z-]+ ){0,3}?(?:is )?) ?\$(?P<of>\w)(?:\^?[*⋆·])?(?:=[^$]*)?\$"
     ),
+    "tuned": _any(r"\b(?:optimi[sz]ing|tuning|(?:optimal|best) (?:choice|value|step|learning rate|parameter))\b"),
     "jensen": _any(r"\bjensen"),
     "iid": _any(r"^independence, i\.i\.d"),
     "at once": _any(r"^.*?(?:(?:probability|w\.p).*\b(?:all|every|any|each)\b|simultaneous|uniformly)"),

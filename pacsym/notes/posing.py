@@ -162,7 +162,7 @@ class _Posing:
         self.draft, self.link, self.site, self.said, self.base = draft, draft.link, draft.site, said, base
         self.choice = choice
         self.meanings, self.meaning, self.claim = said.meanings, said.meanings[0], said.meanings[0].claim
-        self.premises = Premises(said, base, choice.cautions, draft.book.discourse.sites)
+        self.premises = Premises(said, base, choice.cautions, self.site, draft.book.discourse.sites)
         self.unread = self.premises.unread
 
     def result(self) -> Posed:

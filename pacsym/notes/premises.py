@@ -34,7 +34,10 @@ from pacsym.terms.vocabulary.probability import is_random
 class Premises:
     """`base` is what the step assumes anyway. `unread` are the facts about its names that give no term."""
 
-    def __init__(self, said: Reading, base: tuple[Term, ...], cautions: list[Caution], sites: dict[Link, Site]) -> None:
+    def __init__(
+        self, said: Reading, base: tuple[Term, ...], cautions: list[Caution], site: Site, sites: dict[Link, Site]
+    ) -> None:
+        self.site = site
         self.said, self.base, self.cautions, self.sites = said, base, cautions, sites
         self.meaning, self.claim = said.meanings[0], said.meanings[0].claim
         self.unread: list[Fact] = []
@@ -81,6 +84,7 @@ class Premises:
         needed = [term for _, term in provisos if term is not None and term not in certain]
         for part in conjuncts(condition) if not needed else [implies(all_of(*needed), condition)]:
             pointwise = (fact.pointwise or self._by_chance(fact)) and is_random(part)
+            pointwise &= is_random(self.claim) or fact not in self.site.supposed
             if not _is_idle(part) and not (pointwise and not is_random(self.claim)) and part not in self.base:
                 granted = fact.kind in (*GRANTED, "range")
                 origin = "text" if weak else "possible"
@@ -112,8 +116,8 @@ class Premises:
         valued = {term.args[0] for term in equations if term.args[0].op == "var" and term.args[0].sort is REAL}
         if not (plain.free - general.free) <= self.claim.free | valued:
             return True
-        own_chances = {part for part in subterms(plain) if part.op in ("P", "chance_over")}
-        if not own_chances <= set(subterms(self.claim)) and plain.free - general.free <= _numbers(plain):
+        own_chances = {part for part in subterms(plain) if part.op in ("P", "chance_over", "E")}
+        if not own_chances <= set(subterms(self.claim)) and (plain.free - general.free) & _numbers(plain):
             return True
         heads = {part.args[0] for part in subterms(plain) if part.op == "apply" and not part.free <= general.free}
         own = set(subterms(plain))

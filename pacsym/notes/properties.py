@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from pacsym.notes import phrases, words
 from pacsym.notes.clauses import Clause, is_listing, is_name, printed
+from pacsym.notes.glossary import FOREIGN
 from pacsym.notes.layout import is_range
 from pacsym.notes.meaning import Hint, compose, names
 from pacsym.notes.moods import GRANTING, Mood, is_conditional
@@ -41,12 +42,13 @@ class Descriptions:
     def of(self, at: int, family: Clause | None) -> Iterator[Hint | Property]:
         """`family` is the last one that the text has named, for "their average"."""
         stretches = self._stretches(at)
-        if words.MODULUS.match(self.text, at + 1):
+        if words.MODULUS.match(self.text, at + 1) or words.WITH_MODULUS.search(self.text, max(at - 50, 0), at):
             yield from (Hint(clause.name, "quantity") for clause in self.said[at])
         if words.UNUSUAL.match(self.text, at + 1):
             yield from (Hint(clause.name, "unusual") for clause in self.said[at])
         yield from self._mentioned(at)
         yield from self._law(at)
+        yield from self._naming(at)
         for clause in self.said[at]:
             yield from subgradient_in(clause)
             for start, end, predicate in stretches if _head(clause) and not _is_an_index(clause) else ():
@@ -78,6 +80,7 @@ class Descriptions:
         said = self.text[max(start - len("pairwise "), 0) : end]
         is_conditioned = bool(words.CONDITIONED.match(self.text))
         is_weakened = is_conditioned or bool(words.WEAKENED.search(said)) or self._is_confined(clause, start, end)
+        is_weakened |= bool(FOREIGN.search(self.text, self._clause_start(start), end))
         unfit = ["iid", "independent"] * is_weakened
         if is_conditioned or words.DEPENDENT.search(said):
             yield Hint(clause.name, "dependent")
@@ -89,6 +92,9 @@ class Descriptions:
                 yield replace(each, kind="random") if each.kind in unfit else each
             else:
                 yield replace(each, weakened=True) if is_weakened and not each.defines else each
+
+    def _clause_start(self, at: int) -> int:
+        return max(self.text.rfind(mark, 0, at) for mark in ",;:") + 1
 
     def _is_confined(self, clause: Clause, start: int, end: int) -> bool:
         """ "Convex for x > 0" has a condition on a name that the description does not have."""
@@ -150,6 +156,14 @@ class Descriptions:
             if other in ("0", self._printed(at)[:-1] + "0") and (chance := self._one(found.start("chance"))):
                 yield stated(r"#1 \sim \mathrm{Ber}(#2)", "", first[:1], chance)
 
+    def _naming(self, at: int) -> Iterator[Property]:
+        """ "Let S denote the sum $a + b$"."""
+        for found in phrases.NAMING.finditer(self.text) if self.moods[at].name == "define" else ():
+            name, value = self._one(at), self._one(found.end() - 1)
+            is_plain = found.start("name") == at and self._is_names(at) and self._is_names(found.end() - 1)
+            if is_plain and is_name(name) and value and not is_name(value) and not names(name) <= names(value):
+                yield replace(stated("#1 = #2", "", name, value), defines=True)
+
     def _mentioned(self, at: int) -> Iterator[Property]:
         """ "By the convexity of f"."""
         for pattern, template in phrases.MENTIONS:
@@ -157,14 +171,15 @@ class Descriptions:
                 is_here = found.start("name") == at and len(self.said[at]) == 1 and self._is_names(at)
                 name = _head(self.said[at][0]) if is_here else ()
                 others = [self._value(found, each) for each in _groups(found) if each != pattern.groupindex["name"]]
-                if is_name(name) and all(others) and not self._is_partial(found.end()):
+                is_understood = not FOREIGN.search(self.text, self._clause_start(found.start()), found.end() + 2)
+                if is_name(name) and all(others) and is_understood and not self._is_partial(found.end()):
                     yield stated(template, _worded(found, [name, *others], ordered=False), name, *others)
 
     def _is_partial(self, end: int) -> bool:
         """Is the property that ends here one on an interval, or in a norm other than the Euclidean?"""
         if found := phrases.ON_A_PART.match(self.text, end):
             within = [clause.nodes[0] for clause in self.said.get(found.start("set"), ())]
-            if not found["set"] or any(node.opener[:1] in ("[", "(") for node in within):
+            if not found["set"] or any(node.text != "R" or "double-struck" not in node.style for node in within):
                 return True
         found = phrases.IN_A_NORM.match(self.text, end)
         norm = self._one(found.start("norm")) if found else ()

@@ -7,10 +7,12 @@ from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 
+from pacsym.notes import words
 from pacsym.notes.chains import Link
-from pacsym.notes.clauses import has_sign, is_constant, is_equation, is_name, is_sign_or_membership
+from pacsym.notes.clauses import has_sign, is_constant, is_equation, is_name, is_sign_or_membership, size_named
 from pacsym.notes.facts import (
     GRANTED,
+    Caution,
     Entry,
     Fact,
     Fixed,
@@ -23,9 +25,10 @@ from pacsym.notes.facts import (
     is_supposed,
     remembered,
 )
+from pacsym.notes.generality import is_about_laws
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import names, parameters
-from pacsym.notes.theorems import conclusions
+from pacsym.notes.theorems import beside_its_claim, conclusions, is_in_parts, of_part
 from pacsym.readers.latex.nodes import Nodes, spelt, split
 from pacsym.readers.latex.passages import Formula
 
@@ -45,14 +48,18 @@ class Scope:
     titled: bool = False  # it began with a typed title, and ends where the next begins
     brief: bool = False  # a case that ends with its sentence, or with those that draw a consequence
     theorem: Theorem | None = None
-    at_once: bool = False  # a proof that comes straight after its theorem
-    sets_up: bool = False  # a section whose title says that it is the setting of those after it
+    at_once: bool = False  # a proof that comes straight after its theorem, or a list that opens such a proof
+    title: str = ""
     rival: bool = False  # a case that the words call one of several
     branch: bool = False  # a case of pseudocode
     ranged: bool = False  # a case that only the range of a "for all" has opened
     passing: bool = False  # a brief case that the rest of a proof may still be meant under
     first: bool = False  # a case that says that another will follow
+    steady: bool | None = None  # a case whose conditions are all the same at every outcome. None while it has none.
+    items: int = 0  # of a list, so far
     sentences: int = 0
+    paragraphs: int = 1  # of a rival case, so far
+    room: int = 0  # the most paragraphs that one of its earlier rivals has had
 
 
 @dataclass
@@ -69,6 +76,8 @@ class Scopes:
     problems: dict[str, Nodes] = field(default_factory=dict)  # the displays `min_x T`, by label
     labelled: list[Fact] = field(default_factory=list)  # what the last definition or assumption has said
     theorems: list[Theorem] = field(default_factory=list)  # those that have been stated
+    exercise: list[Entry] = field(default_factory=list)  # what the last one has set out, for its solution
+    first_theorem: int = 0  # how many came before this section
     concluded: Theorem | None = None  # the last of them, within this section
     has_sequel: bool = False  # each sentence since its statement or its proof has worked on it
     carried: list[Fact] = field(default_factory=list)  # from the section before
@@ -167,6 +176,15 @@ class Scopes:
     def proving(self) -> tuple[Theorem, ...]:
         return tuple(scope.theorem for scope in self.open if scope.kind == "proof" and scope.theorem)
 
+    @property
+    def lemmas(self) -> tuple[Theorem, ...]:
+        """Only one that has had its proof: the lines after another may be that proof."""
+        if self.stating or (self.result == "proof" and not self.proving):
+            return ()
+        own = self.theorems[max(self.first_theorem, len(self.theorems) - CARRIED) :]
+        recent = (each for each in own if each.has_proof and each not in self.proving)
+        return tuple(each for each in recent if each.called in words.LEMMAS and not (each.in_words or each.is_likely))
+
     def in_one_section(self, first: int, second: int) -> bool:
         return bisect_left(self.starts, first) == bisect_left(self.starts, second)
 
@@ -186,10 +204,10 @@ class Scopes:
             fact
             for fact in self.assumed[max(end - EXPORTS, 0) : end][::-1]
             if fact.order >= since and (fact.standing == "file" or self.in_one_section(fact.order, order))
-            if not any(self._is_renewed(name, fact.order, order) for name in fact.names)
+            if not any(self.is_renewed(name, fact.order, order) for name in fact.names)
         ]
 
-    def _is_renewed(self, name: str, after: int, before: int) -> bool:
+    def is_renewed(self, name: str, after: int, before: int) -> bool:
         orders = self.renewed.get(name, [])
         return bisect_right(orders, after) < bisect_right(orders, before)
 
@@ -199,35 +217,45 @@ class Scopes:
         self.open.append(Scope(kind, self.known, level, titled, brief, Theorem() if kind == "theorem" else None))
         return self.open[-1]
 
-    def section(self, level: int, sets_up: bool = False) -> None:
+    def section(self, level: int, title: str = "") -> None:
         """The last few results of one section are still in mind at the start of the next."""
         last: list[Fact] | None = None
         own = set(entries(self.known, scope.start) if (scope := self.within("section")) else ())
-        reaches = ("file", "section") if scope and scope.sets_up else ("file",)
         facts = (entry for entry in remembered(self.known) if isinstance(entry, Fact) and entry in own)
-        self.assumed += [fact for fact in facts if fact.standing in reaches][::-1]
+        self.assumed += [fact for fact in facts if scope and _outlasts(fact, scope.title)][::-1]
         while self.open and not (self.open[-1].kind == "section" and self.open[-1].level < level):
             if last is None and self.open[-1].kind == "section":
                 said = list(takewhile(lambda entry: entry not in self.carried, remembered(self.known)))
                 last = [fact for fact in _leaving([e for e in said[::-1] if e in own]) if fact.links]
             self.close(self.open[-1])
-        self.begin("section", level=level).sets_up = sets_up
+        self.begin("section", level=level).title = title
         self.manners.pop("norm", None)
-        self.mentions, self.concluded = {}, None
+        self.exercise = []
+        self.mentions, self.concluded, self.first_theorem = {}, None, len(self.theorems)
         self.carried = (last or [])[-CARRIED:] if level > 1 else []
         for fact in self.carried:
             self.push(fact)
 
-    def environment(self, kind: str, titled: bool, proved: Theorem | None = None) -> None:
-        """`proved` is the theorem that the heading of a proof names."""
+    def make_way(self, kind: str) -> None:
+        """For an environment: ends what has no end of its own."""
         self.end_brief()
         inner = self.within(*_RESULTS)
         if inner and kind != "list" and (inner.titled or (kind == "proof" and inner.kind == "theorem")):
             self.close(inner)
-        scope = self.begin(kind, titled)
+
+    def environment(self, kind: str, titled: bool, proved: Theorem | None = None, heading: str = "") -> None:
+        """`proved` is the theorem that the heading of a proof names."""
+        inner = self.within(*_RESULTS)
+        scope, exercise, self.exercise = self.begin(kind, titled), self.exercise, []
+        scope.title = heading
         self.mentions = {} if kind in ("theorem", "definition", "aside") else self.mentions
         self.labelled = [] if kind in ("definition", "assumption") else self.labelled
         if kind != "proof":
+            scope.at_once = kind == "list" and inner is not None and inner.at_once and not inner.sentences
+            return
+        if exercise and words.SOLUTION.match(heading):
+            for entry in exercise:
+                self.push(entry)
             return
         waiting = self.latest if self.latest and not self.latest.has_proof else None
         scope.theorem = proved or waiting
@@ -237,22 +265,55 @@ class Scopes:
             sure = proved is not None or self.since_theorem <= 2
             for entry in theorem.setting:
                 self.push(entry if sure and not _is_for_a_part(entry, theorem) else _possible(entry))
+            for fact in beside_its_claim(theorem) if sure else ():
+                self.push(fact)
+
+    def take_over(self, theorem: Theorem) -> None:
+        """The statement in hand has the hypotheses of an earlier one."""
+        for entry in theorem.setting if self.stating and not theorem.parts else ():
+            if not _is_for_a_part(entry, theorem):
+                self.push(replace(entry, theorem=self.stating) if isinstance(entry, Fact) else entry)
 
     def informal_proof(self) -> None:
         """ "To prove this, ..." straight after a theorem. A proof with a heading may still follow."""
         if (theorem := self.latest) and not (theorem.has_proof or self.since_theorem or self.result):
+            self.make_way("proof")
             self.environment("proof", titled=True)
             theorem.has_proof = False
 
-    def item(self, adds: bool) -> None:
-        """The items of a statement add up, as do those after "suppose that". The others stand alone."""
+    def item(self, adds: bool, order: int, goes_on: bool) -> None:
+        """The items of a statement add up, as do those after "suppose that". The others stand alone, unless
+        one `goes_on` with "then" or the like.
+        """
+        lists = [scope for scope in self.open if scope.kind == "list"]
+        if self.stating and len(lists) == 1 and not adds:
+            self.stating.parts.append(order)
         self.end_brief(keep=self.result in ("theorem", "definition", "assumption"))
         if adds or self.result in ("theorem", "definition", "assumption"):
             return
         inner = self.within("item", "list", *_RESULTS)
+        is_part = any(scope.at_once for scope in lists) and any(map(is_in_parts, self.proving))
         if inner and inner.kind == "item":
+            if goes_on and not is_part and lists and lists[-1].items == 1:
+                return
             self.close(inner)
         self.begin("item")
+        for scope in lists[-1:]:
+            scope.items += 1
+        if [scope.kind for scope in self.open[-3:]] == ["proof", "list", "item"]:
+            self._next_part(*self.open[-3:-1])
+
+    def _next_part(self, proof: Scope, items: Scope) -> None:
+        """A proof that is a list from its start follows the list of its theorem."""
+        theorem, number = proof.theorem, items.items - 1
+        if theorem and items.at_once and is_in_parts(theorem) and number < len(theorem.parts):
+            own = of_part(theorem, number)
+            about = frozenset().union(
+                *(fact.subject for fact in own if isinstance(fact, Fact) and fact.kind in GRANTED)
+            )
+            self.push(Forgotten(about, theorem.parts[0], keeps_definitions=True))
+            for entry in own:
+                self.push(_hypothesis(entry))
 
     def line(self, role: str) -> None:
         """Of pseudocode. A branch is a case that only its own end closes."""
@@ -282,6 +343,27 @@ class Scopes:
         while self.open and self.open[-1].kind == "case" and not self.open[-1].branch:
             self.close(self.open[-1])
 
+    def rival(self, replaces: bool) -> Scope:
+        """Opens one case of several."""
+        last = next((scope for scope in reversed(self.open) if scope.rival), None)
+        if replaces:
+            self.end_case()
+        case = self.begin("case")
+        case.rival, case.room = True, max(last.room, last.paragraphs) if last and last not in self.open else 0
+        return case
+
+    def outgrow_case(self, opens_paragraph: bool, sums_up: bool) -> None:
+        """No word need end the last of several cases. It may have ended where it gets longer than the others."""
+        case = next((scope for scope in reversed(self.open) if not scope.brief), None)
+        if case is None or not case.rival:
+            return
+        case.paragraphs += opens_paragraph
+        if case.room and (sums_up or case.paragraphs > case.room):
+            said = [entry for entry in entries(self.known, case.start) if isinstance(entry, Fact) and not entry.links]
+            self.close(case)
+            for fact in said[:EXPORTS][::-1]:
+                self.push(_possible(fact))
+
     def release(self, order: int) -> None:
         """Gives up what has been supposed. A theorem keeps its hypotheses."""
         self.end_case()
@@ -290,6 +372,11 @@ class Scopes:
             self.releases.append(order)
 
     def close(self, scope: Scope) -> None:
+        if scope.kind == "aside" and words.EXERCISE.match(scope.title):
+            self.end_brief()
+            is_divided = any(each.rival for each in self.open[self.open.index(scope) :])
+            said = [] if is_divided else list(entries(self.known, scope.start))[::-1]
+            self.exercise = [each for each in said if not (_is_conclusion(each) or _is_conditional(each))]
         while self.open[-1] is not scope:
             self.close(self.open[-1])
         self.open.pop()
@@ -327,9 +414,12 @@ class Scopes:
         theorem = scope.theorem
         assert theorem is not None
         theorem.conclusions = [entry for entry in said if isinstance(entry, Fact) and _is_conclusion(entry)]
-        theorem.setting = [entry for entry in said if not _is_conclusion(entry) and not _is_conditional(entry)]
+        theorem.is_likely = any(map(_is_chance, said))
+        theorem.setting = [e for e in said if not (_is_conclusion(e) or _is_conditional(e) or _is_chance(e))]
         for case in theorem.cases:
             whole = len(theorem.cases) == 1 and not theorem.unconditional
+            if whole and not theorem.is_likely and all(is_about_laws(fact.nodes) for fact in theorem.conclusions):
+                case = [replace(entry, pointwise=False) if isinstance(entry, Fact) else entry for entry in case]
             theorem.setting += [_hypothesis(entry) if whole else _possible(entry) for entry in case]
         self.theorems.append(theorem)
         self.since_theorem, self.concluded, self.has_sequel = 0, theorem, True
@@ -368,6 +458,13 @@ def _leaving(said: list[Entry], is_case: bool = False, binds: bool = False) -> l
     return leaving[-EXPORTS:]
 
 
+def _outlasts(fact: Fact, title: str) -> bool:
+    """It is assumed in a section that sets up those after it, or says what a constant is in one that is no example."""
+    if fact.standing != "section":
+        return fact.standing == "file"
+    return bool(words.SET_UP.search(title) or (size_named(fact.nodes) and not words.FOR_NOW.search(title)))
+
+
 def _is_conclusion(entry: Entry) -> bool:
     return isinstance(entry, Fact) and (entry.kind == "derived" or (entry.kind == "possible" and bool(entry.links)))
 
@@ -378,6 +475,10 @@ def _is_for_a_part(entry: Entry, theorem: Theorem) -> bool:
     if not isinstance(entry, Fact) or entry.kind not in GRANTED or is_sign_or_membership(entry.nodes):
         return False
     return bool(orders) and orders[0] < entry.order <= orders[-1]
+
+
+def _is_chance(entry: Entry) -> bool:
+    return isinstance(entry, Caution) and entry.kind == "chance"
 
 
 def _is_conditional(entry: Entry) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from pacsym.notes import words
+from pacsym.notes.glossary import in_english
 from pacsym.readers.latex.passages import Comment, Formula, Mark, Passage
 from pacsym.readers.latex.pseudocode import LINE
 from pacsym.readers.latex.symbols import SILENT, THIN_SPACES, symbol
@@ -58,7 +59,7 @@ def outline(passages: Iterable[Passage], titles: dict[str, str]) -> Iterator[Sen
 
 
 def _kind(name: str) -> str:
-    name = name.strip("* ")
+    name = in_english(name).strip("* ")
     if name in _LISTS:
         return "list"
     return next((kind for kind, names in words.ENVIRONMENTS.items() if names.fullmatch(name)), "")
@@ -93,8 +94,8 @@ class _Cutter:
         self.broken = True
         self.cut()
         self.done.append(mark)
-        if mark.kind == "section" and (title := words.TITLE.match(mark.name)):
-            self.done.append(Mark("title", _kind(title[1]), mark.token, title=title[1]))
+        if mark.kind == "section" and (title := words.TITLE.match(in_english(mark.name))):
+            self.done.append(Mark("title", _kind(title[1]), mark.token, title=title.string[title.start(1) :]))
 
     def add(self, placeholder: str, item: Formula | Mark | Comment) -> None:
         if self.ended or len(self.open.items) > MOST_ITEMS or (self.broken and placeholder in (INLINE, REFERENCE)):
@@ -107,7 +108,7 @@ class _Cutter:
         self.broken, self.ended = False, _ends_sentence(formula.tokens)
 
     def prose(self, text: str) -> None:
-        text, done = text.translate(_RESERVED), 0
+        text, done = in_english(text.translate(_RESERVED)), 0
         for piece in _PIECE.finditer(text):
             if piece.start() < done:
                 continue
@@ -137,7 +138,7 @@ class _Cutter:
             self.cut()
         self.broken, taken = False, len(piece)
         if not self.open.text.strip() and first.isupper() and (title := words.TITLE.match(text, start)):
-            self.mark(Mark("title", _kind(title[1]), _NOWHERE, title=title[1]))
+            self.mark(Mark("title", _kind(title[1]), _NOWHERE, title=text[title.start(1) : title.end()]))
             piece, taken = text[title.end() : start + len(piece)], max(taken, title.end() - start)
         spaced = re.sub(r"[\s*_]+", " ", piece)
         self.open.text += spaced if self.open.text[-1:].strip() else spaced.lstrip()

@@ -30,6 +30,8 @@ class Site:
     failure: Nodes = ()  # the δ of "with probability at least 1 - δ"
     tolerance: Nodes = ()  # the ε of the last "ε-representative"
     in_case: bool = False
+    supposed: tuple[Fact, ...] = ()  # it is the first thing said under their "if", so they are about what it is about
+    lemmas: tuple[Theorem, ...] = ()  # the last few of its section, which it may use without saying so
     stating: Theorem | None = None
     proving: tuple[Theorem, ...] = ()
     result: Scope | None = None

@@ -13,24 +13,27 @@ from pacsym.notes.clauses import (
     base_name,
     clauses,
     is_constant,
+    is_equation,
     is_name,
     is_sign_or_membership,
     is_whole_range,
+    size_named,
     with_assignment,
     without_coordinates,
 )
 from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Forgotten, Typing, remembered
-from pacsym.notes.generality import is_recurrence
+from pacsym.notes.generality import is_constant_rate, is_probability, is_recurrence
+from pacsym.notes.headings import assumed_from
 from pacsym.notes.layout import SIGNS, Remark, statements
 from pacsym.notes.meaning import Hint, compose, names, subject
-from pacsym.notes.moods import ASSERTING, Mood
+from pacsym.notes.moods import ASSERTING, Mood, equates
 from pacsym.notes.properties import Descriptions, Property, subgradient_in
 from pacsym.notes.scopes import Scope, Scopes
 from pacsym.notes.sentences import DISPLAY, Sentence
 from pacsym.notes.sites import Site
 from pacsym.notes.standard import named
 from pacsym.notes.wording import Wording
-from pacsym.readers.latex.nodes import Nodes, spelt, split
+from pacsym.readers.latex.nodes import Nodes, spelt, split, walk
 from pacsym.readers.latex.passages import Formula, Mark, keys_in
 
 # The hints that end with their section.
@@ -86,6 +89,8 @@ class Telling:
         references = ((at, item.name) for at, item in self.sentence.items.items() if isinstance(item, Mark))
         self.descriptions.problems = {at: scopes.problems[key] for at, key in references if key in scopes.problems}
         self._cases()
+        if earlier := assumed_from(self.sentence, scopes):
+            scopes.take_over(earlier)
         self._cautions()
         for entry in named(self.sentence, self.said):
             scopes.push(entry)
@@ -142,19 +147,19 @@ class Telling:
         if not follows and self.opening != "if" and not (scopes.awaits_conclusion and scopes.result == "theorem"):
             scopes.end_brief()
         scopes.after_rival = False
+        if not words.NEW_CASE.match(text):
+            scopes.outgrow_case(self.sentence.opens_paragraph, bool(words.SUMMARY.match(text)))
         if (release := words.RELEASE.search(text)) and not words.DENIAL.search(text, 0, release.start()):
             scopes.release(self.order)
         elif words.AFTER_CASES.search(text):
             scopes.end_case()
         elif words.NEW_CASE.match(text) and scopes.result != "theorem":
             is_second = (case := scopes.within("case")) is not None and case.first
-            if scopes.result or is_second or not words.SUPPOSING.search(text) or self._rivals(scopes.conditions()):
-                scopes.end_case()
-            self.case = scopes.begin("case")
-            self.case.rival = True
+            adds = not (scopes.result or is_second) and words.SUPPOSING.search(text)
+            self.case = scopes.rival(replaces=not adds or self._rivals(scopes.conditions()))
         elif words.FIRST_CASE.match(text) and scopes.result != "theorem":
-            self.case = scopes.begin("case")
-            self.case.first = self.case.rival = True
+            self.case = scopes.rival(replaces=False)
+            self.case.first = True
         elif (words.ONE_KIND.match(text) and not scopes.result) or (
             words.IN_PASSING.match(text) and scopes.result != "theorem"
         ):
@@ -191,13 +196,27 @@ class Telling:
         for kind, pattern in (("hedge", words.HEDGE), ("unseen", words.UNSEEN), ("induction", words.INDUCTION)):
             if pattern.search(self.text):
                 self.scopes.push(Caution(kind, mentioned, self.order))
+        if equates(self.text):
+            self.scopes.push(Caution("equating", mentioned, self.order))
         for kind, about in (("described", self.wording.described()), ("qualified", self.wording.qualified())):
             if about:
                 self.scopes.push(Caution(kind, about, self.order))
         if words.OTHERWISE.search(self.text) or words.DISPOSED.search(self.text) or self.wording.rules_out:
             self.scopes.push(Caution("otherwise", mentioned, self.order))
-        if self.wording.likely:
+        if self.wording.likely or (any(each.is_likely for each in self.scopes.proving) and self._may_be_likely):
             self.scopes.push(Caution("chance", mentioned, self.order))
+        if (theorem := self.scopes.stating) and self.wording.supposes_in_words:
+            theorem.in_words = True
+
+    @property
+    def _may_be_likely(self) -> bool:
+        """The proof of a likely bound need not say where it starts to speak of the good event."""
+        formulas = (self.displayed, *(clause.nodes for said in self.said.values() for clause in said))
+        bounds = (
+            nodes for nodes in formulas if not is_sign_or_membership(nodes) and not any(map(is_probability, nodes))
+        )
+        has_width = any(node.text.strip() in ("δ", "ε", "log", "ln") for nodes in bounds for node in walk(nodes))
+        return has_width or bool(self._references() or words.CONCENTRATION.search(self.text))
 
     def _references(self) -> list[str]:
         """Those that it leans on, and not those that it sets out to prove."""
@@ -266,6 +285,8 @@ class Telling:
             fact.for_all = tuple(e for e in self.wording.for_all(found.nodes, found.over, place) if e not in own)
             fact.singled, fact.standing = self.wording.particular, self._reach(fact, mood.name)
             fact.pointwise = self.wording.likely and bool(words.CHANCE.search(self.text, 0, at))
+            if kind == "definition":
+                scopes.define(fact, lasts=False)
             scopes.state(fact)
             if kind == "hypothesis" and found.nodes[0].text in phrases.SHAPES:
                 for name in base_name(found.nodes[1].parts[0]):
@@ -354,7 +375,11 @@ class Telling:
             if mood == "define":
                 scopes.push(Fixed(fact.subject, self._is_arbitrary(at), bool(clause.name[0].sub)))
         elif fact.kind == "case":
-            self._open_case(brief=mood != "suppose")
+            case = self._open_case(brief=mood != "suppose")
+            is_standing = not (fact.pointwise or case.rival or case.branch or scopes.result == "proof")
+            case.steady = case.steady is not False and (
+                is_standing or is_constant_rate(nodes) or _is_about_constants(nodes)
+            )
             fact.chosen = mood == "choose"
         fact.standing = self._reach(fact, mood)
         if fact.kind == "derived":
@@ -368,6 +393,7 @@ class Telling:
         is_passing = any(scope.brief or scope.branch or scope.rival or scope.kind == "item" for scope in scopes.open)
         is_passing |= bool(words.FOR_NOW.search(self.text)) or self.wording.likely
         is_supposed = fact.kind in GRANTED and (mood in ("suppose", "define") or scopes.result == "assumption")
+        is_supposed |= fact.kind == "definition" and mood != "choose" and bool(size_named(fact.nodes))
         return _REACHES.get(scopes.result, "") if is_supposed and not is_passing else ""
 
     def _recurrence(self, fact: Fact, mood: str) -> None:
@@ -390,8 +416,13 @@ class Telling:
             if subject(clause.nodes) and not is_constant(split(clause.nodes, *SIGNS)[-1]):
                 self._relation(clause, "where", at)
 
+    def _solves(self, link: Link) -> bool:
+        """A later row of a display that sets something to zero, unless it is one more such equation."""
+        is_solution = is_equation(link.nodes) and not link.in_chain and not any(map(is_constant, link.sides))
+        return is_solution and equates(self.text)
+
     def _display(self, at: int, mood: Mood) -> None:
-        links, steps = self.links[at], {}
+        links, steps = self.links[at], dict[Link, Site]()
         if mood.name not in ("goal", "deny") and not self.wording.denied:
             self._beside(at)
         for link, site in links.items():
@@ -405,7 +436,8 @@ class Telling:
                 fact.said_by = link
                 self.claims.label(link, [fact])
                 continue
-            if (mood.name == "goal" or self.wording.denied) and not link.is_arrow and not link.skip:
+            is_wanted = mood.name == "goal" and not (steps and self._solves(link))
+            if (is_wanted or self.wording.denied) and not link.is_arrow and not link.skip:
                 link.skip = "" if link.in_chain else "no claim"
                 link.excuse = link.excuse or CONDITION * (self.wording.denied or ends_in_goal(link))
             steps[link] = site
@@ -417,6 +449,13 @@ def _defines(remark: Remark) -> bool:
     if remark.restricts or remark.words:
         return not remark.restricts and bool(words.DEFINING.match(remark.words))
     return all(len(nodes) > 3 and nodes[0].bare and nodes[1].sign == "=" for nodes in remark.formulas)
+
+
+def _is_about_constants(nodes: Nodes) -> bool:
+    """Like η ≤ 1/L or n ≥ 2d. Nobody uses these letters for random values, unless with an index."""
+    letters = [node for node in walk(nodes) if node.kind == "letter"]
+    is_plain = all(not node.sub and not node.style and node.text in "αβγδηκλμρσεcdmnBCDGKLMRT" for node in letters)
+    return is_plain and bool(letters) and letters[0].text in "αβγδηκλρdmn"
 
 
 def _is_a_model(nodes: Nodes) -> bool:

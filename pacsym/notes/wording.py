@@ -22,6 +22,7 @@ from pacsym.notes.clauses import (
 )
 from pacsym.notes.facts import Fact
 from pacsym.notes.generality import SIZES, indices, is_recurrence
+from pacsym.notes.glossary import FOREIGN
 from pacsym.notes.layout import SIGNS, is_range
 from pacsym.notes.meaning import names, subject
 from pacsym.notes.moods import ASSERTING, GRANTING, Mood, moods
@@ -49,7 +50,9 @@ class Wording:
         self.likely = bool(words.CHANCE.search(phrases.COIN.sub("", self.text)))
         self.denied = bool(words.CONTRADICTION.search(words.DIGRESSION.sub("", self.text)))
         letters = [letter for letter in self.text if letter.isalpha()]
-        self.foreign = 2 * sum(not letter.isascii() for letter in letters) > len(letters)
+        self.foreign = 2 * sum(not letter.isascii() for letter in letters) > len(letters) or bool(
+            FOREIGN.search(self.text)
+        )
         self.mentioned = frozenset().union(*(names(clause.nodes) for own in said.values() for clause in own))
         formulas = ((at, item) for at, item in sentence.items.items() if isinstance(item, Formula))
         self.asides = [formula for at, formula in formulas if self._is_aside(at, formula)]
@@ -108,7 +111,7 @@ class Wording:
         if formula.aside or words.OF_OTHERS_WORK.search(self.text, 0, at):
             return True
         if at not in self.said:
-            return False
+            return bool(words.GOES_ON.match(self.text, at + 1))
         before, after = (self._beside(at, step) for step in (-1, 1))
         is_cut = (before and before[-1].sign in ("+", "-", "·", "/")) or (after and after[0].sign in ("+", "·", "/"))
         return bool(
@@ -134,6 +137,12 @@ class Wording:
     @property
     def has_condition(self) -> bool:
         return any(mood.name in ("if", "suppose") for mood in self.moods.values())
+
+    @property
+    def supposes_in_words(self) -> bool:
+        """A condition of it has words that are not understood."""
+        conditions = words.CONDITION.findall(self.text)
+        return self.foreign or any(map(str.isalpha, words.UNDERSTOOD.sub("", " ".join(conditions))))
 
     def parameters(self) -> dict[str, Nodes]:
         """The formulas that stand in `phrases.PARAMETERS`."""
@@ -278,6 +287,8 @@ class Wording:
         for at in sorted(self.moods)[:-1]:
             mood = self.moods[at]
             explains = mood.name in ("where", "because") or (at > max(displays, default=at) and self._restricts(at))
+            display = max((other for other in displays if other < at), default=at)
+            explains |= mood.name in GRANTING and bool(words.AFTERTHOUGHT.fullmatch(self.text, display + 1, at))
             if at in displays:
                 waiting = len(sequence)
                 sequence.append(at)

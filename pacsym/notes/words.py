@@ -15,15 +15,15 @@ def _any(pattern: str) -> re.Pattern[str]:
 
 # Each kind of environment, by its name or by the title that it prints.
 ENVIRONMENTS = {
-    "proof": _any(r"proof\w*|pf|prf|sketch|solution|soln?|answer|demonstration"),
+    "proof": _any(r"\w*proof\w*|pf|prf|sketch|solution\w*|soln?|answer|demonstration"),
     "theorem": _any(
-        r"\w*(?:theorem|(?<!algori)thm|lemma|proposition|corollary)|theo|lem|lemm|prop|cor|coro|claim|clm|fact"
-        r"|observation"
+        r"\w*(?:(?:theorem|lemma|proposition|corollary)\w*|(?<!algori)thm)|theo|lem|lemm|prop|cor|coro|claim|clm|fact"
+        r"|observation|restatable"
     ),
-    "definition": _any(r"\w*definition|defn?|defi|dfn|notation"),
+    "definition": _any(r"\w*definition\w*|defn?|defi|dfn|notation"),
     "assumption": _any(r"assumptions?|assume?|asm|assump|hypothesis|condition|setting"),
     "aside": _any(
-        r"\w*(?:example|exercise|problem|remark)|ex|exa|exam|exmp|eg|exer|prob|question|rem|rmk|note|conjecture"
+        r"\w*(?:example|exercise|problem|remark)(?:_\w+|box)?|ex|exa|exam|exmp|eg|exer|prob|question|rem|rmk|note|conjecture"
         r"|figure|table"
     ),
 }
@@ -38,13 +38,27 @@ TITLE = _any(
 SET_UP = _any(
     r"\bset.?up\b|^(?:the |problem )?(?:setting|statement|formulation)$|\bassumptions\b|\bnotation|\bpreliminar"
 )
-PROOF_OF = _any(r"\bproof of (?:the )?(?:main )?(theorem|lemma|proposition|corollary)")
-COROLLARY = "c"
+PROOF_OF = _any(r"\bproof of (?:the )?(?:main )?(.*)")
+NUMBER = _any(r"\d+(?:\.\d+)*")
+_NAME = re.compile(r"\b(?!(?:Theorem|Lemma|Proposition|Corollary|Claim|Inequality|Bound|The|Main)\b)[A-Z][a-z]\w+")
+SOLUTION = _any(r"solution|soln?\b|answer")
+EXERCISE = _any(r"\w*(?:exercise|problem|question)|ex(?:er)?\b|prob\b")
+SAME_HYPOTHESES = _any(
+    r"\b(?:under|with|in|assume) the (?:same )?(?:assumptions|conditions|hypotheses|setting) (?:of|as in|in) "
+    r"(?:the (?:previous |preceding |above |last )?)?(lemma|theorem|proposition|corollary|(?=†)) ?"
+)
+WITH_A_CHANGE = _any(r"\b(?:except|but|without|instead|replac\w+|save|apart|not|other than)\b")
+COROLLARY, LEMMAS = "c", ("l", "p", "f", "")  # as `called` gives them
 
 
 def called(title: str) -> str:
     """The same for "Theorem" and "thm"."""
     return "" if title.lower().startswith("cl") else title[:1].lower()
+
+
+def names_in(heading: str) -> set[str]:
+    """The Hoeffding of "Hoeffding's inequality"."""
+    return set(_NAME.findall(heading))
 
 
 PROOF_BEGINS = _any(r"\W*(?:to (?:prove|see|show) (?:this|it|the)\b|we (?:now |will )?prove (?:this|it|the)\b)")
@@ -68,7 +82,8 @@ CUES = re.compile(
       |(?:(?<!used\ )to|will|shall|must|now|next|first|we|us)
         \ (?:show|prove|verify|establish|guarantee|claim)(?=\ that|[\s:]*[$¤])
       |(?<![\w,]\ )(?:(?<!to\ )(?:show|prove|verify)|(?<!\$\ )to\ (?:see|check))\ that)
-    |(?P<some>for\ (?:some|a\ (?:suitable|certain))|there\ (?:exists?|is|are|must\ be)|exists?)
+    |(?P<some>for\ (?:some|an?\ (?:suitable|certain|appropriate|absolute|universal|numerical))
+        |there\ (?:exists?|is|are|must\ be)|exists?)
     |(?P<all>(?:for|over|at)\ (?:all|any|every|each|arbitrary)|given\ any)
     |(?P<choose>(?:if|when)\ we\ (?:now\ )?(?:set|take|choose|pick|let|put|select|use)
         |set(?=(?:\ [a-z]+){0,3}[\s:]*[$¤])|setting|put|putting
@@ -78,15 +93,16 @@ CUES = re.compile(
     |(?P<define>let(?!\ us|'s|’s)|fix|(?:re-?)?defin(?:e[sd]?|ing)|denot(?:e[sd]?|ing)(?!\ the)|write(?=\ (?:\w+\ )?\$)
         |writing|abbreviate|initiali[sz](?:es?|ing)
         |(?:inputs?|parameters?)(?=\ ?:)|consider|recall|draw|given(?=\ (?:an?|\$|the))|(?:is|are|be)\ given\ by)
-    |(?P<where>where(?!\ (?:we|the\ (?:first|second|third|last|final|next)|in|†))|here|with|such\ that|s\.t
+    |(?P<where>where(?!\ (?:we|the\ (?:first|second|third|last|final|next)|in|†))|here|such\ that|s\.t
+        |(?<!us\ )with(?!\ (?:this|that|these|the\ (?:above|previous|proof|last)|eq\w*|lemma|theorem)\b|\ \(?†)
         |satisfying|in\ which)
-    |(?P<suppose>suppos(?:e|ing)|assum(?:e|ing)|wlog|w\.l\.o\.g|without\ loss\ of\ generality
+    |(?P<suppose>suppos(?:e|ing)|assum(?:e|ing)|throughout(?=,\ \$)|wlog|w\.l\.o\.g|without\ loss\ of\ generality
         |(?<![\w,$]\ )on\ the\ (?:\w+\ )?event)
     |(?P<if>(?<!even\ )if|when|whenever|provided|once|as\ (?:long|soon)\ as|(?:in\ )?(?:the\ )?case
         |on\ the\ (?:\w+\ )?event|conditioned\ on|(?<![\w,$]\ )(?:up)?on\ an?(?=(?:\ \w+){1,2}(?:,|\ we\b)))
     |(?P<otherwise>otherwise(?!\ (?:stated|noted|specified))|(?<!\w\ )else)
     |(?P<for>for(?=(?:\ an?)?(?:\ [a-z]+){0,2}\ \$))
-    |(?P<because>since|because|as(?=\ \$)|using|use[ds]?|by|due\ to|thanks\ to|noting|from|the\ fact\ that)
+    |(?P<because>since|because|as(?=\ \$)|using|use[ds]?|by|due\ to|in\ view\ of|thanks\ to|noting|from|the\ fact\ that)
     |(?P<then>then|hence|thus|therefore|so(?!\ that)|consequently|impl(?:y|ies|ying)|gives?|giving|yield(?:s
         |ing)?|follows?
         |(?:we|one|you)\ (?:(?!need|want|wish|hope|aim|like)\w+\ ){0,2}?
@@ -94,7 +110,8 @@ CUES = re.compile(
         |note|notice|observe|(?:(?<=that\ )|(?<=which\ )|(?<=this\ ))ensures|in\ particular(?=,?\ \$)
         |(?:it\ can\ be|is\ easy\ to|used\ to)\ (?:seen?|shown?|check(?:ed)?|verif\w+)\ that
         |(?:we|one)\ can\ (?:compute|calculate)
-        |clearly|shows|we\ (?:showed|proved|saw)|proves|means|leads?|satisfies|holds\ that|becomes|tells\ us)
+        |clearly|shows|we\ (?:showed|proved|saw)|proves|means|leads?|satisfies|holds\ that|becomes|tells\ us
+        |(?:says|states)\ that)
     |(?P<deny>not|never|cannot|unless|neither|nor|no\ longer|fails?|violat\w+|instead\ of|rather\ than|even\ if
         |(?:probability|chance|event)\ (?:that|of)|event(?=\ \$))
     )\b|(?P<stop>;)|(?P<open>\()|(?P<close>\))""",
@@ -132,7 +149,7 @@ ANNOUNCES = _any(r"\bfollowing(?: \w+)?\.\s*$")
 TO_BE_SHOWN = _any(r"\b(?:will|shall|must|to) (?:now |first )?(?:show|prove|establish|verify)(?: that)?[\s:]*$")
 FOR_NOW = _any(
     r"\b(?:for (?:now|the moment|simplicity|instance|a moment)|in this (?:sub)?section"
-    r"|here|example|special|case|w\.?l\.?o\.?g"
+    r"|(?<!; )here|example|special|case|w\.?l\.?o\.?g"
     r"|without loss|first|round|step \$|iteration|some|time \$|contradiction)\b"
 )
 EXAMPLE = _any(r"\W*(?:for (?:example|instance)|as an example|e\.g)")
@@ -182,7 +199,8 @@ OF_OTHERS_WORK = _any(
     r"|references|works?|analyses)(?: \w+)? (?:assum|suppos|requir|defin|set|tak|us|writ|prefer|restrict|consider)"
 )
 # The formula goes on in the prose.
-CUT_AFTER = _any(r" ?(?:[+/] ?[$\d]|%)| - \$")
+GOES_ON = _any(r"\W*(?:mod(?:ulo)?|plus|minus|times|divided by|multiplied by|thousand|[mb]illion|per ?cent)\b")
+CUT_AFTER = _any(rf" ?(?:[+/] ?[$\d]|%)| - \$|[kmb]\b|(?= \(?[a-z]){GOES_ON.pattern}")
 CUT_BEFORE = _any(r"(?:[$\d] ?[+/] ?|\$ - |\d|(?<![\w$-])-|\b(?:log|ln|exp|min|max|rank|det|dim|tr|Pr|Var|VCdim) ?)$")
 AT_ONCE = _any(r"simultaneous|uniformly (?:over|for|in)")
 # "Set" and "setting" are verbs only after these words.
@@ -199,6 +217,7 @@ CONCLUDING = _any(r"then|hence|thus|therefore|gives|yields|since")
 PREDICATE = _any(r"\b(?:is|are|be|has|holds?)\b")
 GOAL_EXPLAINED = _any(r"since|because|where|here|defin(?:ed|ing)|(?:is|are) given by")
 OF_THE_GOAL = _any(r"\b(?:then|this|it|impl\w+|gives|yields|would|will|must)\b")  # "since this implies ..."
+EQUATING = _any(r"\b(?:to zero|equat(?:e|ing)|balanc(?:e|ing))\b")  # a goal that the next lines solve
 GOAL_ENDS = _any(r",\s*(?:we|note|observe|notice|so|it follows|which)\b")
 # A display right after these words is a condition or a definition.
 OPENING = _any(
@@ -213,7 +232,7 @@ ASSERTION = _any(r"\b(?:by|is|are|equals?|gives|then|hence|thus|therefore)\b")
 # A sentence that goes on from the one before it, and one that gives reasons for the display before it.
 CONSEQUENCE = _any(
     r"\W*(?:then|hence|thus|therefore|so|consequently|this|it follows|in (?:this|that) case|we (?:then|thus)"
-    r"|in particular)\b"
+    r"|in particular|(?:by )?(?:summing|telescoping|rearranging|dividing|multiplying|iterating|unrolling))\b"
 )
 IN_ADDITION = _any(
     r"\W*(?:if,? (?:in addition|additionally|moreover|further(?:more)?|also)\b|(?:and )?in turn,? if\b"
@@ -225,8 +244,12 @@ EXPLANATION = _any(
     r"|the (?:second|third|last) (?:one )?(?:is|holds|follows|uses)|† (?:holds|follows|is)"
     r"|(?:this|which|the (?:above |latter )?(?:in)?equality(?: above)?) (?:is|holds|follows|is true)"
     r" (?:because|since|from|by|as|due)"
+    r"|(?:to (?:get|obtain) this|(?:in|for) (?:this|the) (?:step|(?:in)?equality)),? we (?:have )?used?\b"
     r"|(?:note that |above,? |in the above,? )?we (?:have )?(?:also )?used\b(?! to)"
     r"|(?:(?:in |for )?(?:step|inequality|equality|line) )?\(?(?:[a-e1-9]|i+)\)?,? (?:uses|we use|holds|follows|is by))"
+)
+AFTERTHOUGHT = _any(
+    r"[\s,;]*(?:where|here|assuming|\(?recall(?:ing)?)\b(?:(?!\b(?:now|next|then|so|hence|thus)\b)[^;])*"
 )
 NEW_CASE = _any(
     r"\W*(?:case(?![a-z])|otherwise|else\b|conversely|on the other hand"
@@ -238,6 +261,10 @@ AFTER_CASES = _any(
     r"\bin (?:both|either|all|any|each|every) (?:of the \w+ |\w+ )?cases?\b|\b(?:both|two|three"
     r"|the|these) cases\b|\bin general\b|\bmore generally\b|\beither way\b|\bfor (?:an? )?general\b|\bgeneral case\b"
     r"|\b(?:proves|establishes|settles|shows) the (?:claim|case|result|lemma|theorem|statement)\b|\bundo(?:ing)?\b"
+)
+SUMMARY = _any(
+    r"\W*(?:combining|putting|altogether|all in all|overall|in (?:summary|sum|total|conclusion)|to (?:sum|conclude)"
+    r"|finally|we conclude)"
 )
 # What has been supposed is given up. No word tells which part of it.
 RELEASE = _any(
@@ -262,7 +289,9 @@ METHOD = _any(
 )
 DEFINING = _any(r"\W*(?:where|with|let(?:ting)?|defin\w+)\W*$")
 GLOSS = _any(r"\W*(?:suppose|assume)\b(?:(?!\bthen\b)[^;¤])*, (?:so|hence|in particular),? ")  # of a hypothesis
-ASSUMPTIONS = _any(r"\bwe (?:\w+ )?(?:make|impose) the following (?:\w+ )?(?:assumptions?|conditions?)")
+ASSUMPTIONS = _any(
+    r"\bwe (?:\w+ )?(?:make|impose) the following (?:\w+ )?(?:assumptions?|conditions?)|^\W*assumptions:"
+)
 ALTERNATIVES = _any(r"\b(?:one|any|some|either|none) of\b|\beither\b|\bcases\b|\bequivalent|\bor the other")
 ENDS_IN_OR = _any(r"\bor[\s,:]*$")
 THAT_IS = _any(r"\W*(?:that is|i\.e|in other words|formally|specifically|namely)\b")
@@ -278,6 +307,7 @@ EXISTENCE = _any(
 )
 SUPPOSING = _any(r"^\W*(?:(?:now|next),? (?:suppose|assume|if)|(?:suppose|assume) (?:now|next))")
 CASE = _any(r"\bcase\b")
+IF = _any(r"\W*if\b")
 CONTRADICTION = _any(
     r"\b(?:(?<!expert is )(?<!algorithm is )(?<!learner is )(?<!prediction is )(?:false|incorrect|wrong)"
     r"(?![ -](?:on|at|positive|negative|predict|label|classif|decision|guess|expert|side|example))|not true|tempting"
@@ -307,6 +337,7 @@ SEQUEL = _any(
     r"|this (?:\w+ )?(?:gives|implies|yields|shows|means))"
 )
 PROVES = _any(r"\b(?:prove|proves|proving|show|establish\w*|proof of|extend)\s+(?:\w+\s+)?\(?$")
+CONDITION = _any(r"\b(?:suppose|assume|assuming|if|when(?:ever)?|provided|under|for|let)\b(?:(?!\bthen\b)[^¤;])*")
 INDUCTION = _any(r"\binduct(?!ive bias)")
 HEDGE = _any(
     r"\bfor (?:all |every )?(?:(?:sufficiently |very )?(?:large|small)|\S+ (?:sufficiently )?(?:large|small)|some\b)"
@@ -316,6 +347,10 @@ HEDGE = _any(
 CHANCE = _any(
     r"with (?:high |overwhelming )?(?:probability|chance|confidence)(?! (?:one|1)\b)|w\.?h\.?p"
     r"|w\.p\.(?! *1)|on the (?:\w+ )?event|except (?:with|on)|outside (?:an|the) event|probability of at least"
+)
+CONCENTRATION = _any(
+    r"hoeffding|chernoff|bernstein|azuma|mcdiarmid|chebyshev|markov|concentrat|union|\bevent|confidence|\blemma"
+    r"|\btheorem|uniform convergence|representative"
 )
 AT_LEAST = _any(r"(?:with (?:a )?probability|w\.p\.?)(?: of)? ?(?:at least|(?:greater|more|no less) than)? (\$)")
 # Properties that steps rest on, and that no formula may have said.
@@ -359,6 +394,8 @@ SIGNS = {
 # Beside a row: it is one of several branches; it is about some values of its letters.
 BRANCH = _any(r"\W*(?:otherwise|else|(?:in )?case)\b")
 FOR_SOME = _any(r"\bfor (?!all\b|any\b|every\b|each\b)[a-z]{3}|enough|\bsufficiently|\bexcept\b")
+SPELT_OUT = _any(r"[a-z]{5}")  # a word that is typed as mathematics
+LABEL = _any(r"\((?:[ivx]+|[a-h]|\d|[·⋆†*]+)\)|(?:term|part) ?\(?(?:[ivx]+|[a-h]|\d)\)?")  # of a term under a brace
 HYPOTHESIS = _any(r"&?H_[01a]&?:")  # of a test
 PROBLEM = _any(r"(min|max)(?:imi[sz]e)?")
 THEREFORE, BECAUSE, WHERE = "therefore", "because", "where"
@@ -433,6 +470,7 @@ UNUSUAL = _any(
     r"|(?:is|are|lies?) (?:not in|outside)|(?:be|is) (?:a )?non-?con|(?:be|is|denotes?) the set of)"
 )
 MODULUS = _any(r"[\s-]*(?:strongly|lipschitz|smooth)")
+WITH_MODULUS = _any(r"(?:convex|lipschitz|smooth)(?: \w+)?,? with (?:\w+ ){0,2}(?:parameter|constant|modulus) $")
 DENIAL = _any(r"\b(?:not|never|no|without|lack\w*|conditionally)\b")
 SINGULAR = _any(r"\bis\s*$")
 BETWEEN = _any(r"\bbetween \$ $")

@@ -6,7 +6,7 @@ from itertools import combinations
 
 from pacsym.notes.clauses import base_name, is_constant
 from pacsym.notes.facts import Fact
-from pacsym.notes.habits.step import Step, texts_in
+from pacsym.notes.habits.step import Step, texts_in, tight
 from pacsym.notes.layout import SIGNS
 from pacsym.notes.meaning import compose
 from pacsym.notes.theorems import conclusions
@@ -16,10 +16,12 @@ _COUNTS = "dkmntKNT"
 
 
 def hypotheses(step: Step) -> Iterator[Fact]:
-    """For a step that appeals to it, and writes `n - 1`. The theorem's conditions are asked of the smaller count."""
-    if "induction" not in step.site.reasons or not step.site.proving:
+    """At `n - 1` for a step that appeals to it and writes that, and at n for a chain that starts from the theorem's
+    left side at `n + 1`. The theorem's conditions are asked of the smaller count.
+    """
+    if not step.site.proving:
         return
-    lowered = sorted(_lowered(step.link.nodes))[:2]
+    lowered = sorted(_lowered(step.link.nodes))[:2] if "induction" in step.site.reasons else []
     # The first n - 1 of n weights are no law.
     weights = {name for hint in step.choice.hints if hint.kind in ("law", "weights") for name in base_name(hint.name)}
     for fact in conclusions(step.site.proving[-1])[:2]:
@@ -27,13 +29,18 @@ def hypotheses(step: Step) -> Iterator[Fact]:
         sides = [texts_in(side) for side in split(fact.nodes, *SIGNS) if not is_constant(side)]
         if not sides or not fact.names.isdisjoint(weights):
             continue
-        letters = [letter for letter in lowered if all(letter in side for side in sides) and _is_shown(letter, step)]
-        for chosen in (each for size in (1, 2) for each in combinations(letters, size) if fact.kind == "derived"):
+        counts = [letter for letter in _COUNTS if all(letter in side for side in sides) and _is_shown(letter, step)]
+        letters = [letter for letter in lowered if letter in counts]
+        choices = [each for size in (1, 2) for each in combinations(letters, size)]
+        left, head = split(fact.nodes, *SIGNS)[0], step.link.head.nodes
+        following = {tight(_moved(left, (letter,), "+")) for letter in counts} - {tight(left)}
+        choices += [()] * (tight(split(head, *SIGNS)[0]) in following and tight(left) in tight(step.link.sides[0]))
+        for chosen in choices if fact.kind == "derived" else ():
             provisos = tuple(
-                replace(each, nodes=_one_less(each.nodes, chosen), for_all=())
+                replace(each, nodes=_moved(each.nodes, chosen, "-"), for_all=())
                 for each in (*fact.provisos, *fact.for_all)
             )
-            nodes = _one_less(fact.nodes, chosen)
+            nodes = _moved(fact.nodes, chosen, "-")
             yield replace(fact, nodes=nodes, provisos=provisos, for_all=(), links=(), theorem=None, singled=None)
 
 
@@ -50,17 +57,19 @@ def _lowered(nodes: Nodes) -> set[str]:
     }
 
 
-def _one_less(nodes: Nodes, letters: tuple[str, ...]) -> Nodes:
+def _moved(nodes: Nodes, letters: tuple[str, ...], sign: str) -> Nodes:
+    """With each of these letters one more or one less."""
+
     def changed(node: Node) -> Nodes:
         if node.kind == "letter" and node.text in letters and not node.sub and not node.style:
-            less = compose("#1 - 1", (replace(node, sup=None),))
+            moved = compose(f"#1 {sign} 1", (replace(node, sup=None),))
             is_alone = len(nodes) == 1 and not node.sup
             return (
-                less
+                moved
                 if is_alone
-                else (replace(compose("(#1)", less)[0], sup=node.sup and _one_less(node.sup, letters)),)
+                else (replace(compose("(#1)", moved)[0], sup=node.sup and _moved(node.sup, letters, sign)),)
             )
-        sub, sup = (script and _one_less(script, letters) for script in (node.sub, node.sup))
-        return (replace(node, parts=tuple(_one_less(part, letters) for part in node.parts), sub=sub, sup=sup),)
+        sub, sup = (script and _moved(script, letters, sign) for script in (node.sub, node.sup))
+        return (replace(node, parts=tuple(_moved(part, letters, sign) for part in node.parts), sub=sub, sup=sup),)
 
     return tuple(each for node in nodes for each in changed(node))

@@ -140,7 +140,9 @@ def minimiser(step: Step) -> Iterator[Property]:
 
 def complexity(step: Step) -> Iterator[Property]:
     """The usual Rademacher complexity, where the text has not defined its own."""
-    calls = {call for call in _complexities(step) if base_name(call[:1]).isdisjoint(step.defined)}
+    averages = [f for f in step.definitions if tight(f.nodes[0].sub) in ("m", "n") and "sup" not in texts_in(f.nodes)]
+    own = {name for fact in step.definitions if fact not in averages for name in fact.subject}
+    calls = {c for c in _complexities(step) if base_name(c[:1]).isdisjoint(own if is_sampled(c[0]) else step.defined)}
     for (first, members), (second, others) in permutations(sorted(calls, key=lambda call: spelt(call[:1])), 2):
         if members == others and is_sampled(first) and not is_sampled(second) and spelt(second.sub or ()) in ("m", "n"):
             below = "_S" * ("S" in bound_in(step.link.nodes))

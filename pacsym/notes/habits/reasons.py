@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pacsym.notes import phrases
 from pacsym.notes.clauses import Clause, base_name, bound_in, is_equation, is_name
-from pacsym.notes.facts import Fact
-from pacsym.notes.generality import has_mean, indices, tail_of
-from pacsym.notes.habits.step import Step, calls_in, is_sampled, texts_in, tight
+from pacsym.notes.facts import Fact, entries, remembered
+from pacsym.notes.generality import has_mean, indices, is_constant_rate, tail_of
+from pacsym.notes.habits.step import Step, calls_in, is_sampled, is_starred, replaced, texts_in, tight
 from pacsym.notes.meaning import Hint, compose, names
 from pacsym.notes.properties import Property, stated
 from pacsym.readers.latex.nodes import Nodes, spelt, split, walk
@@ -22,6 +22,7 @@ _PROPERTIES = {
 # After the text has said the second of a function, the first as a reason is a slip or is about something else.
 _RIVALS = {"convex": "concave", "strongly convex": "concave", "lipschitz": "smooth"}
 _FUNCTIONS = "fFgℓφϕΦψ"
+_PARAMETERS = "αβγηθλst"
 _NEAR = 4  # sentences between a tail bound and what it gives with high probability
 
 
@@ -70,6 +71,20 @@ def solved(step: Step) -> Iterator[Property]:
         yield Property(goals[0].nodes, spelt(goals[0].nodes))
 
 
+def stationary(step: Step) -> Iterator[Property]:
+    """What the text has just set to zero, for an equation in the same names. It may star the unknown."""
+    link, order = step.link, step.site.order
+    orders = {each.order for each in step.choice.cautions if each.kind == "equating" and order - each.order <= 1}
+    if not orders or not is_equation(link.nodes) or link.before:
+        return
+    best = link.nodes[0] if is_name(link.sides[0]) and is_starred(link.nodes[0]) else None
+    for fact in remembered(step.site.known):
+        is_set = isinstance(fact, Fact) and fact.order in orders and fact.kind == "possible" and is_equation(fact.nodes)
+        if isinstance(fact, Fact) and is_set and tight(split(fact.nodes, "=")[-1]) == "0":
+            nodes = replaced(fact.nodes, replace(best, sup=None), compose("(#1)", (best,))[0]) if best else fact.nodes
+            yield from [Property(nodes, spelt(nodes))] * (names(link.nodes) <= names(nodes))
+
+
 def representative(step: Step) -> Iterator[Property]:
     """ "The sample is ε-representative" bounds the gap between the two risks of each hypothesis."""
     risks = [(head, value) for head, value in step.calls if head.text == "L" and is_name(value)]
@@ -95,16 +110,28 @@ def normalised(step: Step) -> Iterator[Property]:
 
 def optimised(step: Step) -> Iterator[Fact]:
     """ "Optimising over λ": the last bound holds for all positive λ, where nothing else is said of λ."""
-    for letter in sorted({each[-1] for each in step.site.reasons if each.startswith(("optimum of ", "best of "))}):
+    for letter in sorted(_tuned(step)):
         about = [fact for fact in step.choice.facts if letter in fact.names - bound_in(fact.nodes)]
         bounds = [fact for fact in about if fact.kind == "derived" and fact.links and not is_equation(fact.nodes)]
-        if not bounds or any(not _says_positive(f) for f in about if f.kind != "derived" or f.is_small):
+        conditions = (f for f in about if f.kind != "derived" or (f.is_small and (letter in f.subject or not f.links)))
+        if not bounds or not all(_says_positive(f) or is_constant_rate(f.nodes) for f in conditions):
             continue
         last = max(bounds, key=lambda fact: (fact.order, fact.place.line, len(fact.links)))
         left = split(last.nodes, "≤", "<", "≥", ">")[0]
         is_narrow = last.provisos or last.for_all or last.pointwise or last.singled != frozenset()
         if not is_narrow and letter not in names(left) and not any(link.excuse for link in last.links):
             yield replace(last, for_all=(Fact(compose(f"{letter} > 0"), last.place, "range", last.order),))
+
+
+def _tuned(step: Step) -> set[str]:
+    """The letters that the words name, or whose best value λ* has just been given. Else the one that has gone."""
+    named = {each[-1] for each in step.site.reasons if each.startswith(("optimum of ", "best of "))}
+    facts = [fact for fact in entries(step.site.known, most=40) if isinstance(fact, Fact)]
+    heads = (fact.nodes[0] for fact in facts if step.site.order - fact.order <= 1 and is_equation(fact.nodes[:2]))
+    named |= {head.text for head in heads if is_starred(head) and head.text in _PARAMETERS} - texts_in(step.link.nodes)
+    last = next((fact for fact in facts if fact.links and not is_equation(fact.nodes)), None)
+    gone = (last.names & set(_PARAMETERS)) - names(step.link.nodes) if last and "tuned" in step.site.reasons else set()
+    return named or (set(gone) if len(gone) == 1 else set())
 
 
 def conjugates(step: Step) -> Iterator[Property]:
