@@ -14,7 +14,7 @@ from pacsym.search.prove.wide.engine import WideProver
 from pacsym.search.prove.wide.ground import by_instances, edges_of
 from pacsym.search.prove.wide.instances import instance_of
 from pacsym.search.prove.wide.lemmas import library_instance
-from pacsym.search.prove.wide.tails import at_each_outcome, in_turn
+from pacsym.search.prove.wide.tails import in_turn
 from pacsym.search.prove.wide.views import by_definitions
 from pacsym.terms import build
 from pacsym.terms.term import ONE, ORDERS, REAL, ZERO, Term, body_at, call, substitute, variables
@@ -154,26 +154,6 @@ def by_chernoff(prover: WideProver, context: WideContext, goal: Term, depth: int
     rate = normal(-2 * exponent / distance.term).term
     generating = averaged(chain, call("exp", rate * (large - small)))
     return in_turn(prover, context, goal, [rate >= 0, generating <= bound, chance <= generating], depth)
-
-
-def in_logarithms(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-    """A bound on the logarithm of a tail that falls with the threshold at some rate comes from that rate."""
-    small, op, bound = sides(goal)
-    if op != "<=" or small.op != "log" or not (chain := _tail(small.args[0] <= 0)):
-        return None
-    level, _, value = sides(chain[-1].body.args[0])
-    if level.op != "var" or level not in context.names:
-        return None
-    rate = context.normal.term(substitute(bound, {level: ZERO}) - substitute(bound, {level: ONE}))
-    if has_binder(rate) or context.normal(bound + rate * level - substitute(bound, {level: ZERO})):
-        return None
-    chance, shifted = chain[0], averaged(chain, call("exp", rate * (value - level)))
-    steps = [rate >= 0, chance > 0, chance <= shifted, call("log", shifted) <= bound]
-
-    def finish(inner: WideContext, goal: Term) -> Proof | None:
-        return prover.scalar(inner, goal, [call("tuple", chance, shifted, bound), *steps[1:]], 2)
-
-    return prover.by("have", context, goal, steps, 1, 1, at_each_outcome(prover), max(depth - 1, 3), finish)
 
 
 def _both_tails(prover: WideProver, context: WideContext, goal: Term, chain: list[Term], depth: int) -> Proof | None:

@@ -30,7 +30,7 @@ from pacsym.search.prove.wide.events import (
     in_order,
     opened_mean,
 )
-from pacsym.search.prove.wide.instances import instance_of
+from pacsym.search.prove.wide.instances import of_the_first_draw
 from pacsym.search.prove.wide.leaves import Estimate, Leaves, is_power
 from pacsym.search.prove.wide.views import in_full
 from pacsym.terms.term import (
@@ -85,29 +85,24 @@ def by_exact_laws(prover: WideProver, context: WideContext, goal: Term, depth: i
 
 
 def by_estimates(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    return _as_stated(prover, context, goal, depth) or _in_full(prover, context, goal, depth)
+
+
+def by_estimates_in_full(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """The theorems go by the form of an event, so one that no fact speaks of is first written out."""
-    if goal.op not in ORDERS:
-        return None
+    return _in_full(prover, context, goal, depth) or _as_stated(prover, context, goal, depth)
 
-    def estimated(inner: WideContext, goal: Term) -> Proof | None:
-        then = partial(_estimated, prover, depth=depth)
-        return prover.granting(inner, goal, _common_means(inner), 1, then, regardless=True)
 
+def _as_stated(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    then = partial(_estimated, prover, depth=depth)
+    return prover.granting(context, goal, of_the_first_draw(context), 1, then, regardless=True)
+
+
+def _in_full(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     def written(inner: WideContext, goal: Term) -> Proof | None:
-        return estimated(inner, goal) or by_chernoff(prover, inner, goal, depth)
+        return _as_stated(prover, inner, goal, depth) or by_chernoff(prover, inner, goal, depth)
 
-    if turn(context, goal) == "first":
-        return in_full(prover, context, goal, written) or estimated(context, goal)
-    return estimated(context, goal) or in_full(prover, context, goal, written)
-
-
-def _common_means(context: WideContext) -> Iterator[Term]:
-    """What a fact says of the mean of every draw from one law, it says of the first."""
-    for clause in context.normal.clauses:
-        if len(clause.prefix) == len(clause.variables) == 1 and (indices := clause.prefix[0][1]).op == "range":
-            means = (side for side in clause.conclusion.args if side.op == "mean_over")
-            if clause.conclusion.op in RELATIONS and any(each.domain.op == "draws_of" for each in means):
-                yield instance_of(clause, {clause.variables[0]: indices.args[0]})
+    return in_full(prover, context, goal, written)
 
 
 def _estimated(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -10,10 +10,10 @@ from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.search.prove.prover import text
 from pacsym.search.prove.wide.atoms import closed_parts, sides
 from pacsym.search.prove.wide.engine import PLAIN, Closer, Tactic, WideProver
+from pacsym.search.prove.wide.extremes import at_the_maximum
 from pacsym.search.prove.wide.pointwise import at_once
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import BINDERS, RELATIONS, Term, body_at, call, canonical, conjuncts, equal, fresh, negate
@@ -133,7 +133,7 @@ def by_cover(prover: WideProver, draws: Draws, event: Term, parts: Sequence[Term
             witnessed = partial(_with_a_witness, prover, event, rest)
             found = prover.by("cases", context, goal, (event,), witnessed, partial(from_a_fact, negate(event)))
         else:
-            found = _at_the_maximum(prover, event, parts, context, goal) or rest(context, goal)
+            found = _by_a_large_value(prover, event, parts, context, goal) or rest(context, goal)
         return found or (prover.prove(context, goal, 3) if prover.patience > 2 else None)
 
     def at_a_point(context: WideContext, goal: Term) -> Proof | None:
@@ -146,7 +146,7 @@ def _with_a_witness(prover: WideProver, some: Term, then: Closer, context: WideC
     return prover.by("witness", context, goal, (some, context.fresh(some.variable)), 0, then)
 
 
-def _at_the_maximum(
+def _by_a_large_value(
     prover: WideProver, event: Term, parts: Sequence[Term], context: WideContext, goal: Term
 ) -> Proof | None:
     """Where the greatest of finitely many values is large, some value is: the one at which it is attained."""
@@ -154,29 +154,24 @@ def _at_the_maximum(
     extremes = [part for part in closed_parts(event) if part.op in BINDERS and BINDER_TABLE[part.op].extreme]
     if others or some.op != "exists" or len(extremes) != 1 or extremes[0].domain is not some.domain:
         return None
-    named, x = lemma("attained", extremes[0]), context.fresh(some.variable)
-    attained = parts_of(statement(context, named))[1]
-    hidden = call("list", extremes[0], body_at(extremes[0], x))
-
-    def exhibited(inner: WideContext, some: Term) -> Proof | None:
-        return prover.by("exhibit", inner, some, (x,), at_it)
-
-    def at_it(inner: WideContext, goal: Term) -> Proof | None:
-        if goal.op == "and":
-            return prover.by("split", inner, goal, (), at_it)
-        return prover.prove(inner, goal, 0) or prover.scalar(inner, goal, [hidden, event, body_at(attained, x)], 1)
 
     def from_a_fact(fact: Term, inner: WideContext, goal: Term) -> Proof | None:
         return prover.scalar(inner, goal, [call("list", event, some), fact], 1)
 
-    def witnessed(inner: WideContext, goal: Term) -> Proof | None:
+    def there(x: Term, attains: Term, inner: WideContext, goal: Term) -> Proof | None:
+        items = [call("list", extremes[0], body_at(extremes[0], x)), event, attains]
+
+        def at_it(inner: WideContext, goal: Term) -> Proof | None:
+            if goal.op == "and":
+                return prover.by("split", inner, goal, (), at_it)
+            return prover.prove(inner, goal, 0) or prover.scalar(inner, goal, items, 1)
+
+        def exhibited(inner: WideContext, some: Term) -> Proof | None:
+            return prover.by("exhibit", inner, some, (x,), at_it)
+
         return prover.by("have", inner, goal, (some,), exhibited, partial(from_a_fact, some))
 
-    def large(inner: WideContext, goal: Term) -> Proof | None:
-        return prover.applying(
-            inner, goal, named, 1, lambda inner, goal: prover.by("witness", inner, goal, (attained, x), 0, witnessed)
-        )
-
+    large = partial(at_the_maximum, prover, extreme=extremes[0], then=there)
     return prover.by("cases", context, goal, (event,), large, partial(from_a_fact, negate(event)))
 
 

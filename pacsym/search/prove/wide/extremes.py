@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import TypeAlias
 
 from pacsym.algebra.derivative import derivative
 from pacsym.algebra.polynomial import Poly, atom
@@ -42,6 +44,8 @@ from pacsym.terms.term import (
 from pacsym.terms.types import is_vector
 from pacsym.terms.typing import is_finite
 
+Attained: TypeAlias = Callable[[Term, Term, WideContext, Term], Proof | None]
+
 
 def _linear_in(gap: Poly, base: Term) -> tuple[Poly, Poly] | None:
     """(k, rest) with gap = k*base + rest."""
@@ -71,7 +75,7 @@ def by_bounding(prover: WideProver, context: WideContext, goal: Term, depth: int
                 context, goal, lemma("least", _named(context, base), bound), depth, prover.finishing()
             )
         if sign & NEG and is_finite(base.domain):
-            if proof := _at_the_maximum(prover, context, goal, base, depth):
+            if proof := _by_its_term(prover, context, goal, base, depth):
                 return proof
         elif parts and sign == NEG | NIL:
             return prover.by("cases", context, goal, (parts[0].term < 0,), depth - 1)
@@ -83,19 +87,28 @@ def _named(context: WideContext, base: Term) -> Term:
     return call(base.op, x, base.domain, body_at(base, x))
 
 
-def _at_the_maximum(prover: WideProver, context: WideContext, goal: Term, base: Term, depth: int) -> Proof | None:
-    if any(fact.op == "=" and fact.args[1] is base for fact in context.facts):
-        return None
-    named, x = lemma("attained", base), context.fresh(base.variable)
-    exists, (gap, op) = parts_of(statement(context, named))[1], gap_of(context, goal)
-    step = compared(_outside(gap.term, base, body_at(base, x)), op)
-
-    def at_it(inner: WideContext, goal: Term) -> Proof | None:
-        return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, body_at(exists, x)))
-
+def at_the_maximum(prover: WideProver, context: WideContext, goal: Term, extreme: Term, then: Attained) -> Proof | None:
+    """Name a member at which a maximum or a minimum is attained. `then` is told the name, and the fact about it."""
+    named, x = lemma("attained", extreme), context.fresh(extreme.variable)
+    exists = parts_of(statement(context, named))[1]
+    there = partial(then, x, body_at(exists, x))
     return prover.applying(
-        context, goal, named, 1, lambda inner, goal: prover.by("witness", inner, goal, (exists, x), 0, at_it)
+        context, goal, named, 1, lambda inner, goal: prover.by("witness", inner, goal, (exists, x), 0, there)
     )
+
+
+def is_attained(context: WideContext, extreme: Term) -> bool:
+    return any(fact.op == "=" and fact.args[1] is extreme for fact in context.facts)
+
+
+def _by_its_term(prover: WideProver, context: WideContext, goal: Term, base: Term, depth: int) -> Proof | None:
+    gap, op = gap_of(context, goal)
+
+    def there(x: Term, attains: Term, inner: WideContext, goal: Term) -> Proof | None:
+        step = compared(_outside(gap.term, base, body_at(base, x)), op)
+        return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, attains))
+
+    return None if is_attained(context, base) else at_the_maximum(prover, context, goal, base, there)
 
 
 def _outside(term: Term, old: Term, new: Term) -> Term:

@@ -129,8 +129,8 @@ def _choices(
         return []
     found = members(context, name.sort, domain, targets)
     is_idle = name not in clause.conclusion.free.union(*(each.free for own, each in clause.prefix if own is not None))
-    if domain.op == "range" and (is_idle or any(part.op == "draws_of" for part in subterms(clause.conclusion))):
-        return [domain.args[0]]  # draws of one law are alike, so the first speaks for all
+    if domain.op == "range" and (is_idle or _is_about_draws(clause)):
+        return [domain.args[0]]
     if name.sort is REAL:
         found = list(dict.fromkeys((*_defined_numbers(context), *found)))
     if name.sort is INT and not context.scope:
@@ -140,6 +140,19 @@ def _choices(
         named = [each for each in found if each in dict(context.scope)]
         return [each for each in named if not inside or context.normal.holds(membership(each, domain))][:2]
     return [each for each in found if each.op not in ("grad", "subgradient")][:4]
+
+
+def _is_about_draws(clause: Clause) -> bool:
+    """Draws of one law are alike, so what it says of the first it says of all."""
+    return any(part.op == "draws_of" for part in subterms(clause.conclusion))
+
+
+def of_the_first_draw(context: WideContext) -> Iterator[Term]:
+    """The facts about the mean of each draw."""
+    for clause in context.normal.clauses:
+        is_each = len(clause.prefix) == len(clause.variables) == 1 and clause.prefix[0][1].op == "range"
+        if is_each and is_comparison(clause.conclusion) and _is_about_draws(clause):
+            yield instance_of(clause, {clause.variables[0]: clause.prefix[0][1].args[0]})
 
 
 def _arguments_for(name: Term, clause: Clause, targets: Sequence[Term]) -> list[Term]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import partial
 
 from pacsym.algebra.polynomial import atom
 from pacsym.algebra.wide.conditions import plainer
@@ -11,9 +10,10 @@ from pacsym.algebra.wide.domains import spare
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, is_comparison, members
 from pacsym.search.prove.wide.engine import Closer, WideProver
+from pacsym.search.prove.wide.extremes import at_the_maximum
 from pacsym.search.prove.wide.ground import by_instances, edges_of, gathered
 from pacsym.search.prove.wide.views import with_equation
 from pacsym.terms.matching import aligned, anchors
@@ -126,22 +126,14 @@ def _by_example(prover: WideProver, context: WideContext, goal: Term, depth: int
 
 def _at_an_extreme(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """The example is where a maximum or a minimum of the facts is attained."""
+
+    def there(x: Term, _: Term, inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by("exhibit", inner, goal, (x,), depth - 1)
+
     for part in closed_parts(*reversed(context.facts)) if depth > 1 else ():
         if part.op in ("max_over", "min_over") and part.domain is goal.domain and part.body.free & goal.body.free:
-            named, x = lemma("attained", part), context.fresh(part.variable)
-            exists = parts_of(statement(context, named))[1]
-
-            def there(inner: WideContext, goal: Term, x: Term = x) -> Proof | None:
-                return prover.by("exhibit", inner, goal, (x,), depth - 1)
-
-            return prover.applying(context, goal, named, 1, partial(_witnessing, prover, exists, x, there))
+            return at_the_maximum(prover, context, goal, part, there)
     return None
-
-
-def _witnessing(
-    prover: WideProver, exists: Term, name: Term, then: Closer, context: WideContext, goal: Term
-) -> Proof | None:
-    return prover.by("witness", context, goal, (exists, name), 0, then)
 
 
 def by_contradiction(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
@@ -285,8 +277,9 @@ def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: in
     if depth < prover.top or any(part.args[1].free & part.args[0].domain.free for part in averages):
         return None
     heads = {part.args[0] for part in closed_parts(goal) if part.op == "apply"}
-    ends = [domain.args[1].free for own, domain in _recurrences(context) if own & heads and domain.op == "range"]
-    endless = set().union(*(own for own, domain in _recurrences(context) if domain.op != "range"))
+    recurrences = list(_recurrences(context))
+    ends = [domain.args[1].free for own, domain in recurrences if own & heads and domain.op == "range"]
+    endless = set().union(*(own for own, domain in recurrences if domain.op != "range"))
     ends += [part.args[1].free for part in closed_parts(goal) if part.op == "apply" and part.args[0] in endless]
     grows = [
         part.domain if part.op != "^" else part.args[1]
@@ -295,16 +288,16 @@ def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: in
     ]
     names = frozenset().union(*(part.free for part in grows))
     names = names.union(*(domain.free for name, domain in context.scope if name in names))
-    is_due = any(end & names for end in ends) or _reaches_back(context, goal)
+    is_due = any(end & names for end in ends) or _reaches_back(goal, [own for own, _ in recurrences])
     return by_induction(prover, context, goal, depth) if is_due else None
 
 
-def _reaches_back(context: WideContext, goal: Term) -> bool:
+def _reaches_back(goal: Term, recurrences: list[set[Term]]) -> bool:
     terms = [part for part in closed_parts(goal) if part.op == "apply" and type_of(part.args[1]) is INT]
     first = {term.args[0] for term in terms if not term.args[1].free}
     later = {term.args[0] for term in terms if term.args[1].free}
     sums = any(part.op in ("sum", "prod") for part in closed_parts(goal))
-    return not sums and any(heads & first & later for heads, _ in _recurrences(context))
+    return not sums and any(heads & first & later for heads in recurrences)
 
 
 def _run_together(own: Term, recurrence: Term) -> bool:

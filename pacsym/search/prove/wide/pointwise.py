@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from functools import partial
 from itertools import islice, product, takewhile
 
 from pacsym.algebra.wide.clauses import Clause
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
-from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.kernel.wide.rules import statement
 from pacsym.search.prove.wide.atoms import closed_parts
 from pacsym.search.prove.wide.engine import WideProver
+from pacsym.search.prove.wide.extremes import at_the_maximum, is_attained
 from pacsym.search.prove.wide.instances import instance_of
 from pacsym.terms.term import CONNECTIVES, RELATIONS, Term, call, subterms
 from pacsym.terms.types import is_number
@@ -28,11 +28,8 @@ def is_at_an_outcome(context: WideContext, goal: Term) -> bool:
 def at_once(prover: WideProver, context: WideContext, goal: Term) -> Proof | None:
     """A maximum or a minimum in the goal first gets a member that attains it."""
     for extreme in _atoms(goal):
-        attained = extreme.op in ("max_over", "min_over") and is_finite(extreme.domain)
-        if attained and not any(fact.op == "=" and fact.args[1] is extreme for fact in context.facts):
-            named = lemma("attained", extreme)
-            data = parts_of(statement(context, named))[1], context.fresh(extreme.variable)
-            return prover.applying(context, goal, named, 1, partial(_witnessed, prover, data))
+        if extreme.op in ("max_over", "min_over") and is_finite(extreme.domain) and not is_attained(context, extreme):
+            return at_the_maximum(prover, context, goal, extreme, lambda _x, _fact, *there: at_once(prover, *there))
     members = _members(context, goal)
     instances = [named for clause in context.normal.clauses for named in _instances(context, clause, members)]
     choices = [each for each in members if each.op in ("argmin", "argmax")]
@@ -44,10 +41,6 @@ def at_once(prover: WideProver, context: WideContext, goal: Term) -> Proof | Non
     own = set(_atoms(goal, *(statement(context, named) for named in instances[-MAX_INSTANCES:])))
     facts = [fact for fact in context.facts if _is_plain(fact) and all(_is_own(atom, own) for atom in _atoms(fact))]
     return prover.scalar(context, goal, [*facts, *instances[-MAX_INSTANCES:], *best], 1)
-
-
-def _witnessed(prover: WideProver, data: tuple[Term, Term], context: WideContext, goal: Term) -> Proof | None:
-    return prover.by("witness", context, goal, data, 0, partial(at_once, prover))
 
 
 def _rivals(choice: Term, other: Term) -> bool:

@@ -44,7 +44,6 @@ _WITH_BINDERS: tuple[Method, ...] = (
     logic.by_quantified_events,
     lemmas.by_duality,
     chernoff.by_a_stated_bound,
-    chernoff.in_logarithms,
     chernoff.by_hoeffdings_lemma,
     integrating.by_the_values,
     reindexing.by_reindexing,
@@ -80,6 +79,7 @@ _SHARES: dict[Method, float] = {
     logic.by_unrolling: 0.4,
     descent.by_descent: 0.8,
     estimates.by_estimates: 0.9,
+    estimates.by_estimates_in_full: 0.9,
 }
 _WITHOUT: tuple[Method, ...] = (descent.by_descent, logic.by_cases, integrating.by_integrating, descent.by_chaining)
 
@@ -181,7 +181,7 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
         )
         return
     turn = estimates.turn(context, goal) if depth > 1 else ""
-    yield from [(estimates.by_estimates, depth)] if turn == "first" else ()
+    yield from [(estimates.by_estimates_in_full, depth)] if turn == "first" else ()
     yield views.by_definitions, 0
     yield views.by_views, 0
     yield chernoff.by_the_exponential, depth
