@@ -4,6 +4,8 @@ use "working/supporting_lines.pac"
 use "working/ghost_samples.pac"
 use "working/conditional_errors.pac"
 use "working/indices.pac"
+use "working/powers.pac"
+use "working/weights.pac"
 
 theorem mean_over_the_values
   let a, b : int
@@ -17,6 +19,31 @@ theorem jensen_inequality
   let f : real -> real
   assume convex(f)
   claim f(E(X)) <= E(f(X)) by mean_of_a_supporting_line
+
+theorem arithmetic_and_geometric_means
+  let n : int
+  let a : int -> real
+  assume n >= 1, forall i in 1..n : a[i] > 0
+  claim prod(a[i] for i in 1..n) <= (sum(a[i] for i in 1..n)/n)^n
+
+theorem moments_of_a_bounded_value
+  let X : random(real)
+  let k : int
+  assume abs(X) <= M, M > 0, k >= 2
+  claim E(X^k) <= M^(k - 2)*E(X^2) by a_higher_moment
+
+theorem weighted_sum_is_positive
+  let n : int
+  let p, a : int -> real
+  assume n >= 1, forall i in 1..n : p[i] >= 0, sum(p[i] for i in 1..n) > 0, forall i in 1..n : a[i] > 0
+  claim sum(p[i]*a[i] for i in 1..n) > 0 by above_the_least_value
+
+theorem hoeffding_lemma_for_weights
+  let n : int
+  let p, x : int -> real
+  let t : real
+  assume forall i in 1..n : p[i] >= 0, sum(p[i] for i in 1..n) = 1, forall i in 1..n : 0 <= x[i] <= 1
+  claim sum(p[i]*exp(t*x[i]) for i in 1..n) <= exp(t*sum(p[i]*x[i] for i in 1..n) + t^2/8) by weights_on_the_unit_interval
 
 theorem symmetrisation_of_losses
   let n : int

@@ -497,3 +497,84 @@ theorem a_gain_in_each_round
   assume t >= 1, N >= 1, eta > 0
   assume forall s in int : dot(u, w[s]) >= dot(u, w[s - 1]) + eta*min(dot(u, x[j]) for j in 1..N)
   claim dot(u, w[t]) >= dot(u, w[0]) + t*eta*min(dot(u, x[j]) for j in 1..N)
+
+theorem halves_of_an_infinite_class
+  let n : int
+  let Z, H : set
+  let D : law(Z)
+  let f : (H, Z) -> real
+  let S ~ D^n
+  let T ~ D^n
+  let s ~ signs^n
+  assume n >= 1
+  define complexity = E(sup(sum(s[i]*f(h, S[i]) for i in 1..n)/n for h in H))
+  claim E(sup(sum(s[i]*(f(h, T[i]) - f(h, S[i])) for i in 1..n)/n for h in H)) <= 2*complexity
+
+theorem regret_in_one_step
+  let T : int
+  let f : vector -> real
+  let w, g : int -> vector
+  let u : vector
+  assume T >= 1, eta > 0, G > 0, B > 0, forall t in 1..T : w[t + 1] = w[t] - eta*g[t]
+  claim sum(dot(g[t], w[t] - u) for t in 1..T) <= norm(w[1] - u)^2/(2*eta) + eta/2*sum(norm(g[t])^2 for t in 1..T)
+  assume norm(w[1] - u) <= B, forall t in 1..T : norm(g[t]) <= G
+  claim sum(dot(g[t], w[t] - u) for t in 1..T) <= B^2/(2*eta) + eta*T*G^2/2
+  claim sum(dot(g[t], w[t] - u) for t in 1..T) <= B^2/(4*eta) + eta*T*G^2/4  # expect: refuted
+  assume convex(f), forall t in 1..T : g[t] = grad(f, w[t])
+  claim sum(f(w[t]) for t in 1..T)/T - f(u) <= B^2/(2*eta*T) + eta*G^2/2
+
+theorem the_best_round
+  let T : int
+  let r, d, eta : int -> real
+  assume T >= 1, G > 0, forall t in 1..T : eta[t] > 0
+  assume forall t in 1..T : d[t + 1]^2 <= d[t]^2 - 2*eta[t]*r[t] + eta[t]^2*G^2
+  claim min(r[t] for t in 1..T) <= (d[1]^2 + G^2*sum(eta[t]^2 for t in 1..T))/(2*sum(eta[t] for t in 1..T))
+
+theorem weights_that_add_up_to_one
+  let N : int
+  let p, l : int -> real
+  assume N >= 1, 0 < eta <= 1, forall i in 1..N : 0 <= l[i] <= 1
+  assume forall i in 1..N : p[i] >= 0, sum(p[i] for i in 1..N) = 1
+  claim max(p[i] for i in 1..N) >= 1/N
+  claim sum(p[i]*exp(-eta*l[i]) for i in 1..N) <= exp(-eta*sum(p[i]*l[i] for i in 1..N) + eta^2)
+  claim log(sum(p[i]*exp(-eta*l[i]) for i in 1..N)) <= -eta*sum(p[i]*l[i] for i in 1..N) + eta^2/8
+  claim prod(1 + eta*l[i] for i in 1..N) <= sum((1 + eta*l[i])/N for i in 1..N)^N
+
+theorem a_factor_on_both_sides
+  let m : int
+  let x : int -> vector
+  let s ~ signs^m
+  assume m >= 1, W >= 0, B > 0, forall i in int : norm(x[i]) <= B
+  claim W/m*E(norm(sum(s[i]*x[i] for i in 1..m))) <= W*B/sqrt(m)
+
+theorem unknowns_as_parameters
+  let X : random(real)
+  let a : int -> real
+  assume t > 0, a[1] > 0
+  claim E(exp(t*X)) = E(1 + t*X + sum((t*X)^k/factorial(k) for k in 2..inf))
+  claim integral(exp(-u/a[1]) for u from 0 to inf) = a[1]
+
+theorem moments_in_a_series
+  let X : random(real)
+  let m : int
+  assume 0 <= t < 1/c, c > 0, m >= 1
+  claim sum(t^k*c^k for k in 0..inf) = 1/(1 - c*t)
+  claim sum(1/factorial(k) for k in m..inf) >= 1/factorial(m)
+  assume t > 0, abs(X) <= c
+  claim sum(t^k*E(X^k)/factorial(k) for k in 2..inf) <= E(X^2)*sum(t^k*c^(k - 2)/factorial(k) for k in 2..inf)
+
+theorem stated_moments
+  let X : random(real)
+  assume 0 < t < 1/c, c > 0, v > 0, forall k in int : k >= 2 => E(X^k) <= factorial(k)*v*c^(k - 2)/2
+  claim sum(t^k*E(X^k)/factorial(k) for k in 2..inf) <= v*t^2/(2*(1 - t*c))
+
+theorem a_stated_logarithm
+  let X : random(real)
+  assume x >= 0, v > 0, forall t in real : t >= 0 => log(E(exp(t*X))) <= t^2*v/2
+  claim P(X >= x) <= exp(-x^2/(2*v))
+
+theorem a_proviso_that_needs_arithmetic
+  let T : int
+  let a, b : int -> real
+  assume T >= 1, 0 < h <= 1/L, L > 0, L*h^2 <= h => (forall t in int : a[t] <= b[t])
+  claim sum(a[t] for t in 1..T) <= sum(b[t] for t in 1..T)

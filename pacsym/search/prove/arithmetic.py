@@ -121,6 +121,8 @@ class Question:
             answer = self.ask(lemmas, [self.first] if turn and rounds <= 2 else ())
             if answer.result == "unsat":
                 return self._proof(lemmas, optional, answer.method)
+            if answer.result == "sat" and self._is_exact(answer):
+                self.prover.countered.add((self.context.facts, self.goal))
             if answer.result != "sat" or not rounds:
                 return None
             model = self._model(answer)
@@ -135,6 +137,12 @@ class Question:
             self.patience = 1  # a question that grows hard with guessed lemmas is seldom the right one
             lemmas = self.with_basics([*lemmas, *new])
         return None
+
+    def _is_exact(self, answer: Answer) -> bool:
+        """Did z3 see all that there is to know of the atoms?"""
+        assert answer.query is not None
+        known = (base.op in ("var", "num") or base in COMPOUNDS for base in answer.query.names)
+        return all(known) and not answer.query.opaque and not self.context.normal.doubts
 
     def _proof(self, lemmas: list[Term], optional: list[Term], method: str) -> Proof:
         """Drop what is not needed, so that the reason is short and nothing is cited in vain."""

@@ -56,6 +56,7 @@ class Prover:
         self.memo: dict[Any, Any] = {}
         self.running: set[Term] = set()  # the variables of inductions and of the mean value theorem
         self.guesses: list[dict[Term, Term]] = []  # z3's models, which may be counterexamples
+        self.countered: set[tuple[tuple[Term, ...], Term]] = set()  # facts and goals with a model in the real numbers
         self.guesses_lemmas = True
         self._contexts: dict[Any, Context] = {}
         self._proofs: dict[Any, Proof | int] = {}  # a proof, or the highest level that found none

@@ -16,13 +16,15 @@ from pacsym.kernel.wide.context import WideContext
 from pacsym.search.inverse import solved_for
 from pacsym.search.prove.analysis.derivation import Cases, Derivation, Diverges, Stuck
 from pacsym.search.prove.analysis.session import wide_facts
-from pacsym.search.prove.analysis.shapes import analytic_parts
+from pacsym.search.prove.analysis.shapes import analytic_parts, is_formula
 from pacsym.search.prove.prover import text
+from pacsym.search.prove.wide.atoms import links, sides
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.matching import matched
 from pacsym.terms.term import (
     MIRRORED,
     ONE,
+    ORDERS,
     REAL,
     RELATIONS,
     ZERO,
@@ -91,13 +93,21 @@ def point_by_point(work: Derivation, goal: Term) -> Proof | None:
     return None
 
 
+def by_transitivity(work: Derivation, goal: Term) -> Proof | None:
+    """A fact bounds one side by a series or an integral, which is then compared with the other side."""
+    for _, step in links(work.context, goal):
+        if len(analytic_parts(step)) > len(analytic_parts(goal)) and work.have(step):
+            return _finish(work, goal)
+    return None
+
+
 def by_cutting(work: Derivation, goal: Term) -> Proof | None:
     """Cut a series or an integral where another starts or ends, and compare what then has one domain."""
     parts = [part for part in analytic_parts(goal) if part.op in ("series", "integral")]
-    for part in parts if len(parts) > 1 else ():
+    for part in parts:
         cuts = [end for other in parts if other.op == part.op for end in other.domain.args]
-        if part.op == "series" and len(parts) == 2:
-            cuts += [work.normal(part.domain.args[0] + count).term for count in (1, 2)]
+        if part.op == "series" and (len(parts) == 2 or _is_kept_short(goal, part)):
+            cuts += [work.normal(part.domain.args[0] + count).term for count in range(1, len(parts) + 1)]
         for cut in dict.fromkeys(cut for cut in cuts if cut not in (*INFINITE, *part.domain.args)):
             with work.trying():
                 pieces = work.use("head" if part.op == "series" else "cut", part, cut).args[-1].args[1].args[1]
@@ -110,6 +120,11 @@ def by_cutting(work: Derivation, goal: Term) -> Proof | None:
                     raise Stuck
                 return _finish(work, goal)
     return None
+
+
+def _is_kept_short(goal: Term, series: Term) -> bool:
+    """Is it a formula on the large side, so that its first term may be enough?"""
+    return goal.op in ORDERS and is_formula(series) and analytic_parts(sides(goal)[2]) == [series]
 
 
 def _compared(work: Derivation, context: WideContext, goal: Term) -> Proof | None:

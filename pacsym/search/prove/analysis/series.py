@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import reduce
+from itertools import combinations
 
 from pacsym.algebra.polynomial import Poly, constant
 from pacsym.kernel.wide.analysis import series as table
@@ -14,10 +15,14 @@ from pacsym.search.prove.analysis.derivation import Derivation, Stuck
 from pacsym.search.prove.analysis.shapes import as_term, by_moving_part, shortest
 from pacsym.search.prove.analysis.sympy_guesses import Question, has_special_function
 from pacsym.search.prove.prover import text
-from pacsym.terms.term import ONE, ZERO, Term, as_rational, call, number, substitute, subterms
+from pacsym.search.prove.wide.atoms import factors
+from pacsym.terms.term import ONE, ZERO, Term, all_of, as_rational, call, number, replace, substitute, subterms
 
 
 def series_value(work: Derivation, binder: Term) -> Term:
+    if (merged := _with_one_base(work, binder)) is not None:
+        with work.trying():
+            return combination(work, binder, [(ONE, merged)])
     work.apply("summable", binder)
     work.check_convergence(binder)
     if not is_scalar(binder.body) or has_special_function(binder.body):
@@ -37,6 +42,17 @@ def series_value(work: Derivation, binder: Term) -> Term:
     if len(parts := _summands(work, binder_k)) < 2:
         raise Stuck
     return combination(work, binder, [(c, binder_k.with_args((k, binder.domain, part))) for c, part in parts])
+
+
+def _with_one_base(work: Derivation, binder: Term) -> Term | None:
+    """`t^k*c^k` as `(t*c)^k`, which the normal form does only for positive bases."""
+    k, parts = binder.variable, factors(binder.body)
+    powers = [part for power, part in parts if power > 0 and part.op == "^" and k in part.free - part.args[0].free]
+    for a, b in combinations(powers, 2):
+        if a.args[1] is b.args[1] and a is not b and not work.normal.holds(all_of(a.args[0] > 0, b.args[0] > 0)):
+            body = replace(replace(binder.body, b, ONE), a, (a.args[0] * b.args[0]) ** a.args[1])
+            return binder.with_args((*binder.args[:2], body))
+    return None
 
 
 def _telescoped(work: Derivation, binder: Term, k: Term, f: Term) -> Term:

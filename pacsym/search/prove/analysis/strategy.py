@@ -16,6 +16,7 @@ from pacsym.kernel.wide.analysis.numbers import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.budget import Budget
 from pacsym.search.prove.analysis.derivation import STUCK, Cases, Diverges
+from pacsym.search.prove.analysis.parameters import parameters
 from pacsym.search.prove.analysis.rough import rough_gauge
 from pacsym.search.prove.analysis.session import Session
 from pacsym.search.prove.analysis.shapes import EXTREMES, analytic_parts, has_analysis, is_formula
@@ -83,16 +84,18 @@ class Analysis:
 
     def _left_over(self, context: WideContext, goal: Term) -> Proof | None:
         met, self._met = self._met, self._met.union(analytic_parts(goal))
+        is_hidden = goal.op == "=" and has_analysis(goal) and not analytic_parts(goal)  # under a mean or a sum
         try:
-            with self.budget.at_most(self.budget.whole * (0.02 if self._level < 4 else 0.1)):
+            with self.budget.at_most(self.budget.whole * (0.3 if is_hidden else 0.02 if self._level < 4 else 0.1)):
                 return self.general.prove(context, goal, self._level)
         finally:
             self._met = met
         return None
 
     def _in_general(self, prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
-        new = [part for part in analytic_parts(goal) if part not in self._met and is_formula(part)]
-        if new and depth > 1 and goal.op not in ("and", "=>", "forall"):
+        new = [part for part in analytic_parts(goal) if part not in self._met]
+        is_due = any(map(is_formula, new)) or (new and parameters(goal))
+        if is_due and depth > 1 and goal.op not in ("and", "=>", "forall"):
             return self.session.prove(context, goal, self._level)
         return attempt(prover, context, goal, depth)
 

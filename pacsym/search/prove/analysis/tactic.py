@@ -15,6 +15,7 @@ from pacsym.kernel.wide.analysis.points import converges
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.analysis import comparisons, estimates, risks
 from pacsym.search.prove.analysis.derivation import STUCK, Cases, Derivation, Diverges
+from pacsym.search.prove.analysis.parameters import by_parameters
 from pacsym.search.prove.analysis.session import Session, wide_facts
 from pacsym.search.prove.analysis.shapes import analytic_parts, has_analysis, is_formula
 from pacsym.search.prove.analysis.values import derivation, existence
@@ -75,6 +76,10 @@ def _by_a_point(session: Session, context: WideContext, goal: Term, level: int) 
 
 def _attempt(session: Session, context: WideContext, goal: Term, level: int) -> Proof | None:
     work = derivation(session, context, level)
+    for restate in (by_parameters, comparisons.by_transitivity):
+        with session.budget.at_most(session.budget.available * 0.7), suppress(*STUCK, Diverges):
+            if proof := restate(work.branch(), goal):
+                return proof
     wanted = goal.args[0] if goal.op == "not" else goal
     if wanted.op == "converges" and wanted.args[0] in analytic_parts(goal):
         with work.trying():

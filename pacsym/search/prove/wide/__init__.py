@@ -7,10 +7,13 @@ for numbers, with the instances of facts and lemmas that bear on it.
     atoms        what a condition speaks of
     instances    the instances of quantified facts that bear on some atoms
     ground       a goal by arithmetic on those instances
+    gaps         whether those leave a binder of the goal unbounded
     logic        connectives, quantifiers, cases and induction
     descent      the same operator on both sides, and monotone functions around a binder
     averages     sums, means and integrals: all under one binder
     integrating  a fact under a binder
+    summing      a fact about each round, added up
+    potentials   a sum over the rounds against where a sequence starts
     jensen       Jensen's inequality for a function with a formula
     schwarz      Cauchy-Schwarz and the triangle inequality for binders
     extremes     suprema and minimisers

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
-from pacsym.algebra.polynomial import Poly
+from pacsym.algebra.polynomial import Poly, atom
 from pacsym.algebra.wide.balls import NORMS
 from pacsym.algebra.wide.conditions import plainer
 from pacsym.kernel.wide.context import WideContext
 from pacsym.terms.functions import FUNCTIONS
-from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, RELATIONS, ZERO, Term, call, subterms
+from pacsym.terms.term import BINDERS, CONNECTIVES, ONE, ORDERS, RELATIONS, ZERO, Term, call, canonical, subterms
 from pacsym.terms.types import fits, is_number, is_vector
 from pacsym.terms.typing import domain_kind, type_of
 
@@ -88,6 +88,17 @@ def sides(goal: Term) -> tuple[Term, str, Term]:
     return (right, op.replace(">", "<"), left) if op in (">", ">=") else (left, op, right)
 
 
+def links(context: WideContext, goal: Term) -> Iterator[tuple[Term, Term]]:
+    """The facts that bound a side with a binder as the goal needs it, the latest first, and what is left to show."""
+    small, op, large = sides(goal) if goal.op in ORDERS else (ZERO, "", ZERO)
+    for fact in (fact for fact in reversed(context.facts) if is_comparison(fact)):
+        low, kind, high = sides(fact)
+        if has_binder(small) and canonical(low) is canonical(small):
+            yield fact, call(op, high, large)
+        elif has_binder(large) and kind != "=" and canonical(high) is canonical(large):
+            yield fact, call(op, small, low)
+
+
 def gap_of(context: WideContext, goal: Term) -> tuple[Poly, str]:
     """A comparison as (gap, ">=" or ">" or "="): the gap against 0."""
     small, op, large = sides(goal)
@@ -96,6 +107,19 @@ def gap_of(context: WideContext, goal: Term) -> tuple[Poly, str]:
 
 def compared(gap: Poly | Term, op: str) -> Term:
     return call(op, gap.term if isinstance(gap, Poly) else gap, 0)
+
+
+def linear_in(gap: Poly, base: Term) -> tuple[Poly, Poly] | None:
+    """(k, rest) with gap = k*base + rest."""
+    slope = Poly(
+        {tuple(pair for pair in monomial if pair != (base, 1)): c for monomial, c in gap if (base, 1) in monomial}
+    )
+    rest = gap - slope * atom(base)
+    return (
+        None
+        if not slope or any(base in closed_parts(other) for other in (*slope.bases, *rest.bases))
+        else (slope, rest)
+    )
 
 
 def members(context: WideContext, of: Term, domain: Term | None, among: Iterable[Term]) -> list[Term]:

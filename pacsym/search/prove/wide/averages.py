@@ -300,8 +300,8 @@ def by_merging(prover: WideProver, context: WideContext, goal: Term, depth: int)
         for inside, rest in _ways(prover, context, goal, kind, x):
             for spread in islice(_weights(prover, context, goal, kind, x, inside, rest), 9):
                 whole = call(kind[0], x, kind[1], inside if spread is ZERO else inside + spread)
-                inner, _, at_index = context.normal.entered(whole)
-                if (key := (kind, inner(at_index))) not in seen and key[1]:
+                inner, index, at_index = context.normal.entered(whole)
+                if (key := (kind, inner(at_index))) not in seen and index in key[1].term.free:
                     seen.add(key)
                     if proof := merged(prover, context, goal, lemma("positive", whole, text(op)), depth):
                         return proof

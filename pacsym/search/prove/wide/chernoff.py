@@ -17,9 +17,9 @@ from pacsym.search.prove.wide.lemmas import library_instance
 from pacsym.search.prove.wide.tails import in_turn
 from pacsym.search.prove.wide.views import by_definitions
 from pacsym.terms import build
-from pacsym.terms.term import ONE, ORDERS, REAL, ZERO, Term, body_at, call, substitute, variables
+from pacsym.terms.term import ONE, ORDERS, REAL, ZERO, Term, as_rational, body_at, call, substitute, variables
 
-LEMMA = "bounded_is_subgaussian.3"
+LEMMA, FOR_WEIGHTS = "bounded_is_subgaussian.3", "hoeffding_lemma_for_weights"
 
 
 def _tail(goal: Term) -> list[Term]:
@@ -57,7 +57,7 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
             if has_binder(distance) and not context.setting.rules:  # a fact may name the mean
                 return by_definitions(prover, context, goal, depth)
             for rate in (name for name in variables(exponent) if name.sort is REAL):  # the bound may keep its rate
-                most = clause.at(clause.conclusion, {t: sign * rate}).args[1]
+                most = _without_logarithm(clause.at(clause.conclusion, {t: sign * rate}))[1]
                 if not context.normal(most * call("exp", -rate * distance) - sides(goal)[2]):
                     return _at_a_rate(prover, clause, sign, rate, distance, context, goal)
             if not context.normal.holds(distance > 0) and not prover.prove(context, distance >= 0, 1):
@@ -71,16 +71,22 @@ def by_a_stated_bound(prover: WideProver, context: WideContext, goal: Term, dept
     return None
 
 
+def _without_logarithm(bound: Term) -> tuple[Term, Term]:
+    small, large = bound.args
+    return (small.args[0], call("exp", large)) if small.op == "log" else (small, large)
+
+
 def _at_a_rate(
     prover: WideProver, clause: Clause, sign: Term, rate: Term, distance: Term, context: WideContext, goal: Term
 ) -> Proof | None:
     """Markov's inequality for the exponential, the fact at that rate, and then arithmetic on the parts as wholes."""
     chain, values, (chance, op, bound) = _tail(goal), {clause.variables[0]: sign * rate}, sides(goal)
     small, _, large = sides(chain[-1].body.args[0])
-    generating, most = clause.at(clause.conclusion, values).args
+    generating, most = _without_logarithm(clause.at(clause.conclusion, values))
     shifted, factor = averaged(chain, call("exp", rate * (large - small))), call("exp", -rate * distance)
     steps = [rate >= 0, call(op, factor * most, bound), call("=", shifted, factor * generating), chance <= shifted]
-    items = [call("tuple", chance, shifted, factor, generating, most, bound), *steps[1:], generating <= most]
+    steps.append(generating <= most)
+    items = [call("tuple", chance, shifted, factor, generating, most, bound), *steps[1:]]
 
     def then(inner: WideContext, goal: Term) -> Proof | None:
         return prover.by(
@@ -108,6 +114,23 @@ def by_hoeffdings_lemma(prover: WideProver, context: WideContext, goal: Term, de
         values = {"Pr~": mean.domain, "X~": build.function(z, moving[0]), "t": rate, "a": ends[0], "b": ends[1]}
         if z not in rate.free and (named := library_instance(prover, LEMMA, **values)) is not None:
             return prover.applying(context, goal, named, 2, partial(by_instances, prover, depth=depth))
+    return None
+
+
+def by_hoeffdings_lemma_for_weights(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The same for `sum(p[i]*exp(t*x[i]))`, where the goal has an eighth of something."""
+    is_due = goal.op in ORDERS and any(part.op == "/" and as_rational(part.args[1]) == 8 for part in closed_parts(goal))
+    for total in (part for part in closed_parts(sides(goal)[0]) if is_due and part.op == "sum"):
+        i = context.fresh(total.variable)
+        powers = [part for power, part in factors(body_at(total, i)) if power > 0 and part.op == "exp"]
+        if len(powers) != 1 or total.domain.op != "range":
+            continue
+        exponent = context.naming(i, total.domain).normal(powers[0].args[0])
+        if len(moving := [base for base in exponent.bases if i in base.free]) == 1:
+            p, x = (build.function(i, each) for each in (replaced(body_at(total, i), powers[0], ONE), moving[0]))
+            rate = replaced(exponent.term, moving[0], ONE)
+            named = library_instance(prover, FOR_WEIGHTS, n=total.domain.args[1], p=p, x=x, t=rate)
+            return None if named is None else prover.applying(context, goal, named, 2, 1)
     return None
 
 

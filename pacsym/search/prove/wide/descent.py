@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import reduce
+from functools import partial, reduce
+from itertools import islice
 
 from flint import fmpq
 
@@ -11,6 +12,7 @@ from pacsym.algebra.polynomial import Poly, atom, product
 from pacsym.algebra.signs import NEG, NIL, POS
 from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.draws import replaced
+from pacsym.algebra.wide.functionals import LINEAR
 from pacsym.kernel import Proof
 from pacsym.kernel.formulas import log_form
 from pacsym.kernel.lemmas import lemma
@@ -25,17 +27,20 @@ from pacsym.search.prove.wide.atoms import (
     gap_of,
     has_binder,
     is_comparison,
+    links,
     sides,
     summands,
 )
 from pacsym.search.prove.wide.engine import WideProver
 from pacsym.search.prove.wide.ground import gathered
+from pacsym.search.prove.wide.lemmas import library_instance
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import BINDERS, ONE, ZERO, Term, as_rational, body_at, call, subterms
 from pacsym.terms.types import is_number
 from pacsym.terms.typing import is_wide, type_of
 
+MEANS = "arithmetic_and_geometric_means"
 _RISING = ("exp", "log", "log2", "sqrt", "sinh", "tanh", "Phi", "floor", "ceil")
 
 
@@ -56,20 +61,18 @@ def _cancelled(
     return own, rest, shared
 
 
+def _joined(parts: list[tuple[int, Term]], ops: str, unit: Term) -> Term:
+    """`ops` are the operation and its inverse."""
+    above, below = ([part for sign, part in parts if sign == wanted] for wanted in (1, -1))
+    return reduce(partial(call, ops[1]), below, reduce(partial(call, ops[0]), above) if above else unit)
+
+
 def _total(parts: list[tuple[int, Term]]) -> Term:
-    return (
-        reduce(lambda a, pair: a + pair[1] if pair[0] > 0 else a - pair[1], parts, ZERO)
-        if len(parts) != 1 or parts[0][0] < 0
-        else parts[0][1]
-    )
+    return _joined(parts, "+-", ZERO)
 
 
 def _product(parts: list[tuple[int, Term]]) -> Term:
-    return (
-        reduce(lambda a, pair: a * pair[1] if pair[0] > 0 else a / pair[1], parts, ONE)
-        if len(parts) != 1 or parts[0][0] < 0
-        else parts[0][1]
-    )
+    return _joined(parts, "*/", ONE)
 
 
 def _skeleton(term: Term) -> tuple[str, ...]:
@@ -247,12 +250,23 @@ def by_factors(prover: WideProver, context: WideContext, goal: Term, depth: int)
     for fold, other in ((a, b), (b, a)):
         if fold.op == "prod" and other.op != "prod":
             x = context.fresh(fold.variable)
+            if fold is a and op == "<=" and (proof := _by_the_means(prover, context, goal, x)):
+                return proof
             for factor in _factors_of(context, fold, other, x):
                 spread = call("prod", x, fold.domain, factor)
                 step = call(op, fold, spread) if fold is a else call(op, spread, fold)
                 if proof := prover.through(context, goal, step, depth - 1):
                     return proof
     return None
+
+
+def _by_the_means(prover: WideProver, context: WideContext, goal: Term, x: Term) -> Proof | None:
+    """The geometric mean is at most the arithmetic mean."""
+    fold, _, power = sides(goal)
+    if power.op != "^" or not has_binder(power.args[0]) or fold.domain is not call("range", ONE, power.args[1]):
+        return None
+    named = library_instance(prover, MEANS, n=power.args[1], a=build.function(x, body_at(fold, x)))
+    return None if named is None else prover.applying(context, goal, named, 1, 1)
 
 
 def _factors_of(context: WideContext, fold: Term, other: Term, x: Term) -> Iterator[Term]:
@@ -274,6 +288,19 @@ def by_isolating(prover: WideProver, context: WideContext, goal: Term, depth: in
         ):
             return proof
     return None
+
+
+def by_the_line(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """`1 + u <= exp(u)`, where both sides have a binder and one is an exponential or a logarithm."""
+    a, op, b = sides(goal)
+    if op != "<=" or not (has_binder(a) and has_binder(b)) or (a.op == "log") == (b.op == "exp"):
+        return None
+    step = a.args[0] - 1 <= b if a.op == "log" else a <= 1 + b.args[0]
+    items = [call("tuple", *((a.args[0], b) if a.op == "log" else (a, b.args[0]))), step]
+    curved = (part for part in closed_parts(step) if part.op in (*BINDERS, *_RISING) and part.op not in LINEAR)
+    if any(map(has_binder, curved)):
+        return None
+    return prover.by("have", context, goal, (step,), depth, partial(prover.scalar, items=items, level=2))
 
 
 def _isolated(context: WideContext, goal: Term) -> Iterator[Term]:
@@ -316,6 +343,14 @@ def _squared(term: Term) -> Term:
 def is_root(term: Term) -> bool:
     """Is it the square root of something with a binder?"""
     return (term.op == "sqrt" or (term.op == "^" and as_rational(term.args[1]) == fmpq(1, 2))) and has_binder(term)
+
+
+def by_transitivity(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """The latest fact that bounds a side, as the line before does in a chain."""
+    for fact, step in islice(links(context, goal), 1 if depth >= prover.top else 0):
+        if has_binder(step):
+            return prover.by("have", context, goal, (step,), depth - 1, prover.finishing(fact, step))
+    return None
 
 
 def by_chaining(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -41,6 +41,7 @@ class WideProver:
         self.patience, self.top, self.hunches = 2, 0, True
 
         self.memo: dict[Any, Any] = {}
+        self.standing: set[Term] = set()  # the facts from the library that hold for all values of some variables
         self.pruner = Pruner(self.start, budget)
         self._numbers: Prover | None = None
         self._proofs: dict[tuple[WideContext, Term], Proof | tuple[int, int, bool]] = {}
@@ -148,7 +149,8 @@ class WideProver:
             self._numbers = prover_for(numbers.ledger.problem, self.budget)
         self.budget.spend(500)
         proof = self._numbers.prove(numbers, claim, 1)
-        if proof is None and not all(map(_is_polynomial, (claim, *numbers.facts))):
+        is_settled = (numbers.facts, claim) in self._numbers.countered
+        if proof is None and not is_settled and not all(map(_is_polynomial, (claim, *numbers.facts))):
             for each in range(2, level + 1):
                 with self.budget.at_most(max(self.budget.whole, SCALAR_WORK) * (0.01, 0.04, 0.15)[each - 2]):
                     proof = proof or self._numbers.prove(numbers, claim, each)

@@ -7,14 +7,16 @@ from functools import partial
 from typing import TypeAlias
 
 from pacsym.algebra.derivative import derivative
-from pacsym.algebra.polynomial import Poly, atom
+from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.signs import NEG, NIL, POS
 from pacsym.algebra.wide.domains import spare
+from pacsym.algebra.wide.draws import replaced
 from pacsym.algebra.wide.gradients import gradient
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
+from pacsym.search.prove.prover import text
 from pacsym.search.prove.roots import roots
 from pacsym.search.prove.wide.atoms import (
     atoms_of,
@@ -23,6 +25,7 @@ from pacsym.search.prove.wide.atoms import (
     gap_of,
     has_binder,
     is_comparison,
+    linear_in,
     members,
     sides,
 )
@@ -31,6 +34,7 @@ from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import (
     BINDERS,
+    ONE,
     REAL,
     RELATIONS,
     ZERO,
@@ -47,19 +51,6 @@ from pacsym.terms.typing import is_finite
 Attained: TypeAlias = Callable[[Term, Term, WideContext, Term], Proof | None]
 
 
-def _linear_in(gap: Poly, base: Term) -> tuple[Poly, Poly] | None:
-    """(k, rest) with gap = k*base + rest."""
-    slope = Poly(
-        {tuple(pair for pair in monomial if pair != (base, 1)): c for monomial, c in gap if (base, 1) in monomial}
-    )
-    rest = gap - slope * atom(base)
-    return (
-        None
-        if not slope or any(base in closed_parts(other) for other in (*slope.bases, *rest.bases))
-        else (slope, rest)
-    )
-
-
 def by_bounding(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     """A supremum on the small side is below what all its terms are below. A maximum is one of its terms."""
     normal, (gap, op), (small, _, large) = context.normal, gap_of(context, goal), sides(goal)
@@ -67,7 +58,7 @@ def by_bounding(prover: WideProver, context: WideContext, goal: Term, depth: int
         return prover.applying(context, goal, lemma("least", _named(context, large), small), depth, prover.finishing())
     suprema = [base for base in atoms_of(context, compared(gap, op)) if base.op == "sup"]
     for base in suprema if op != "=" else ():
-        parts = _linear_in(gap, base)
+        parts = linear_in(gap, base)
         sign = normal.signs.of(parts[0]) if parts else NEG | POS
         if parts and sign == NEG and (op == ">=" or not is_finite(base.domain)):
             bound = parts[1].term / (-parts[0]).term
@@ -80,6 +71,35 @@ def by_bounding(prover: WideProver, context: WideContext, goal: Term, depth: int
         elif parts and sign == NEG | NIL:
             return prover.by("cases", context, goal, (parts[0].term < 0,), depth - 1)
     return None
+
+
+def by_an_average(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """A maximum on the large side is above the average of its terms. A sum in the goal may give the weights."""
+    gap, op = gap_of(context, goal)
+    for extreme in (part for part in closed_parts(goal) if part.op in ("max_over", "min_over") and op != "="):
+        sign, x = BINDER_TABLE[extreme.op].extreme, context.fresh(extreme.variable)
+        sums = [part for part in closed_parts(goal) if part.op == "sum" and part.domain is extreme.domain]
+        bases = [base for base in context.normal(extreme).bases if base.op == "sup"]
+        parts = linear_in(gap, bases[0]) if len(bases) == 1 and is_finite(extreme.domain) else None
+        if parts is None or context.normal.signs.of(parts[0]) != POS:
+            continue
+        divisors = {each for part in closed_parts(goal) if part.op == "/" for each in closed_parts(part.args[1])}
+        weight = next((body_at(each, x) for each in sums if each in divisors), ONE)
+        if weight is ONE and any(each.free & (extreme.free - extreme.domain.free) for each in sums):
+            continue  # the goal has its own average
+        total, weighed, slack = (
+            call("sum", x, extreme.domain, weight if each is None else each if weight is ONE else weight * each)
+            for each in (None, body_at(extreme, x), sign * (extreme - body_at(extreme, x)))
+        )
+        step = replaced(goal, extreme, weighed / context.normal.term(total))
+        then = partial(_having, prover, step, depth - 1)
+        return prover.applying(context, goal, lemma("positive", slack, text(">=")), 1, then)
+    return None
+
+
+def _having(prover: WideProver, step: Term, depth: int, context: WideContext, goal: Term) -> Proof | None:
+    """The goal from this step and the latest fact."""
+    return prover.by("have", context, goal, (step,), depth, prover.finishing(step, *context.facts[-1:]))
 
 
 def _named(context: WideContext, base: Term) -> Term:
@@ -126,15 +146,12 @@ def by_choosing(prover: WideProver, context: WideContext, goal: Term, depth: int
     """A supremum on the large side is above its term at a good point."""
     gap, op = gap_of(context, goal)
     for base in [base for base in gap.bases if base.op == "sup"] if op != "=" else ():
-        parts = _linear_in(gap, base)
+        parts = linear_in(gap, base)
         if parts is None or context.normal.signs.of(parts[0]) & NEG:
             continue
         for value in list(dict.fromkeys(good_points(context, base, goal)))[:4]:
             step = compared(parts[0].term * build.instantiate(base.body, {base.variable: value}) + parts[1].term, op)
-
-            def then(inner: WideContext, goal: Term, step: Term = step) -> Proof | None:
-                return prover.by("have", inner, goal, (step,), depth - 1, prover.finishing(step, *inner.facts[-1:]))
-
+            then = partial(_having, prover, step, depth - 1)
             if proof := prover.applying(context, goal, lemma("upper", base, value), min(depth - 1, 2), then):
                 return proof
         if (vector := _direction(context, base)) is not None and not any(

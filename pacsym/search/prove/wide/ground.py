@@ -26,6 +26,7 @@ from pacsym.search.prove.wide.atoms import (
     shared_parts,
 )
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.gaps import is_unbounded
 from pacsym.search.prove.wide.instances import about_functions, admitted, instance_of
 from pacsym.terms import build
 from pacsym.terms.matching import aligned
@@ -114,8 +115,16 @@ class Gathering:
             return
         open_ = [need for need in premises if not self.context.normal.holds(need)]
         self._said.update(() if open_ else (key,))
-        self.hard += [need for need in open_ if need.op in ("forall", "contains")]
+        self.hard += [need for need in open_ if need.op == "contains" or self._may_be_shown(need, named)]
         self._add(named, says)
+
+    def _may_be_shown(self, need: Term, named: Term) -> bool:
+        """A theorem on minimisers is met at every point of the goal, but only a fact or an `argmin` makes one."""
+        if need.op != "forall" or need.domain.op != "all" or named.args[0] not in self.prover.standing:
+            return need.op == "forall"
+        own = (fact for fact in self.context.facts if fact.op == "forall" and fact not in self.prover.standing)
+        stated = any(fact.domain is need.domain and need.free <= fact.free for fact in own)
+        return stated or any(part.op in ("argmin", "argmax") for part in subterms(need, *self.written))
 
     def _is_idle(self, relation: Term) -> bool:
         return self.context.normal.gap(relation).rational is not None and self.context.normal.holds(relation)
@@ -123,28 +132,34 @@ class Gathering:
     def _key(self, relation: Term) -> Term:
         return call(relation.op, self.context.normal.gap(relation).term, 0)
 
-    def widen(self, turn: int) -> bool:
-        """One more round. False if it brought nothing."""
+    def widen(self, turn: int, *, library: bool = True) -> bool:
+        """One more round. False if it brought nothing. `library` adds the standing lemmas and those on vectors."""
         before = len(self.items)
         self.prover.budget.spend(300 + 30 * len(self.context.facts))
         self._take_facts(turn)
-        for named in self._instances(doubtful=turn > 0):
-            if len(self.items) < before + MAX_INSTANCES:
+        most = before + MAX_INSTANCES + sum(map(is_scalar, list(self.items)[before:]))
+        for named in self._instances(doubtful=turn > 0, library=library):
+            if len(self.items) < most:
                 self.offer(named)
-        for named, always in list(self._lemmas(turn)):
+        for named, always in list(self._lemmas(turn, vectors=library)):
             self.offer(named, always=always)
         self._take_facts(turn)
         return len(self.items) > before
 
-    def _instances(self, *, doubtful: bool) -> list[Term]:
+    def _instances(self, *, doubtful: bool, library: bool) -> list[Term]:
         """First those whose premises hold, that bring in the fewest new terms, and that the latest facts give."""
         targets, ranked = [*self.atoms, *self.written[:1]], []
         known = set(closed_parts(*self.atoms, *self.written))
         symbols = frozenset().union(*(part.free for part in (*self.atoms, *self.written)))
+        for _, left, right in self.context.setting.rules:  # a fact about a symbol is one about its definition
+            symbols |= {left.args[0]} if left.op == "apply" and not symbols.isdisjoint(right.free) else set()
         for clause in reversed(self.context.normal.clauses):
             says = clause.conclusion
-            if clause.fact.op != "forall" and not clause.variables:
+            is_standing = clause.fact in self.prover.standing
+            if (clause.fact.op != "forall" and not clause.variables) or (is_standing and not library):
                 continue
+            if says.free.isdisjoint(clause.names) and (is_standing or self.context.normal.holds(says)):
+                continue  # that a term is defined
             if not (is_ground(says) or says.op in ("contains", "not", "same")):
                 continue
             functions = {name for name in says.free - clause.names if name.sort.value == "arrow"}
@@ -169,7 +184,7 @@ class Gathering:
                 ):
                     continue
                 if new < len(parts) or new < 2 or clause.fact.size < 60:
-                    ranked.append((2 * bool(needs) + new, instance_of(clause, values)))
+                    ranked.append((2 * bool(needs) + new + is_standing, instance_of(clause, values)))
         return [named for _, named in sorted(ranked, key=lambda pair: pair[0])]
 
     def nearest(self) -> list[Term]:
@@ -196,7 +211,7 @@ class Gathering:
         inner = fact.args[0] if fact.op == "not" else fact
         return is_ground(fact) or inner.op in ("same", "exists") or (fact.op == "not" and inner.op != "converges")
 
-    def _lemmas(self, turn: int) -> Iterator[tuple[Term, bool]]:
+    def _lemmas(self, turn: int, *, vectors: bool) -> Iterator[tuple[Term, bool]]:
         atoms, parts = list(self.atoms), list(closed_parts(*self.written))
         yield from ((named, True) for named in squares(self.context, parts))
         for part in parts:
@@ -217,7 +232,7 @@ class Gathering:
         choices = [part for part in subterms(*atoms) if part.op in ("argmin", "argmax")]
         for choice in (part for part in choices if part.free <= self.context.names):
             yield from ((lemma("chosen", choice, value), True) for value in self._members(choice, choice.body, atoms))
-        about_vectors = list(dict.fromkeys(self._of_vectors(atoms, parts, turn)))
+        about_vectors = list(dict.fromkeys(self._of_vectors(atoms, parts, turn))) if vectors else []
         products = [named for named in about_vectors if named.value == "cauchy" and named not in self._tried]
         for named in (*(each for each in about_vectors if each.value != "cauchy"), *products[:MAX_PRODUCTS]):
             yield named, True
@@ -347,6 +362,17 @@ def gathered(prover: WideProver, context: WideContext, goal: Term, rounds: int =
     return gathering
 
 
+def _own(prover: WideProver, context: WideContext, goal: Term) -> Gathering:
+    gathering = Gathering(prover, context, goal)
+    gathering.widen(0, library=not prover.standing)
+    return gathering
+
+
+def by_own_facts(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    """One question without the standing lemmas, whose instances are many and seldom needed."""
+    return prover.scalar(context, goal, list(_own(prover, context, goal).items), 1)
+
+
 def by_instances(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
     key = ("ground", context, goal, prover.patience, depth >= prover.top)
     if key not in prover.memo:
@@ -356,10 +382,16 @@ def by_instances(prover: WideProver, context: WideContext, goal: Term, depth: in
 
 
 def _in_rounds(prover: WideProver, context: WideContext, goal: Term, *, unguessed: bool) -> Proof | None:
-    gathering = Gathering(prover, context, goal)
+    gathering = _own(prover, context, goal)
+    if is_unbounded(context, goal, gathering.items.values()):  # only a contradiction could prove it
+        return prover.scalar(context, goal, list(gathering.items), 1)
+    if prover.standing:
+        if proof := prover.scalar(context, goal, list(gathering.items), 1):
+            return proof
+        gathering = gathered(prover, context, goal)
     leaf = not any(base.op in BINDERS and not is_scalar(base) for base in gathering.atoms)
     for turn in range(MAX_ROUNDS if prover.patience > 2 else 2):
-        if gathering.widen(turn) or not turn:
+        if not turn or gathering.widen(turn):
             level = prover.patience if leaf or unguessed or not context.scope else 2
             if not turn and (shared := shared_parts(goal)) and _gains_by_sealing(context, goal, shared):
                 items = [call("tuple", *shared), *gathering.nearest()]

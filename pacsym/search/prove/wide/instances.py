@@ -14,7 +14,7 @@ from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, is_comparison, members
 from pacsym.search.prove.wide.engine import WideProver
-from pacsym.terms.matching import Binding, aligned, anchors, solved
+from pacsym.terms.matching import Binding, aligned, anchors, matched, solved
 from pacsym.terms.term import (
     BINDERS,
     INT,
@@ -90,6 +90,7 @@ def _guesses(context: WideContext, clause: Clause, targets: Sequence[Term]) -> I
     # An inner product is expanded, so it says little about the points at which a function is taken.
     by_points = bool(named) and bool(calls)
     found = aligned(call("tuple", *calls) if by_points else pattern, targets, clause.names)
+    found = found or list(_by_a_side(clause, targets))
     partial = [hint | each for each in found for hint in hints if all(each.get(k, v) is v for k, v in hint.items())]
     partial = partial or [hint for hint in hints if len(clause.variables) - len(hint) <= 2]
     fullest = max(map(len, partial), default=0)
@@ -102,6 +103,14 @@ def _guesses(context: WideContext, clause: Clause, targets: Sequence[Term]) -> I
         choices = [_choices(context, clause, name, domain, values, targets) for name, domain in missing]
         for chosen in islice(product(*choices), 6):
             yield values | {name: value for (name, _), value in zip(missing, chosen, strict=True)}
+
+
+def _by_a_side(clause: Clause, targets: Sequence[Term]) -> Iterator[Binding]:
+    """Where a variable is no argument, as in `E(X^k)`, a target may have the whole binder as it is written."""
+    for own in (part for part in closed_parts(clause.conclusion) if part.op in BINDERS and part.free & clause.names):
+        for part in (part for part in closed_parts(*targets) if part.op == own.op):
+            if values := matched(own, part, clause.names, {}):
+                yield from [values] if all(is_value(values[name], name.sort) for name in values) else ()
 
 
 def _conjuncts(guards: list[Term]) -> list[Term]:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 from itertools import product as pairs_of
 
-from pacsym.algebra.polynomial import product
+from pacsym.algebra.polynomial import Exponent, Poly, product
 from pacsym.algebra.signs import NEG, POS
 from pacsym.algebra.wide.domains import spare
 from pacsym.algebra.wide.draws import replaced
@@ -16,7 +16,7 @@ from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of
 from pacsym.search.prove.prover import text
-from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, is_comparison, sides
+from pacsym.search.prove.wide.atoms import atoms_of, closed_parts, gap_of, has_binder, is_comparison, sides
 from pacsym.search.prove.wide.averages import Kind, closing, kinds_in, opened
 from pacsym.search.prove.wide.engine import Closer, WideProver
 from pacsym.search.prove.wide.ground import gathered
@@ -34,6 +34,7 @@ from pacsym.terms.term import (
     Term,
     body_at,
     call,
+    number,
     var,
 )
 from pacsym.terms.types import is_number
@@ -110,16 +111,45 @@ def _about_the_body(prover: WideProver, context: WideContext, base: Term, kind: 
             or not all(map(inner.normal.holds, premises))
         ):
             continue
-        gap, op = gap_of(inner, relation)
-        for monomial, _ in gap:
-            ratio = {factor: wanted.get(factor, 0) - power for factor, power in monomial if x in factor.free}
-            if ratio and all(power >= 0 for power in ratio.values()):
-                multiple = product([(factor, ratio.get(factor, power)) for factor, power in wanted.items()])
-                sign = inner.normal.signs.of(multiple)
-                if op == "=" or not sign & NEG or not sign & POS:
-                    weighed = (multiple if op == "=" or not sign & NEG else -multiple).term * gap.term
-                    yield lemma("positive", call(kind[0], x, kind[1], weighed), text("=" if op == "=" else ">="))
-                    break
+        for weighed, order in _weighed(inner, relation, wanted):
+            yield lemma("positive", call(kind[0], x, kind[1], weighed), text(order))
+
+
+def _weighed(inner: WideContext, relation: Term, wanted: dict[Term, Exponent]) -> Iterator[tuple[Term, str]]:
+    """Multiples of the gap of a relation that have the wanted product, each with how it compares to 0."""
+    x, (gap, op) = inner.scope[-1][0], gap_of(inner, relation)
+    if op != "=" and (raised := _raised(inner, relation, wanted)) is not None:
+        yield raised, ">="
+    for monomial, _ in gap:
+        ratio = {factor: wanted.get(factor, 0) - power for factor, power in monomial if x in factor.free}
+        if ratio and all(power >= 0 for power in ratio.values()):
+            multiple = product([(factor, ratio.get(factor, power)) for factor, power in wanted.items()])
+            sign = inner.normal.signs.of(multiple)
+            if op == "=":
+                yield multiple.term * gap.term, "="
+            elif not sign & NEG or not sign & POS:
+                size = -multiple if sign & NEG else multiple
+                yield from ((size.term * each, ">=") for each in _signed(gap, wanted))
+            else:
+                continue
+            return
+
+
+def _signed(gap: Poly, wanted: dict[Term, Exponent]) -> list[Term]:
+    """What is above a size is above the value and its opposite, which go through a mean."""
+    for size in (base for base in gap.bases if base.op == "abs" and base not in wanted and has_binder(base)):
+        if (c := gap.items.get(((size, 1),), 0)) < 0:
+            return [gap.term - number(c) * (size + sign * size.args[0]) for sign in (1, -1)]
+    return [gap.term]
+
+
+def _raised(context: WideContext, relation: Term, body: dict[Term, Exponent]) -> Term | None:
+    """The gap between the powers of the two sides, where the body is a power of the small one."""
+    small, _, large = sides(relation)
+    power = body.get(context.normal.term(small), 1)
+    if len(body) > 1 or power not in (2, 3, 4) or has_binder(large) or not context.normal.holds(small >= 0):
+        return None
+    return large ** number(power) - small ** number(power)
 
 
 def by_the_values(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:

@@ -11,6 +11,7 @@ from pacsym.algebra.wide.clauses import clauses
 from pacsym.algebra.wide.draws import places
 from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import earlier, lemma
+from pacsym.kernel.wide.abstraction import is_scalar
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
 from pacsym.kernel.wide.theorems import ALL_VECTORS, General, general
@@ -240,18 +241,27 @@ def prepared(
         waiting = [named for named in steps if _is_sound(inner, named) and not _is_known(inner, named)]
         standing = [*standing_lemmas(prover, inner), *marginals(inner), *about_classes(prover)]
         standing = [named for named in standing if _is_sound(inner, named)]
+        said = (part for named in standing if named.op == "theorem" for part in conjuncts(statement(inner, named)))
+        prover.standing.update(part for part in said if any(clause.variables for clause in clauses(part)))
         more = [*waiting, *standing]
         return prover.by("use", inner, goal, more, ready) if more else ready(inner, goal)
 
     def ready(inner: WideContext, goal: Term) -> Proof | None:
         prover.pruner.derived.update(inner.facts[len(context.facts) :])
-        return prover.run(then, inner, goal)
+        return prover.granting(inner, goal, _provisos(inner, goal), 1, then, regardless=True)
 
     recalled = range(len(prover.problem.earlier) if recall else 0) if isinstance(recall, bool) else recall
     steps = [earlier(position) for position in recalled][-MAX_EARLIER:]
     return prover.granting(
         context, goal, [*steps, *gradients(context), *patterns(prover)], 1, with_lemmas, regardless=True
     )
+
+
+def _provisos(context: WideContext, goal: Term) -> list[Term]:
+    """The conditions on numbers under which a fact says something of all members, as those are used only if plain."""
+    guarded = (fact for fact in context.facts if fact.op == "=>" and fact.args[1].op == "forall")
+    needs = (need for fact in guarded if fact.args[1].free & goal.free for need in conjuncts(fact.args[0]))
+    return [need for need in dict.fromkeys(needs) if is_scalar(need) and not context.normal.holds(need)]
 
 
 def _is_known(context: WideContext, named: Term) -> bool:

@@ -270,12 +270,16 @@ def by_named_induction(prover: WideProver, context: WideContext, goal: Term, dep
 
 
 def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: int) -> Proof | None:
+    return by_induction(prover, context, goal, depth) if depth >= prover.top else None
+
+
+def is_unrolled(context: WideContext, goal: Term) -> bool:
     """Induction comes early where a sum, a product or a power of the goal grows with a recurrence, or the goal
     compares a term of the recurrence with a first one. An average does not grow.
     """
     averages = (part for part in closed_parts(goal) if part.op == "/" and part.args[0].op == "sum")
-    if depth < prover.top or any(part.args[1].free & part.args[0].domain.free for part in averages):
-        return None
+    if any(part.args[1].free & part.args[0].domain.free for part in averages):
+        return False
     heads = {part.args[0] for part in closed_parts(goal) if part.op == "apply"}
     recurrences = list(_recurrences(context))
     ends = [domain.args[1].free for own, domain in recurrences if own & heads and domain.op == "range"]
@@ -288,8 +292,7 @@ def by_unrolling(prover: WideProver, context: WideContext, goal: Term, depth: in
     ]
     names = frozenset().union(*(part.free for part in grows))
     names = names.union(*(domain.free for name, domain in context.scope if name in names))
-    is_due = any(end & names for end in ends) or _reaches_back(goal, [own for own, _ in recurrences])
-    return by_induction(prover, context, goal, depth) if is_due else None
+    return any(end & names for end in ends) or _reaches_back(goal, [own for own, _ in recurrences])
 
 
 def _reaches_back(goal: Term, recurrences: list[set[Term]]) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 
 from pacsym.algebra.polynomial import Poly
 from pacsym.algebra.wide.domains import spare
@@ -10,11 +11,13 @@ from pacsym.kernel import Proof
 from pacsym.kernel.lemmas import lemma
 from pacsym.kernel.wide.context import WideContext
 from pacsym.kernel.wide.rules import parts_of, statement
-from pacsym.search.prove.wide.atoms import gap_of, nests
+from pacsym.search.prove.prover import text
+from pacsym.search.prove.wide.atoms import gap_of, nests, sides
 from pacsym.search.prove.wide.engine import FAILURES, WideProver
+from pacsym.search.prove.wide.tails import at_each_outcome
 from pacsym.terms import build
 from pacsym.terms.matching import anchors
-from pacsym.terms.term import INT, ONE, Term, body_at, call, replace, subterms
+from pacsym.terms.term import INT, ONE, ZERO, Term, body_at, call, replace, subterms
 from pacsym.terms.typing import type_of
 
 
@@ -49,7 +52,7 @@ def by_halves(prover: WideProver, context: WideContext, goal: Term, depth: int) 
     """Under a mean over signs, the supremum of a difference is at most the sum of two suprema."""
     if goal.op not in ("<=", ">=") or context.memo.get("symmetric"):
         return None
-    small, large = goal.args if goal.op == "<=" else goal.args[::-1]
+    small, _, large = sides(goal)
     if not any(part.op in ("sup", "max_over") for part in subterms(large)):
         return None
     means = (part for part in subterms(small) if part.op == "mean_over" and _is_signs(part.domain))
@@ -57,15 +60,50 @@ def by_halves(prover: WideProver, context: WideContext, goal: Term, depth: int) 
         differences = (part for part in subterms(extreme.body) if part.op == "-" and part not in set(subterms(large)))
         gap = next((each for each in differences if all(extreme.variable in arg.free for arg in each.args)), None)
         if gap is not None:
-            first, second = (replace(extreme, gap, half) for half in (gap.args[0], -gap.args[1]))
-            middle = replace(small, extreme, first + second)
-            steps = call("<=", small, middle), call("<=", middle, large)
-
-            def then(inner: WideContext, goal: Term, steps: tuple[Term, Term] = steps) -> Proof | None:
-                return prover.by("have", inner, goal, steps[1:], depth, prover.finishing(*steps))
-
-            return prover.by("have", context, goal, steps[:1], depth, then)
+            halves = [replace(extreme, gap, half) for half in (gap.args[0], -gap.args[1])]
+            return _in_halves(prover, context, goal, extreme, halves, depth)
     return None
+
+
+def _in_halves(
+    prover: WideProver, context: WideContext, goal: Term, extreme: Term, halves: list[Term], depth: int
+) -> Proof | None:
+    small, _, large = sides(goal)
+    middle = replace(small, extreme, halves[0] + halves[1])
+    steps = small <= middle, middle <= large
+
+    def then(inner: WideContext, goal: Term) -> Proof | None:
+        return prover.by("have", inner, goal, steps, at_each_outcome(prover), depth, prover.finishing(*steps))
+
+    exist = [_almost_surely(small, call("converges", half)) for half in halves]
+    return prover.granting(context, goal, exist, partial(_by_opposite_signs, prover), then, regardless=True)
+
+
+def _almost_surely(term: Term, condition: Term) -> Term:
+    """The condition for all the draws of the term that it has, with the signs innermost."""
+    laws = {mean.variable: mean.domain for mean in subterms(term) if mean.op == "mean_over"}
+    for name in sorted(laws, key=lambda name: not _is_signs(laws[name])):
+        condition = call("forall", name, laws[name], condition) if name in condition.free else condition
+    return condition
+
+
+def _by_opposite_signs(prover: WideProver, context: WideContext, goal: Term) -> Proof | None:
+    """What holds at the opposite of almost all signs holds at almost all, as the chance that it fails is the same."""
+    if (proof := prover.prove(context, goal, 0)) or goal.op != "forall":
+        return proof
+    s = context.fresh(goal.variable)
+    if not _is_signs(goal.domain):
+        return prover.by("any", context, goal, (s,), partial(_by_opposite_signs, prover))
+    i, holds = spare(INT, goal), body_at(goal, s)
+    turned = build.instantiate(holds, {s: build.function(i, -build.applied(s, i))})
+    own, other = (call("mean_over", s, goal.domain, call("indicator", call("not", each))) for each in (holds, turned))
+    lemmas = [lemma("positive", other, text("=")), lemma("flip", other, build.function(i, -ONE)), lemma("null", own)]
+
+    def everywhere(inner: WideContext, goal: Term) -> Proof | None:
+        items = [call("list", own.body, holds), lemma("instance", inner.facts[-1], ZERO, s)]
+        return prover.by("any", inner, goal, (s,), partial(prover.scalar, items=items, level=1))
+
+    return prover.granting(context, goal, lemmas, 1, everywhere)
 
 
 def _symmetries(context: WideContext, goal: Term, gap: Poly) -> Iterator[Term]:

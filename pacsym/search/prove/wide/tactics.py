@@ -23,6 +23,7 @@ from pacsym.search.prove.wide import (
     lemmas,
     logic,
     pointwise,
+    potentials,
     quoting,
     reindexing,
     schwarz,
@@ -34,7 +35,7 @@ from pacsym.search.prove.wide import (
 )
 from pacsym.search.prove.wide.atoms import atoms_of, has_binder, is_comparison
 from pacsym.search.prove.wide.engine import FAILURES, Method, WideProver
-from pacsym.search.prove.wide.ground import by_instances
+from pacsym.search.prove.wide.ground import by_instances, by_own_facts
 from pacsym.search.prove.wide.trimming import trimmed
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import FALSE, RELATIONS, Term, call, conjuncts
@@ -45,15 +46,19 @@ _WITH_BINDERS: tuple[Method, ...] = (
     lemmas.by_duality,
     chernoff.by_a_stated_bound,
     chernoff.by_hoeffdings_lemma,
+    chernoff.by_hoeffdings_lemma_for_weights,
     integrating.by_the_values,
     reindexing.by_reindexing,
     symmetry.by_symmetry,
     symmetry.by_halves,
     descent.by_descent,
+    descent.by_transitivity,
     extremes.by_both_ways,
     extremes.by_bounding,
+    extremes.by_an_average,
     descent.by_factors,
     jensen.by_jensen,
+    descent.by_the_line,
     schwarz.under_a_root,
     tails.against_a_mean,
     averages.by_merging,
@@ -139,7 +144,7 @@ def attempt(prover: WideProver, context: WideContext, goal: Term, depth: int) ->
         return views.rewriting(prover, context, goal, new, depth)
     if proof := solving.by_solving(prover, context, goal, depth):
         return proof
-    for method, level in _methods(context, goal, depth):
+    for method, level in _methods(context, goal, depth, standing=bool(prover.standing)):
         if method is _may_hold:
             if (prover.hunches or depth < prover.top) and _is_false(prover, context, goal):
                 return None
@@ -157,7 +162,7 @@ def _allowance(method: Method, available: float) -> float:
     return max(available * _SHARES.get(method, 0.6), min(0.9 * available, ONE_IDEA))
 
 
-def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Method, int]]:
+def _methods(context: WideContext, goal: Term, depth: int, *, standing: bool) -> Iterator[tuple[Method, int]]:
     if goal.op == "converges":
         yield quoting.by_comparison, depth
         yield bounded.by_bounded_parts, depth
@@ -192,6 +197,9 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
         yield logic.at_the_picked_index, depth
     if has_binder(goal) or depth > 1:
         yield _may_hold, depth
+    unrolls = depth > 1 and is_comparison(goal) and logic.is_unrolled(context, goal)
+    early = unrolls and standing and not has_binder(goal)
+    yield from [(by_own_facts, depth), (logic.by_unrolling, depth)] if early else ()
     yield by_instances, depth
     if depth == 1:
         return
@@ -204,8 +212,9 @@ def _methods(context: WideContext, goal: Term, depth: int) -> Iterator[tuple[Met
         yield integrating.by_integrating, depth
     if is_comparison(goal):
         yield views.by_own_definition, depth
+        yield potentials.by_a_potential, depth
         yield summing.by_summing, depth
-        yield logic.by_unrolling, depth
+        yield from [(logic.by_unrolling, depth)] if unrolls and not early else ()
         binds = has_binder(goal) or any(map(has_binder, atoms_of(context, goal)))
         yield from ((method, depth) for method in (_WITH_BINDERS if binds else _WITHOUT))
         yield from [(estimates.by_estimates, depth)] if turn == "last" else ()
