@@ -132,7 +132,7 @@ class Claims:
         site.failure = self.wording.failure()
         site.tolerance = scopes.mentions.get("tolerance", ())
         site.in_case, site.lemmas = scopes.within("case") is not None, scopes.lemmas
-        if scopes.awaits_conclusion and words.IF.match(self.wording.text) and not self.wording.supposes_in_words:
+        if scopes.awaits_conclusion and words.IF.match(self.wording.text) and self.wording.is_understood:
             conditions = (fact for fact in scopes.conditions() if fact.order == site.order)
             site.supposed = tuple(fact for fact in conditions if not _singles_out(fact))
         if (

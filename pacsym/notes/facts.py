@@ -99,7 +99,7 @@ class Released:
 @dataclass(frozen=True)
 class Caution:
     """Words about these names that no fact carries: "hedge", "unseen", "described", "qualified", "otherwise",
-    "induction", "equating" or "chance"."""
+    "induction", "backward", "equating" or "chance"."""
 
     kind: str
     names: frozenset[str]
@@ -143,7 +143,7 @@ class Theorem:
     parts: list[int] = field(default_factory=list)  # the sentences at which the items of its list begin
     has_proof: bool = False
     is_likely: bool = False  # it is claimed with some probability
-    in_words: bool = False  # it has a hypothesis that no fact carries
+    in_words: bool = False  # it has words that no fact carries
     heading: str = ""  # with its name or its number, where they are typed
     called: str = ""  # as `words.called` tells a lemma from a corollary
 

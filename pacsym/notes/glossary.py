@@ -1,6 +1,6 @@
 """The Russian and Chinese words that shape an argument, put into the English of `words.py` and `phrases.py`.
 
-This is trusted. Any other word stays as it is, and a description that still has one gives no property to a proof.
+This is trusted. Any other word stays as it is, and no proof takes a property that is said after one.
 """
 
 import re
@@ -42,7 +42,8 @@ _RUSSIAN = {
     r"положи[мв]|полагая|выберем|выбирая|выбрав|возьм[её]м|взяв": "choose",
     r"предположи(?:м|ли)|допустим": "assume",
     r"предполагая": "assuming",
-    r"если|когда|при условии|в случае|при(?! этом)": "if",
+    r"если|при условии|в случае": "if",
+    r"когда|при(?! этом)": "when",
     r"где": "where",
     r"здесь": "here",
     r"так\w+,? что": "such that",
@@ -131,7 +132,9 @@ FOREIGN = re.compile(r"[\u0400-\u04ff\u4e00-\u9fff]")
 
 
 def in_english(text: str) -> str:
-    return _WORDS.sub(_translated, text) if FOREIGN.search(text) or text.strip() in ("，", "；") else text
+    if not FOREIGN.search(text) and text.strip() not in ("，", "；"):
+        return text
+    return _WORDS.sub(_translated, text.replace(", если ", " если "))  # Russian has this comma whatever the sense
 
 
 def _translated(word: re.Match[str]) -> str:

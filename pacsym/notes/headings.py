@@ -27,10 +27,12 @@ def proved_under(heading: str, keys: list[str], scopes: Scopes) -> Theorem | Non
     for key in (*keys[:1], *said.split()[1:]):
         if isinstance(found := scopes.labels.get(key.strip(".")), Theorem):
             return found
-    waiting = [each for each in scopes.theorems[-RECENT:] if not each.has_proof]
-    if keys or len(fitting := _fitting(said, waiting)) != 1:
+    if keys or words.CONVERSE.search(said):
         return Theorem()
-    return fitting[0]
+    fitting = _fitting(said, [each for each in scopes.theorems[-RECENT:] if not each.has_proof])
+    if len(fitting) == 1:
+        return fitting[0]
+    return Theorem() if words.NUMBER.search(said) or words.EPONYM.search(said) or scopes.since_theorem else None
 
 
 def assumed_from(sentence: Sentence, scopes: Scopes) -> Theorem | None:

@@ -29,6 +29,8 @@ def moods(sentence: Sentence, relations: set[int], opening: str = "plain") -> di
     asides: list[tuple[str, str, bool]] = []
     for start, end, cue in sorted([*cues, *((at, at + 1, "") for at in (*sentence.items, len(text)))]):
         between, done = text[done:start], end
+        if cue == "suppose" and words.AFTER_DISPLAY.search(text, max(start - 4, 0), end):
+            cue = "if"
         if quantifier and not words.BETWEEN_QUANTIFIED.fullmatch(between):
             quantifier = ""
         if awaited and mood in ("suppose", "if", "where") and not quantifier and words.PREDICATE.search(between):
@@ -107,7 +109,7 @@ def equates(text: str) -> bool:
     goals = (
         [cue[0] for cue in words.CUES.finditer(text) if cue.lastgroup == "goal"] if words.EQUATING.search(text) else []
     )
-    return bool(goals) and all(map(words.EQUATING.fullmatch, goals))
+    return bool(goals and words.SETS_EQUAL.search(text)) and all(map(words.EQUATING.fullmatch, goals))
 
 
 def _is_equated(text: str, end: int, relations: set[int]) -> bool:

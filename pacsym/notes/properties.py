@@ -80,7 +80,7 @@ class Descriptions:
         said = self.text[max(start - len("pairwise "), 0) : end]
         is_conditioned = bool(words.CONDITIONED.match(self.text))
         is_weakened = is_conditioned or bool(words.WEAKENED.search(said)) or self._is_confined(clause, start, end)
-        is_weakened |= bool(FOREIGN.search(self.text, self._clause_start(start), end))
+        is_weakened |= bool(FOREIGN.search(self.text, 0, end))
         unfit = ["iid", "independent"] * is_weakened
         if is_conditioned or words.DEPENDENT.search(said):
             yield Hint(clause.name, "dependent")
@@ -92,9 +92,6 @@ class Descriptions:
                 yield replace(each, kind="random") if each.kind in unfit else each
             else:
                 yield replace(each, weakened=True) if is_weakened and not each.defines else each
-
-    def _clause_start(self, at: int) -> int:
-        return max(self.text.rfind(mark, 0, at) for mark in ",;:") + 1
 
     def _is_confined(self, clause: Clause, start: int, end: int) -> bool:
         """ "Convex for x > 0" has a condition on a name that the description does not have."""
@@ -171,7 +168,7 @@ class Descriptions:
                 is_here = found.start("name") == at and len(self.said[at]) == 1 and self._is_names(at)
                 name = _head(self.said[at][0]) if is_here else ()
                 others = [self._value(found, each) for each in _groups(found) if each != pattern.groupindex["name"]]
-                is_understood = not FOREIGN.search(self.text, self._clause_start(found.start()), found.end() + 2)
+                is_understood = not FOREIGN.search(self.text, 0, found.end() + 2)
                 if is_name(name) and all(others) and is_understood and not self._is_partial(found.end()):
                     yield stated(template, _worded(found, [name, *others], ordered=False), name, *others)
 

@@ -56,6 +56,7 @@ class Scope:
     passing: bool = False  # a brief case that the rest of a proof may still be meant under
     first: bool = False  # a case that says that another will follow
     steady: bool | None = None  # a case whose conditions are all the same at every outcome. None while it has none.
+    setting_out: set[int] = field(default_factory=set)  # the sentences of an exercise that only suppose
     items: int = 0  # of a list, so far
     sentences: int = 0
     paragraphs: int = 1  # of a rival case, so far
@@ -376,6 +377,7 @@ class Scopes:
             self.end_brief()
             is_divided = any(each.rival for each in self.open[self.open.index(scope) :])
             said = [] if is_divided else list(entries(self.known, scope.start))[::-1]
+            said = [each for each in said if not isinstance(each, Fact | Typing) or each.order in scope.setting_out]
             self.exercise = [each for each in said if not (_is_conclusion(each) or _is_conditional(each))]
         while self.open[-1] is not scope:
             self.close(self.open[-1])

@@ -127,6 +127,8 @@ class Telling:
             scopes.end_brief()
         if scope := scopes.within("theorem", "proof"):
             scope.sentences += 1
+        if (scope := scopes.within("aside")) and words.SETS_OUT.match(text):
+            scope.setting_out.add(self.order)
 
     @property
     def is_assertion(self) -> bool:
@@ -196,6 +198,8 @@ class Telling:
         for kind, pattern in (("hedge", words.HEDGE), ("unseen", words.UNSEEN), ("induction", words.INDUCTION)):
             if pattern.search(self.text):
                 self.scopes.push(Caution(kind, mentioned, self.order))
+        if words.BACKWARD.search(self.text):
+            self.scopes.push(Caution("backward", mentioned, self.order))
         if equates(self.text):
             self.scopes.push(Caution("equating", mentioned, self.order))
         for kind, about in (("described", self.wording.described()), ("qualified", self.wording.qualified())):
@@ -205,7 +209,7 @@ class Telling:
             self.scopes.push(Caution("otherwise", mentioned, self.order))
         if self.wording.likely or (any(each.is_likely for each in self.scopes.proving) and self._may_be_likely):
             self.scopes.push(Caution("chance", mentioned, self.order))
-        if (theorem := self.scopes.stating) and self.wording.supposes_in_words:
+        if (theorem := self.scopes.stating) and not self.wording.is_understood:
             theorem.in_words = True
 
     @property
@@ -376,16 +380,23 @@ class Telling:
                 scopes.push(Fixed(fact.subject, self._is_arbitrary(at), bool(clause.name[0].sub)))
         elif fact.kind == "case":
             case = self._open_case(brief=mood != "suppose")
-            is_standing = not (fact.pointwise or case.rival or case.branch or scopes.result == "proof")
-            case.steady = case.steady is not False and (
-                is_standing or is_constant_rate(nodes) or _is_about_constants(nodes)
-            )
+            case.steady = case.steady is not False and self._is_steady(fact, case)
             fact.chosen = mood == "choose"
         fact.standing = self._reach(fact, mood)
         if fact.kind == "derived":
             scopes.awaits_conclusion = False
         scopes.state(fact)
         return fact
+
+    def _is_steady(self, condition: Fact, case: Scope) -> bool:
+        """Is it the same at every outcome, so that what is shown under it holds inside a mean too?"""
+        if is_constant_rate(condition.nodes):
+            return True
+        is_branch = case.rival or case.branch or self.scopes.result == "proof"
+        hints = (entry.hint for entry in remembered(self.scopes.known) if isinstance(entry, Typing))
+        random = {name for hint in hints if hint.kind in ("random", "adaptive") for name in base_name(hint.name)}
+        is_fixed = _is_about_constants(condition.nodes, counts=not is_branch) and condition.names.isdisjoint(random)
+        return self.wording.is_understood and (is_fixed or not (condition.pointwise or is_branch))
 
     def _reach(self, fact: Fact, mood: str) -> str:
         """Of a supposition, beyond its own subsection."""
@@ -451,11 +462,11 @@ def _defines(remark: Remark) -> bool:
     return all(len(nodes) > 3 and nodes[0].bare and nodes[1].sign == "=" for nodes in remark.formulas)
 
 
-def _is_about_constants(nodes: Nodes) -> bool:
-    """Like η ≤ 1/L or n ≥ 2d. Nobody uses these letters for random values, unless with an index."""
+def _is_about_constants(nodes: Nodes, counts: bool) -> bool:
+    """Like η ≤ 1/L or, with `counts`, n ≥ 2d. Nobody uses these letters for random values, unless with an index."""
     letters = [node for node in walk(nodes) if node.kind == "letter"]
     is_plain = all(not node.sub and not node.style and node.text in "αβγδηκλμρσεcdmnBCDGKLMRT" for node in letters)
-    return is_plain and bool(letters) and letters[0].text in "αβγδηκλρdmn"
+    return is_plain and bool(letters) and letters[0].text in "αβγδηκλρ" + "mn" * counts
 
 
 def _is_a_model(nodes: Nodes) -> bool:

@@ -138,11 +138,10 @@ class Wording:
     def has_condition(self) -> bool:
         return any(mood.name in ("if", "suppose") for mood in self.moods.values())
 
-    @property
-    def supposes_in_words(self) -> bool:
-        """A condition of it has words that are not understood."""
-        conditions = words.CONDITION.findall(self.text)
-        return self.foreign or any(map(str.isalpha, words.UNDERSTOOD.sub("", " ".join(conditions))))
+    @cached_property
+    def is_understood(self) -> bool:
+        """Its words say nothing that the facts do not carry."""
+        return not any(map(str.isalpha, words.UNDERSTOOD.sub("", self.text)))
 
     def parameters(self) -> dict[str, Nodes]:
         """The formulas that stand in `phrases.PARAMETERS`."""
@@ -250,7 +249,7 @@ class Wording:
 
     def described(self) -> frozenset[str]:
         """The names of which its words may say more than any fact does."""
-        if not any(map(str.isalpha, words.UNDERSTOOD.sub("", self.text))):
+        if self.is_understood:
             return frozenset()
         return frozenset().union(
             *(

@@ -41,6 +41,12 @@ SET_UP = _any(
 PROOF_OF = _any(r"\bproof of (?:the )?(?:main )?(.*)")
 NUMBER = _any(r"\d+(?:\.\d+)*")
 _NAME = re.compile(r"\b(?!(?:Theorem|Lemma|Proposition|Corollary|Claim|Inequality|Bound|The|Main)\b)[A-Z][a-z]\w+")
+EPONYM = re.compile(rf"{_NAME.pattern}(?:['’]s?\b| (?i:inequality|lemma|theorem))")
+CONVERSE = _any(r"\b(?:converse|reverse|necessity|only if|other direction)")
+SETS_OUT = _any(  # a sentence of an exercise that asks nothing
+    r"\W*(?:\[[^\]]*\]\s*)?(?:let|suppose|assume|consider|define|fix)\b(?!.*(?:\?|\b(?:explain|derive|establish|find"
+    r"|compute|determine|check|verify|show|prove|decide|argue|deduce|conclude|why|what|whether)\b))"
+)
 SOLUTION = _any(r"solution|soln?\b|answer")
 EXERCISE = _any(r"\w*(?:exercise|problem|question)|ex(?:er)?\b|prob\b")
 SAME_HYPOTHESES = _any(
@@ -218,6 +224,7 @@ PREDICATE = _any(r"\b(?:is|are|be|has|holds?)\b")
 GOAL_EXPLAINED = _any(r"since|because|where|here|defin(?:ed|ing)|(?:is|are) given by")
 OF_THE_GOAL = _any(r"\b(?:then|this|it|impl\w+|gives|yields|would|will|must)\b")  # "since this implies ..."
 EQUATING = _any(r"\b(?:to zero|equat(?:e|ing)|balanc(?:e|ing))\b")  # a goal that the next lines solve
+SETS_EQUAL = _any(r"\b(?:set|setting|put|putting|equat(?:e|ing)|balanc(?:e|ing))\b")
 GOAL_ENDS = _any(r",\s*(?:we|note|observe|notice|so|it follows|which)\b")
 # A display right after these words is a condition or a definition.
 OPENING = _any(
@@ -248,9 +255,8 @@ EXPLANATION = _any(
     r"|(?:note that |above,? |in the above,? )?we (?:have )?(?:also )?used\b(?! to)"
     r"|(?:(?:in |for )?(?:step|inequality|equality|line) )?\(?(?:[a-e1-9]|i+)\)?,? (?:uses|we use|holds|follows|is by))"
 )
-AFTERTHOUGHT = _any(
-    r"[\s,;]*(?:where|here|assuming|\(?recall(?:ing)?)\b(?:(?!\b(?:now|next|then|so|hence|thus)\b)[^;])*"
-)
+AFTER_DISPLAY = _any(r"¤,? ?assuming$")  # a condition of that display alone
+AFTERTHOUGHT = _any(r"[\s,;]*(?:where|here|\(?recall(?:ing)?)\b(?:(?!\b(?:now|next|then|so|hence|thus)\b)[^;])*")
 NEW_CASE = _any(
     r"\W*(?:case(?![a-z])|otherwise|else\b|conversely|on the other hand"
     r"|(?:now|next|finally),? (?:suppose|assume|if|consider)"
@@ -337,7 +343,7 @@ SEQUEL = _any(
     r"|this (?:\w+ )?(?:gives|implies|yields|shows|means))"
 )
 PROVES = _any(r"\b(?:prove|proves|proving|show|establish\w*|proof of|extend)\s+(?:\w+\s+)?\(?$")
-CONDITION = _any(r"\b(?:suppose|assume|assuming|if|when(?:ever)?|provided|under|for|let)\b(?:(?!\bthen\b)[^¤;])*")
+BACKWARD = _any(r"\b(?:backwards?|downwards?|reverse|descending) induct")
 INDUCTION = _any(r"\binduct(?!ive bias)")
 HEDGE = _any(
     r"\bfor (?:all |every )?(?:(?:sufficiently |very )?(?:large|small)|\S+ (?:sufficiently )?(?:large|small)|some\b)"

@@ -70,6 +70,8 @@ CASES = {
         r"$\eta \le 1/L$",
         r"$Z \ge c$",
         r"$\eta_t \le 1/L$",
+        r"$\eta \le 1/L$ and the learner errs",
+        r"$\eta$ is random and $\eta \le 1/L$",
     ),
     "a condition for a statement about means": (
         r"If $X \ge c$@ \[ \E X \ge c \]",
@@ -93,6 +95,7 @@ CASES = {
         r"We have \[ g(a) \le a \] \end{lemma}",
         rf"If $b \ge 1$ then \[ g(a) \le a \] {SHOWN}",
         rf"Let $g$ be convex. Then \[ g(a) \le a \] {SHOWN}",
+        rf"There is $a$ such that \[ g(a) \le a \] {SHOWN}",
         rf"Suppose the data are separable. Then \[ g(a) \le a \] {SHOWN}",
         rf"We have \[ g(a) \le a \] {SHOWN} \subsection{{Another method}}",
     ),
@@ -105,9 +108,22 @@ CASES = {
         r"\item Easy. \item Easy.",
     ),
     "the step of an induction": (
-        r"\begin{lemma} We have \[ a_k \le 2^k \] \end{lemma} \begin{proof} \[ @ \le 2a_k \le 2^{k+1} \] \end{proof}",
-        "a_{k+1}",
-        "a_k",
+        r"\begin{lemma} We have \[ a_k \le 2^k \] \end{lemma} \begin{proof} @ \le 2a_k \le 2^{k+1} \] \end{proof}",
+        r"We use induction. \[ a_{k+1}",
+        r"We use induction. \[ a_k",
+        r"We use backward induction. \[ a_{k+1}",
+        r"\[ a_{k+1}",
+    ),
+    "a condition after its display": (
+        r"We have \[ a + b \le 1 + b \] assuming that $a \le 1$. @",
+        "",
+        r"\par Next, \[ a - 1 \le 0 \]",
+    ),
+    "a heading with no name": (
+        r"""\begin{theorem} Quoted. \end{theorem} \begin{theorem} Let $a \ge 2$. Then \[ g(a) \le 1 \] \end{theorem}
+        \begin{proof}[Proof of the @] \[ a^2 \ge 2a \] \end{proof}""",
+        "upper bound",
+        "converse",
     ),
     "a constant from an earlier subsection": (
         r"\subsection{A} Assume $\|g_t\| \le G$. @ We have \[ \|g_t\|^2 \le G^2 \]",
@@ -162,6 +178,8 @@ CASES = {
         \begin{solution} We have \[ a^2 \ge 2a \] \end{solution}""",
         r"Suppose $a \ge 2$.",
         r"Show that $a \ge 2$.",
+        r"Derive $a = 3$.",
+        r"Is $a \in [2, 3]$?",
         r"Suppose $a \le 0$. Find $g(a)$. Now suppose $a \ge 2$.",
     ),
     "the hypotheses of an earlier lemma": (
@@ -206,6 +224,7 @@ CASES = {
         "выпукла и дифференцируема",
         "не выпукла",
         "квазивыпукла",
+        "выпукла при $x > 0$",
         "выпукла около нуля",
     ),
     "a condition in Russian": (r"Если $x \ge 1$, то @ \[ x^2 \ge x \]", "", r"всё ясно. \par В общем случае"),

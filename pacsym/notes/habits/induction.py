@@ -19,7 +19,8 @@ def hypotheses(step: Step) -> Iterator[Fact]:
     """At `n - 1` for a step that appeals to it and writes that, and at n for a chain that starts from the theorem's
     left side at `n + 1`. The theorem's conditions are asked of the smaller count.
     """
-    if not step.site.proving:
+    said = {each.kind for each in step.choice.cautions}
+    if not step.site.proving or "backward" in said or "induction" not in said | step.site.reasons:
         return
     lowered = sorted(_lowered(step.link.nodes))[:2] if "induction" in step.site.reasons else []
     # The first n - 1 of n weights are no law.

@@ -130,7 +130,7 @@ def _tuned(step: Step) -> set[str]:
     heads = (fact.nodes[0] for fact in facts if step.site.order - fact.order <= 1 and is_equation(fact.nodes[:2]))
     named |= {head.text for head in heads if is_starred(head) and head.text in _PARAMETERS} - texts_in(step.link.nodes)
     last = next((fact for fact in facts if fact.links and not is_equation(fact.nodes)), None)
-    gone = (last.names & set(_PARAMETERS)) - names(step.link.nodes) if last and "tuned" in step.site.reasons else set()
+    gone = (last.names & set("αβγηλ")) - names(step.link.nodes) if last and "tuned" in step.site.reasons else set()
     return named or (set(gone) if len(gone) == 1 else set())
 
 
