@@ -122,7 +122,7 @@ def _constrained(fact: Fact, rebound: frozenset[str]) -> tuple[set[str] | None, 
     held: set[str] = set(fact.singled or ()).union(*(proviso.names for proviso in fact.provisos))
     ranges: dict[str, Nodes] = {}
     # What holds with high probability for each value need not hold so for all at once.
-    by_chance = fact.kind == "derived" and not any(map(is_probability, fact.nodes))
+    by_chance = fact.kind == "derived" and not any(map(is_probability, fact.nodes)) and not _bounds_moments(fact)
     blocking = ("induction", "chance") if by_chance else ("induction",)
     in_mind = list(remembered(fact.known))
     fixings = [entry for entry in in_mind if isinstance(entry, Fixed)]
@@ -169,6 +169,15 @@ def _constrained(fact: Fact, rebound: frozenset[str]) -> tuple[set[str] | None, 
         held |= {name} if len(rest) > 1 or not letter else set()
         ranges[name] = (*within, *compose(":"), *rest[0]) if rest else within
     return held, ranges
+
+
+def _bounds_moments(fact: Fact) -> bool:
+    """A bound on `E exp(...)` over the sample is where a likely bound comes from, and is none itself."""
+    mean, *rest = split(fact.nodes, *SIGNS)[0] or fact.nodes
+    is_whole = mean.text == "E" and spelt(mean.sub or ()).partition(" ")[0] in ("", "S") and not fact.pointwise
+    inside = rest[0].parts[0] if len(rest) == 1 and rest[0].opener else tuple(rest)
+    is_exponential = bool(inside) and inside[0].text.strip() in ("e", "exp")
+    return is_whole and is_exponential and not any(node.sign in ("|", "∣") for node in inside)
 
 
 def _names_a_subgradient(fact: Fact) -> bool:

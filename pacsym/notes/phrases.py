@@ -212,6 +212,8 @@ NAMED_LAWS = (
     (_any(r"poi(?:ss?(?:on)?)?"), 1, (r"\mathbb{E}[#1] = #2", r"\operatorname{Var}(#1) = #2", r"#1 \ge 0")),
     (_any(r"sg|subg(?:aussian)?"), 1, (r"\operatorname{subgaussian}(#1, \sqrt{#2})",)),
 )
+# And those that it has, for the members of a sequence whose joint law is not given.
+MARGINAL_LAWS = ((_any(r"ber(?:n(?:oulli)?)?"), 1, (r"\mathbb{E}[#1] = #2", r"#1 \in \{0, 1\}")),)
 LAW = _any(r"(?:[N𝒩]|Ber\w*|Normal|U\w*)[(\[].*|[DPQμνπρ𝒟𝒫𝒬](?:_\w+)?")  # a formula, as it prints
 SIMPLEX = re.compile(r"[^=<>≤≥]+∈Δ(?:[_^(].*)?")  # a formula, as it prints
 COPY = _any(r"\b(?:independent|i\.?i\.?d\.?) cop(?:y|ies) of (?:[a-z.]+ ){0,3}(?P<of>\$)")

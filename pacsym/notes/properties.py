@@ -132,9 +132,12 @@ class Descriptions:
 
     def _law(self, at: int) -> Iterator[Hint | Property]:
         first = self.said[at][0].nodes if self.said[at] else ()
-        if len(first) == 4 and first[1].sign == "∼" and first[3].opener == "(" and not first[0].sub:
+        if len(first) == 4 and first[1].sign == "∼" and first[3].opener == "(":
             values = split(first[3].parts[0], ",")
-            for pattern, count, templates in phrases.NAMED_LAWS:
+            is_alone = bool(first[0].sub) and not any(
+                phrases.KINDS[k].search(self.text) for k in ("iid", "independent")
+            )
+            for pattern, count, templates in (*phrases.NAMED_LAWS, *phrases.MARGINAL_LAWS * is_alone):
                 if pattern.fullmatch(first[2].text.strip()) and len(values) == count:
                     yield from (stated(each, spelt(first), first[:1], *values) for each in templates)
         elif len(first) == 3 and first[1].sign in ("⊆", "⊂") and first[2].opener == "[" and first[2].sup:

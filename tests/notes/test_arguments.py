@@ -141,6 +141,16 @@ CASES = {
         r"Plugging in $\eta^* = 2/\sqrt T$,",
         "So",
     ),
+    "the best value of a parameter that is free": (
+        rf"Let @. {TUNABLE} The best is $\eta^* = 2/\sqrt T$. So \[ R \le 4\sqrt T \]",
+        r"$w_{t+1} = w_t - \eta g_t$",
+        r"$\eta \le 1/T$",
+    ),
+    "the law of each member": (
+        r"Let $X_i \sim \mathrm{Bernoulli}(p)$. Then \[ @ \]",
+        r"\E[X_i^2] = p",
+        r"\E[X_i X_j] = p^2",
+    ),
     "a parameter that is tuned": (rf"@ {TUNABLE} Tuning gives \[ R \le 4\sqrt T \]", "", r"Let $\eta \le 1/T$."),
     "a constant that is any": (
         r"We have \[ u \le c \] for @ $c > 0$. So \[ u \le \inf_{c > 0} c \]",

@@ -12,7 +12,14 @@ from pacsym.notes.habits.step import Step
 from pacsym.notes.sites import Site
 from pacsym.readers.latex.nodes import Nodes
 
-_SAID = (reasons.properties, reasons.solved, reasons.stationary, reasons.representative, reasons.normalised)
+_SAID = (
+    reasons.properties,
+    reasons.solved,
+    reasons.stationary,
+    reasons.best_value,
+    reasons.representative,
+    reasons.normalised,
+)
 _SHOWN = (reasons.good_event, reasons.optimised, induction.hypotheses, statistics.instances, optimisation.subgradients)
 _USUAL = (
     learning.labels, learning.losses, learning.risks, learning.minimiser, learning.complexity,

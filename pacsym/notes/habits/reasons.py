@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from pacsym.notes import phrases
-from pacsym.notes.clauses import Clause, base_name, bound_in, is_equation, is_name
-from pacsym.notes.facts import Fact, entries, remembered
+from pacsym.notes.clauses import Clause, base_name, bound_in, has_sign, is_equation, is_name
+from pacsym.notes.facts import GRANTED, Fact, entries, remembered
 from pacsym.notes.generality import has_mean, indices, is_constant_rate, tail_of
 from pacsym.notes.habits.step import Step, calls_in, is_sampled, is_starred, replaced, texts_in, tight
 from pacsym.notes.meaning import Hint, compose, names
@@ -22,7 +22,6 @@ _PROPERTIES = {
 # After the text has said the second of a function, the first as a reason is a slip or is about something else.
 _RIVALS = {"convex": "concave", "strongly convex": "concave", "lipschitz": "smooth"}
 _FUNCTIONS = "fFgℓφϕΦψ"
-_PARAMETERS = "αβγηθλst"
 _NEAR = 4  # sentences between a tail bound and what it gives with high probability
 
 
@@ -114,7 +113,7 @@ def optimised(step: Step) -> Iterator[Fact]:
         about = [fact for fact in step.choice.facts if letter in fact.names - bound_in(fact.nodes)]
         bounds = [fact for fact in about if fact.kind == "derived" and fact.links and not is_equation(fact.nodes)]
         conditions = (f for f in about if f.kind != "derived" or (f.is_small and (letter in f.subject or not f.links)))
-        if not bounds or not all(_says_positive(f) or is_constant_rate(f.nodes) for f in conditions):
+        if not bounds or not all(map(_leaves_free, conditions)):
             continue
         last = max(bounds, key=lambda fact: (fact.order, fact.place.line, len(fact.links)))
         left = split(last.nodes, "≤", "<", "≥", ">")[0]
@@ -124,14 +123,34 @@ def optimised(step: Step) -> Iterator[Fact]:
 
 
 def _tuned(step: Step) -> set[str]:
-    """The letters that the words name, or whose best value λ* has just been given. Else the one that has gone."""
+    """The letters that the words name. After a bare "tuning", the one that the last bound has and the step has not."""
     named = {each[-1] for each in step.site.reasons if each.startswith(("optimum of ", "best of "))}
-    facts = [fact for fact in entries(step.site.known, most=40) if isinstance(fact, Fact)]
-    heads = (fact.nodes[0] for fact in facts if step.site.order - fact.order <= 1 and is_equation(fact.nodes[:2]))
-    named |= {head.text for head in heads if is_starred(head) and head.text in _PARAMETERS} - texts_in(step.link.nodes)
-    last = next((fact for fact in facts if fact.links and not is_equation(fact.nodes)), None)
-    gone = (last.names & set("αβγηλ")) - names(step.link.nodes) if last and "tuned" in step.site.reasons else set()
-    return named or (set(gone) if len(gone) == 1 else set())
+    if named or "tuned" not in step.site.reasons:
+        return named
+    bounds = (fact for fact in _lately(step) if fact.links and not is_equation(fact.nodes))
+    gone = next((fact.names & set("αβγηλ") for fact in bounds), frozenset()) - names(step.link.nodes)
+    return set(gone) if len(gone) == 1 else set()
+
+
+def best_value(step: Step) -> Iterator[Property]:
+    """A bound with no η, straight after `η* = ...`, is at that η, unless η has a condition or a value."""
+    said = (fact for fact in _lately(step) if step.site.order - fact.order <= 1 and fact.kind != "possible")
+    for fact in said if not is_equation(step.link.nodes) else ():
+        best, (*left, value) = fact.nodes[0], split(fact.nodes, "=")
+        if left != [(best,)] or not is_starred(best) or best.text not in "αβγηλ" or has_sign(value) or fact.provisos:
+            continue
+        about = (each for each in step.choice.facts if best.text in each.names - bound_in(each.nodes))
+        told = (each for each in about if each.kind in (*GRANTED, "possible") or best.text in each.subject)
+        if best.text not in texts_in(step.link.nodes + value) and all(map(_leaves_free, told)):
+            yield stated("#1 = #2", "", (replace(best, sup=None),), value)
+
+
+def _lately(step: Step) -> Iterator[Fact]:
+    return (entry for entry in entries(step.site.known, most=40) if isinstance(entry, Fact))
+
+
+def _leaves_free(fact: Fact) -> bool:
+    return _says_positive(fact) or is_constant_rate(fact.nodes)
 
 
 def conjugates(step: Step) -> Iterator[Property]:
