@@ -65,8 +65,8 @@ def _is_a_chance(head: Node) -> bool:
 
 def martingales(step: Step) -> Iterator[Property]:
     """With respect to the one filtration that the text conditions on."""
-    own, near = _filtrations(step.link.nodes), set().union(*map(_filtrations, step.earlier[:_NEAR]))
-    if len(own) != 1 or not near <= own:
+    own = _filtrations(step.link.nodes)
+    if len(own) != 1 or not all(_filtrations(nodes) <= own for nodes in step.earlier[:_NEAR]):
         return
     kinds: dict[Node, str] = {}
     for hint in (each for each in step.choice.hints if each.kind in _INCREMENTS and len(each.name) == 1):

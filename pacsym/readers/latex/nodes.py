@@ -14,6 +14,7 @@ from pacsym.readers.latex.tokens import Token
 
 MAX_NESTING = 40
 _AROUND_TERM = frozenset(("", "+", "-", ",", *symbols.RELATIONS))
+_IDLE_SPACE = re.compile(r"(?<=[(\[{ ]) +|(?<=[a-z]) +(?=[(\[])| +(?=[)\]},])")
 
 
 class Unreadable(Exception):
@@ -49,6 +50,12 @@ class Node:
         if "_hash" not in (own := self.__dict__):
             own["_hash"] = hash((self.kind, self.text, self.parts, self.style, self.sub, self.sup))
         return own["_hash"]
+
+    @property
+    def spelling(self) -> str:
+        if "_spelling" not in (own := self.__dict__):
+            own["_spelling"] = _spelt(self)
+        return own["_spelling"]
 
     @property
     def bare(self) -> bool:
@@ -109,7 +116,7 @@ def is_lone(nodes: Nodes) -> bool:
 
 def spelt(nodes: Nodes) -> str:
     """Plain text for a reader."""
-    pieces = list(map(_spelt, nodes))
+    pieces = [node.spelling for node in nodes]
     signs = ["", *(node.sign or "?" for node in nodes), ""]
     for at, node in enumerate(nodes):
         if node.kind == "frac" and node.bare and {signs[at], signs[at + 2]} <= _AROUND_TERM:
@@ -117,7 +124,8 @@ def spelt(nodes: Nodes) -> str:
     for at, (node, following) in enumerate(zip(nodes, pieces[1:], strict=False)):
         if not node.bare and pieces[at][-1:].isalnum() and following[:1].isalnum():
             pieces[at] += " "  # or else the script would run on
-    return re.sub(r"(?<=[(\[{ ]) +|(?<=[a-z]) +(?=[(\[])| +(?=[)\]},])", "", "".join(pieces)).strip()
+    text = "".join(pieces)
+    return _IDLE_SPACE.sub("", text).strip() if " " in text else text.strip()
 
 
 def _spelt(node: Node) -> str:

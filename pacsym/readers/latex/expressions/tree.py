@@ -28,6 +28,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import chain
 from typing import Any, NamedTuple
 
 from pacsym.readers.latex.nodes import Nodes
@@ -81,6 +82,7 @@ class Expr:
     args: tuple[Expr, ...] = ()
     name: Name = NOBODY
     nodes: Nodes = field(default=(), repr=False)
+    inside: list[Expr] | None = field(default=None, init=False, repr=False)  # kept by `parts`
 
     @property
     def is_plain_name(self) -> bool:
@@ -142,10 +144,12 @@ def bound_names(head: Expr) -> list[Expr]:
 
 
 def parts(expr: Expr) -> Iterator[Expr]:
-    stack = [expr]
-    while stack:
-        yield (part := stack.pop())
-        stack += part.args[::-1]
+    if expr.inside is None:
+        expr.inside, stack = [], list(expr.args[::-1])
+        while stack:
+            expr.inside.append(part := stack.pop())
+            stack += part.args[::-1]
+    return chain((expr,), expr.inside)
 
 
 def copied(expr: Expr) -> Expr:
