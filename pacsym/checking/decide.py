@@ -37,6 +37,7 @@ class Outcome:
     suggestion: str | None = None  # a nearby statement that is proved
     warning: str | None = None
     borrows: bool = False
+    world: Any = None  # the model in floats, for later searches to start from
 
 
 def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Outcome:
@@ -61,6 +62,7 @@ def decide(problem: Problem, *, effort: float = 1.0, suggest: bool = True) -> Ou
         outcome = judged(problem, certificate, warning, finding.remark)
     except Rejected as error:
         return Outcome("unknown", f"the kernel refused the certificate that was found: {error}", warning=warning)
+    outcome = replace(outcome, world=finding.world)
     mendable = suggest and not wide and outcome.counterexample is not None and outcome.model is None
     return replace(outcome, suggestion=_suggestion(problem, outcome, effort)) if mendable else outcome
 

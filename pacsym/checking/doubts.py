@@ -6,6 +6,7 @@ that has said all that there is to say of each name.
 """
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from pacsym.checking.consistency import CONTRADICTION
@@ -20,6 +21,7 @@ from pacsym.notes.innocence import gives_a_value, is_innocent
 from pacsym.notes.note import Note, Premise, given, without
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
+from pacsym.search.refute.structures.world import World
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import ORDERS, RELATIONS, Term, opened, subterms
 
@@ -46,7 +48,7 @@ def _judged(problem: Problem, note: Note, effort: float) -> Finding:
     sieve = grounds.sieve()
     found = grounds.prove(sieve)
     fails = sieve.needs_facts or found.state == "fails"
-    if found.state not in ("fails", "open") or not fails or not note.is_claim:
+    if found.state not in ("fails", "open") or not fails or not note.is_claim or not note.suspicion:
         return found
     if note.excuse and note.opens:
         return found  # further on in a chain, an edit that is proved shows that the excuse does not apply
@@ -56,7 +58,8 @@ def _judged(problem: Problem, note: Note, effort: float) -> Finding:
         return found
     if any(part.op == "limit" for part in subterms(problem.claim)) and not note.accounted:
         return found  # what makes a sequence converge is said in words, and no table shows it
-    if doubt := _Suspect(grounds, sieve).doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2):
+    suspect = _Suspect(Grounds(problem, note, effort * note.suspicion), sieve, found.outcome)
+    if doubt := suspect.doubt(may_hold=found.state == "open" and sieve.support >= SUPPORT / 2):
         return doubt
     # The full search has more ways to a counterexample than small models, such as the closed form of a series.
     is_whole = found.outcome.verdict == "refuted" and len(found.used) == len(note.premises) and not note.readings
@@ -66,10 +69,12 @@ def _judged(problem: Problem, note: Note, effort: float) -> Finding:
 
 
 class _Suspect:
-    def __init__(self, grounds: Grounds, sieve: Sieve) -> None:
+    def __init__(self, grounds: Grounds, sieve: Sieve, last: Outcome) -> None:
+        self.last = last  # of the last attempt at a proof
         self.grounds, self.sieve, self.note, self.claim = grounds, sieve, grounds.note, grounds.problem.claim
         self.budget, self.work = meter(), MODEL_WORK * grounds.effort
         self.met = tuple(range(len(self.note.premises)))  # the premises that the models meet
+        self.seeds: list[World] = []
         self.hunt = self._hunt(self.met)
 
     def doubt(self, may_hold: bool) -> Finding | None:
@@ -78,7 +83,8 @@ class _Suspect:
         evidence = "escaped" if has_a_stray_index(self.claim, note) else "accounted" if note.accounted else ""
         if not evidence and self._has_strangers():
             return None
-        work = self.work * (SURE if self.sieve.is_refuted(self.sieve.results) else 1)
+        is_unmet = self.sieve.test(self.sieve.results) == "unmet"
+        work = self.work * (SURE if self.sieve.is_refuted(self.sieve.results) else 1 / 3 if is_unmet else 1)
         fails = any(map(self._fails_at, self.sieve.points)) or self.hunt.looks_false(work, roughly=True)
         if not fails and not self._fails_at_worst():
             if self.hunt.agreed >= SUPPORT:
@@ -128,7 +134,10 @@ class _Suspect:
     def _hunt(self, premises: tuple[int, ...], claim: Term | None = None, attained: Sequence[int] = ()) -> Hunt:
         problem = self.grounds.problem if claim is None else replace(self.grounds.problem, claim=claim)
         facts = [_attained(each) if at in attained else each for at, each in enumerate(self.note.premises)]
-        return Hunt(within_reach(given(problem, [facts[at] for at in sorted(premises)])), self.budget, varied=True)
+        posed = within_reach(given(problem, [facts[at] for at in sorted(premises)]))
+        return Hunt(
+            posed, self.budget, varied=True, seeds=() if claim is not None else self.seeds + self.sieve.seeds(premises)
+        )
 
     def _fails_at_worst(self) -> bool:
         """A bound fails first where the weak bounds before it are attained, which climbing seldom finds."""
@@ -166,7 +175,7 @@ class _Suspect:
         premises = self.sieve.at_strongest(facts)
         hunt = self._hunt(premises)
         if hunt.looks_false(FACT_WORK * self.grounds.effort, roughly=True):
-            self.met, self.hunt = premises, hunt
+            self.met, self.hunt, self.seeds = premises, hunt, hunt.breaking
             return True
         return False if hunt.agreed >= SUPPORT / 2 and not self.sieve.is_refuted(facts) else None
 
@@ -175,6 +184,9 @@ class _Suspect:
         certificate = self.hunt.counter_model(self.work, proof_of)
         if certificate is None:
             self.met = self.sieve.at_strongest([at for at in used if at in self.met])
+            if self.last.verdict == "refuted":
+                with suppress(Rejected):
+                    return judged(self.grounds.posed(self.met), self.last.certificate)
             outcome = decide(within_reach(self.grounds.posed(self.met)), effort=self.grounds.effort / 2, suggest=False)
             return outcome if outcome.verdict == "refuted" else None
         try:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from itertools import filterfalse
 
 from flint import fmpq
 
@@ -57,7 +58,7 @@ class Grounds:
         return given(problem, [self.note.premises[at] for at in sorted(used)])
 
     def attempt(self, used: Sequence[int], claim: Term | None = None, share: float = 1.0) -> Outcome:
-        effort = min(self._effort(used, claim) * share, self.effort * MOST)
+        effort = min(self._effort(used, claim) * share, self.effort * MOST * (share / PATIENCE if share < 1 else 1))
         return decide(self.posed(used, claim), effort=effort, suggest=False)
 
     def _effort(self, used: Sequence[int], claim: Term | None) -> float:
@@ -83,6 +84,8 @@ class Grounds:
             holds = sieve.test([]) == "holds"
             found = self._tried(sieve.with_signs([]), claim, share * (PATIENCE if holds and self.note.is_claim else 1))
             found = replace(found, state="holds") if found.state == "open" and holds else found
+            if found.state == "fails":
+                sieve.refute([], found.outcome.world)
             if found.state == "decided" or not sieve.results:
                 return found
             if found.state != "fails":
@@ -91,11 +94,10 @@ class Grounds:
                 few = self._tried(sieve.with_signs(alike), claim, share / 2) if alike else found
                 return few if few.state == "decided" else found
         sieve.needs_facts = True
-        if sieve.test(sieve.results) == "fails" and sieve.is_exact(sieve.results):
-            return Finding("fails", Outcome("unknown", ""), tuple(sieve.with_signs(sieve.results)))
+        found = Finding("fails", Outcome("unknown", ""), tuple(sieve.with_signs(sieve.results)))
         # A theorem's statement follows at once from the end of its proof, or else takes a whole proof.
-        is_patient = self.note.is_claim and share >= 1 and not self.note.concludes
-        for offered in sieve.offers():
+        is_patient = self.note.is_claim and share > 1 / 2 and not self.note.concludes
+        for offered in filterfalse(sieve.is_refuted, sieve.offers()):
             used = sieve.with_signs(offered)
             is_unrelated = claim.op in RELATIONS and all(self.strangers(used, claim))
             seems_true = is_patient and sieve.enough is not None
@@ -107,7 +109,7 @@ class Grounds:
                 share, is_patient = share / 2, False
             else:
                 is_patient &= not sieve.refuted
-                sieve.refute(offered)
+                sieve.refute(offered, found.outcome.world)
         return found
 
     def proof_from(self, used: Sequence[int]) -> Finding | None:

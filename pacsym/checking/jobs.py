@@ -91,7 +91,7 @@ class _Setup:
 
 
 def _findings(outcome: Any, with_certificate: bool) -> dict[str, Any]:
-    found = {field.name: getattr(outcome, field.name) for field in fields(outcome)}
+    found = {field.name: getattr(outcome, field.name) for field in fields(outcome) if field.name != "world"}
     found["point"], found["cites"] = found.pop("counterexample"), tuple(sorted(outcome.cites))
     found["certificate"] = outcome.certificate.to_data() if with_certificate and outcome.certificate else None
     return found

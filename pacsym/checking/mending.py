@@ -15,14 +15,15 @@ from pacsym.notes.edits import Edit, edits
 from pacsym.notes.innocence import CHANCES, scales_a_chance
 from pacsym.notes.shapes import bound_names, shape, valued
 from pacsym.search.refute.structures import Hunt
-from pacsym.terms.term import BINDERS, INT, ONE, REAL, RELATIONS, ZERO, Term, all_of, subterms
+from pacsym.terms.term import BINDERS, INT, ONE, ORDERS, REAL, RELATIONS, ZERO, Term, all_of, subterms
 from pacsym.terms.typing import type_of
 from pacsym.terms.vocabulary.probability import is_random
 
 SCREEN_WORK, TEST_WORK, EDITS_WORK = 5_000, 40_000, 250_000
-MOST_STANDING, MOST_TRIED, MOST_PROOFS = 80, 10, 6  # of edits; one that fails under fewer facts costs no proof
+MOST_STANDING, MOST_TRIED, MOST_PROOFS = 60, 10, 6  # of edits; one that fails under fewer facts costs no proof
+MOST_EXACT = 2  # edits that make the sides equal, and so are one another in other words
 # Shares of the effort for a step. Most edits that are tried mend nothing, and most right ones are proved at once.
-QUICK, PATIENT = 0.15, 1.0
+QUICK, PATIENT = 0.15, 0.6
 GENERIC = 3  # worlds
 SUPPORT = 25  # worlds in which an edit that is not proved must hold
 LARGEST = 400  # nodes of a step that is edited
@@ -67,11 +68,11 @@ class Mending:
             if proof.state in ("open", "holds"):
                 waiting.append((edit, sieve))
                 tested = tested or self._if_tested(edit, sieve)
-            if not (proofs := proofs - (proof.state != "fails")):
+            proofs -= proof.state != "fails"
+            if not proofs or sum(self._is_exact(each) for each, _ in waiting) == MOST_EXACT:
                 break
-        waiting = [pair for pair in waiting if self._is_exact(pair[0])] or [
-            pair for pair in waiting if pair[0].is_likely
-        ]
+        likely_ones = sorted((pair for pair in waiting if pair[0].is_likely), key=lambda pair: pair[0].side is None)
+        waiting = [pair for pair in waiting if self._is_exact(pair[0])] or likely_ones
         proved = (self._if_proved(edit, self.grounds.prove(sieve, PATIENT)) for edit, sieve in waiting[:1])
         return next(proved, None) or tested
 
@@ -100,9 +101,16 @@ class Mending:
         stop, standing = hunt.budget.left - work, list[Edit]()
         for edit in edits(self.claim, self._facts):
             hunt.budget.left -= 2 * edit.claim.size
+            if len(standing) == MOST_STANDING:  # a world that breaks one of them will break many
+                seen = hunt.failures
+                hunt.support(self._inner(standing[-1].claim), self.work)
+                standing = [each for each in standing if hunt.survives(self._inner(each.claim), since=seen)]
             if hunt.budget.left < stop or len(standing) == MOST_STANDING:
                 break
-            if self._is_telling(edit) and is_wanted(edit) and hunt.survives(self._inner(edit.claim)):
+            if not self._is_telling(edit) or not self._may_be_evidence(edit) or not is_wanted(edit):
+                continue
+            # An equation fails in the first world, where a bound that could not count anyway may stand in all.
+            if (self._may_be_loose(edit) or self._is_exact(edit)) and hunt.survives(self._inner(edit.claim)):
                 standing.append(edit)
         standing.sort(key=self._order)
         stop, seen, slacks = hunt.budget.left - work, hunt.failures, set[float]()
@@ -117,11 +125,17 @@ class Mending:
 
     def _is_borne_out(self, edit: Edit) -> bool:
         inner, hunt = self._inner(edit.claim), self.hunt
-        if not self._may_be_evidence(edit) or self._is_trivial(edit):
-            return False
         if hunt.compiler.rough and self._is_exact(edit) and edit.rank < 3:
-            return True  # an estimate may break an identity
-        return hunt.support(inner, self.work) >= 0 and self._is_tight(edit) and hunt.support(inner, 3 * self.work) >= 0
+            return not self._is_trivial(edit)  # an estimate may break an identity
+        if hunt.support(inner, self.work) < 0 or not self._is_tight(edit) or self._is_trivial(edit):
+            return False
+        return hunt.support(inner, 3 * self.work) >= 0
+
+    def _may_be_loose(self, edit: Edit) -> bool:
+        """Could it count if it left a gap between the sides?"""
+        if edit.side is None or edit.claim.op not in ORDERS:
+            return True
+        return _may_loosen(self.claim, edit) and not self._leaves_strangers(edit, self.met)
 
     @cached_property
     def _facts(self) -> list[Term]:
@@ -162,7 +176,7 @@ class Mending:
             return False  # it stands in for knowing that the factor is at least 1, or at most
         if self._is_exact(edit) and self._holds(_equality(edit.claim)):
             return True
-        if not _may_loosen(self.claim, edit) or self._leaves_strangers(edit, self.met):
+        if edit.claim.op == "!=" or not self._may_be_loose(edit):
             return False
         if edit.kind in _COMMON and not self.note.opens:
             return True

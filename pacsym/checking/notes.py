@@ -16,9 +16,11 @@ from pacsym.notes.fixes import source_edit
 from pacsym.notes.meaning import read
 from pacsym.notes.posing import Draft, Posed
 from pacsym.readers.document import Step
+from pacsym.terms.term import RELATIONS, opened
 from pacsym.values.structures.display import decimal
 
 LONGEST_VALUE = 12  # nodes of an exact value that a message writes out
+SECOND_LOOK = 0.25  # of the work on a doubt
 MOST_ROUNDS = 4  # of deciding a step again, without the facts that have turned out to fail
 
 
@@ -47,43 +49,79 @@ class NoteSteps:
             for posed in [step] if is_posed else draft.posings(step, failed, self.reader):
                 if posed.claim is None or posed.skipped:
                     return StepResult(posed, "skipped", posed.skipped, skip=posed.note.skip)
-                found = yield from self.decide(posed)
+                found = yield from self.decide(posed if result is None else _posed_again(posed, result))
                 seconds += found.seconds
-                result = found if result is None or found or not result.doubt else result
-                if found or found.step.note.holds:
+                if result is None or found or not result.doubt:
+                    asked, result = posed, found
+                if found or found.step.note.state == "holds":
                     break
             assert result is not None
-            wrong = yield from self._failures(result.step.note)
+            wrong = yield from self._failures(result)
             if not wrong:
-                return (yield from self._once(replace(result, seconds=seconds)))
+                return (yield from self._in_its_chain(asked, replace(result, seconds=seconds)))
             failed |= wrong
         return StepResult(posed, "skipped", "it rests on steps that fail", skip="undecided", seconds=seconds)
 
-    def _failures(self, posed: Posed) -> Work[frozenset[Link]]:
-        """The steps that a result rests on, and that are themselves doubted or refuted."""
-        sources = [posed.sources[at] for at in posed.used]
-        failed = set()
-        for link in dict.fromkeys(link for fact in sources if fact for link in fact.links if link in self.steps):
-            if (yield from self._fails(link)):
-                failed.add(link)
+    def _failures(self, result: StepResult) -> Work[frozenset[Link]]:
+        """The steps that a result rests on, and that are themselves doubted or refuted.
+
+        A doubt may rest on a chain of bounds in which an equation should be one more such bound.
+        """
+        posed, failed = result.step.note, set()
+        for at in posed.used:
+            fact, relation = posed.sources[at], opened(posed.note.premises[at].condition)[1].op
+            for link in filter(self.steps.__contains__, fact.links if fact else ()):
+                if (yield from self._fails(link)):
+                    other = yield self.task(self.steps[link])
+                    if not (result.doubt and _is_meant_as(other, relation)):
+                        failed.add(link)
         return frozenset(failed)
 
     def _fails(self, link: Link) -> Work[bool]:
         result = yield self.task(self.steps[link])
         return bool(result.doubt or result.verdict in ("refuted", "undefined") or result.step.note.spoilt)
 
-    def _once(self, result: StepResult) -> Work[StepResult]:
-        """A slip in one line of a chain spoils the link after it too, and is reported once."""
+    def _in_its_chain(self, asked: Step, result: StepResult) -> Work[StepResult]:
+        """A slip in one line of a chain spoils the link after it too. It is reported once, and may hide a second."""
         posed = result.step.note
         before = posed.draft.link.before
-        if not result.doubt or before not in self.steps or not (yield from self._fails(before)):
+        if posed.state not in ("doubted", "fails") or before not in self.steps or not (yield from self._fails(before)):
             return result
-        earlier = (yield self.task(self.steps[before])).step.note.edit
-        if posed.edit and posed.edit.side != 0 and not (earlier and earlier.side == 1):
+        earlier = yield self.task(self.steps[before])
+        if (second := (yield from self._second_slip(asked, earlier))) is not None:
+            return replace(second, seconds=result.seconds + second.seconds)
+        edit = earlier.step.note.edit
+        if not result.doubt or (posed.edit and posed.edit.side != 0 and not (edit and edit.side == 1)):
             return result
         reason = f"its left side is the one that is doubted on line {before.place.line}"
         step = replace(result.step, note=replace(posed, spoilt=True))
         return StepResult(step, "skipped", reason, skip="undecided", seconds=result.seconds)
+
+    def _second_slip(self, step: Step, earlier: StepResult) -> Work[StepResult | None]:
+        """The doubt that is left once the side that it shares with an equation before it is mended."""
+        edit, claim, equation = earlier.step.note.edit, step.claim, earlier.step.claim
+        assert claim is not None
+        if not (earlier.fix and edit.side == 1 and equation is not None and equation.op == "="):
+            return None
+        if claim.op not in RELATIONS or claim.args[0] is not equation.args[1]:
+            return None
+        mended = claim.with_args((edit.claim.args[1], claim.args[1]))
+        found = yield from self.decide(replace(step, claim=mended, note=replace(step.note, after_fix=earlier.fix.line)))
+        if not found.fix or found.step.note.edit.side == 0 or (yield from self._failures(found)):
+            return None
+        return replace(found, step=replace(found.step, claim=claim))
+
+
+def _posed_again(step: Step, first: StepResult) -> Step:
+    """A further way to read its letters may give a proof, but seldom a doubt that the first did not."""
+    note = replace(step.note.note, suspicion=0.0 if first.doubt else SECOND_LOOK)
+    return replace(step, note=replace(step.note, note=note))
+
+
+def _is_meant_as(result: StepResult, relation: str) -> bool:
+    """Is it an equation that is proved as a bound in this direction?"""
+    edit = result.step.note.edit
+    return bool(result.fix) and edit.side is None and edit.old.op == "=" and edit.new.op[0] == relation[0]
 
 
 def _draft(step: Step) -> Draft:
@@ -94,7 +132,7 @@ def result_of(step: Step, found: dict[str, Any], seconds: float) -> StepResult:
     """`found` has the fields of a result, and the `state`, `used`, `edit` and `evidence` of a worker's finding."""
     found = dict(found)
     state, used, edit, evidence = (found.pop(key) for key in ("state", "used", "edit", "evidence"))
-    posed = replace(step.note, used=used, edit=edit, holds=state == "holds")
+    posed = replace(step.note, used=used, edit=edit, state=state)
     conditions = (posed.note.premises[at].condition for at in used)
     step = replace(step, note=posed, assumptions=tuple(dict.fromkeys((*step.assumptions, *conditions))))
     given = tuple(Given(*each) for each in messages.given(posed))

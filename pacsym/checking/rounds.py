@@ -21,10 +21,10 @@ def within_reach(problem: Problem) -> Problem:
     if not general:
         return problem
     others = [problem.claim, *(fact for fact in problem.assumptions if not any(map(_is_endless, opened(fact)[0])))]
-    reached = [pair for term in others for pair in _indices(term)]
-    ends = list(dict.fromkeys((ONE, *(index for _, index in reached if index is not None))))
     if any(_is_endless(part) for part in subterms(*others) if part.op in BINDERS):
         return problem
+    reached = [pair for term in others for pair in _indices(term)]
+    ends = list(dict.fromkeys((ONE, *(index for _, index in reached if index is not None))))
     unknown = {name for name, index in reached if index is None}
     # One more at each end leaves room for an edit of an index.
     rounds = call("range", _extreme("min", ends) - 1, _extreme("max", ends) + 1)

@@ -12,10 +12,13 @@ from pacsym.notes.note import Note, Premise, given
 from pacsym.search.budget import Budget
 from pacsym.search.prove.plainly import proof_of
 from pacsym.search.refute.structures import Hunt
+from pacsym.search.refute.structures.world import World
 from pacsym.terms.statements import Problem
 from pacsym.terms.term import Term, canonical, is_numeric_variable, opened, subterms
 
-TEST_WORK, EXACT_WORK, ALL_WORK = 12_000, 15_000, 120_000
+TEST_WORK, EXACT_WORK, ALL_WORK = 12_000, 8_000, 120_000
+MOST_SEEDS = 2
+MOST_CHOICES = 2  # of the facts that seem enough, where a proof from the first meets a counter-model
 MOST_RESULTS, MOST_NEEDED = 7, 4  # facts in one attempt, beside the signs of names
 MOST_ALONE = 2  # earlier results that are each tested by themselves
 SIGN_SIZE = 12
@@ -53,6 +56,7 @@ class Sieve:
         self.enough: list[int] | None = None  # facts under which it held in every model
         self.points: list[dict[Term, Term]] = []  # the counterexamples that proofs from some of the facts have met
         self.refuted: set[frozenset[int]] = set()
+        self._broken: list[tuple[Sequence[int], World]] = []  # counter-models with their premises, the last first
         self._budget = meter()
         self._hunts: dict[tuple[int, ...], tuple[Hunt, str]] = {}
 
@@ -73,9 +77,12 @@ class Sieve:
         """ "fails", "holds", or "unmet" where the models could not meet these facts or work out the step."""
         return self._hunt(results)[1]
 
-    def refute(self, results: Sequence[int]) -> None:
-        """The full search has found a counter-model of these facts, whatever the few models here have shown."""
+    def refute(self, results: Sequence[int], world: World | None) -> None:
+        """The full search has found a counter-model of these facts. What seemed to hold is tested again, from it."""
         self.refuted |= {frozenset(results)}
+        if world is not None:
+            self._broken.insert(0, (self.with_signs(results), world))
+            self._hunts = {used: pair for used, pair in self._hunts.items() if pair[1] != "holds"}
 
     def is_refuted(self, results: Sequence[int]) -> bool:
         return any(each.issuperset(results) for each in self.refuted)
@@ -90,35 +97,52 @@ class Sieve:
         parts = {canonical(part) for part in subterms(*self.problem.claim.args) if part.size > 3}
         return not parts.isdisjoint(map(canonical, opened(self.premises[at].condition)[1].args))
 
-    def is_exact(self, results: Sequence[int]) -> bool:
-        """Is a failure more than an effect of sampling a quantifier or of estimating a value?"""
-        hunt = self._hunt(results)[0]
-        return hunt.is_plainly_false or hunt.counter_model(EXACT_WORK * self.effort, proof_of) is not None
+    def fails_exactly(self) -> bool:
+        """Under all the facts, and not just by the sampling of a quantifier or the estimate of a value."""
+        hunt, state = self._hunt(self.results)
+        if self.is_refuted(self.results) or state != "fails":
+            return self.is_refuted(self.results)
+        if hunt.is_plainly_false or hunt.counter_model(EXACT_WORK * self.effort, proof_of) is not None:
+            self.refuted.add(frozenset(self.results))
+        return self.is_refuted(self.results)
+
+    def seeds(self, premises: Sequence[int]) -> list[World]:
+        """The counter-models so far that meet the most of these premises."""
+        nearest = sorted(self._broken, key=lambda pair: len(set(premises).difference(pair[0])))
+        return [world for _, world in nearest[:MOST_SEEDS]]
 
     def _hunt(self, results: Sequence[int]) -> tuple[Hunt, str]:
         used = tuple(self.with_signs(results))
         if used not in self._hunts:
             problem = within_reach(given(self.problem, [self.premises[at] for at in used]))
-            hunt = Hunt(problem, self._budget, varied=True)
+            hunt = Hunt(problem, self._budget, varied=True, seeds=self.seeds(used))
             fails = hunt.looks_false(TEST_WORK * self.effort, roughly=True)
             if not fails and 0 < hunt.agreed < AGREEMENT:
                 fails = hunt.looks_false(TEST_WORK * self.effort, roughly=True)
+            self._broken[:0] = [(used, world) for world in hunt.breaking]
             self._hunts[used] = hunt, "fails" if fails else "holds" if hunt.agreed >= AGREEMENT else "unmet"
         return self._hunts[used]
 
     def offers(self) -> Iterator[list[int]]:
         """The sets of facts that are worth a proof, the smallest first."""
-        if self.test(self.results) == "fails":
-            yield self.results[:MOST_NEEDED]
-            return
         # The definitions may be enough too, but an earlier result has done most of the work.
         near = [at for at in self.results if self.premises[at].is_asserted][:MOST_ALONE]
-        alone = [at for at in near if self.test([at]) == "holds"]
-        needed, unmet = (alone[:1], []) if alone else self._needed()
-        if needed:
+        for _ in range(MOST_CHOICES):
+            self.enough = None
+            if self.fails_exactly():
+                return
+            if self.test(self.results) == "fails":
+                yield self.results[:MOST_NEEDED]
+                return
+            alone = [at for at in near if self.test([at]) == "holds"]
+            needed, unmet = (alone[:1], []) if alone else self._needed()
+            if not needed or self.is_refuted(needed):
+                break
             self.enough = needed
             untested = [at for at in near[:1] if self.test([at]) == "unmet"]
             yield needed if any(self.premises[at].is_asserted for at in needed) else [*needed, *untested]
+            if not self.is_refuted(needed):
+                break
         wider = list(dict.fromkeys((*needed, *unmet[:2], *self.results)))[:MOST_RESULTS]
         if self.with_signs(wider) != self.with_signs(needed) or not needed:
             yield wider

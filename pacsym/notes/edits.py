@@ -201,10 +201,11 @@ def _changes(
     if op in RELATIONS:
         yield from ((2 if parent is None else 3, "relation", Term(other, args)) for other in _relations(op, parent))
     if op == "num":
+        counts = is_index or (above == "^" and path[-1] == 1)  # such a number is off by one, if at all
         yield from (
             (rank, "limit" if is_index else "constant", number(value))
             for rank, value in _constants(term.value)
-            if not _is_idle(value, above, path[-1])
+            if not _is_idle(value, above, path[-1]) and not (counts and abs(value - term.value) > 1)
         )
     for first, second in _PAIRS:
         if op in (first, second):
@@ -280,7 +281,7 @@ def _changes(
 
 def _is_idle(value: fmpq, above: str, at: int) -> bool:
     """Would nobody write it there? Another edit takes the whole operation away."""
-    is_neutral = value == 1 and (above in ("*", "scale") or (above in ("/", "^", "shrink") and at == 1))
+    is_neutral = value == 1 and (above in ("*", "scale", "^") or (above in ("/", "shrink") and at == 1))
     return is_neutral or (value == 0 and above in (*_SUMS, *_PRODUCTS, "^"))
 
 

@@ -37,8 +37,9 @@ _SPELLINGS = {
 def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
     """The line, the column, the old text and the new."""
     link, edit = posed.draft.link, posed.edit
-    assert edit is not None and posed.setting is not None
-    wanted = shape(edit.claim)
+    assert edit is not None and posed.setting is not None and posed.meaning is not None
+    printed = posed.meaning.claim
+    wanted = shape(edit.claim.with_args((printed.args[0], edit.claim.args[1])) if posed.after_fix else edit.claim)
     # The left side of a link may stand in the display before it.
     tokens = link.formula.tokens
     for start, end, new in islice(dict.fromkeys(_changes(edit, tokens, _stretch(link, edit), posed)), MOST_CANDIDATES):

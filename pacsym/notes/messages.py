@@ -61,7 +61,8 @@ def failure(posed: Posed, point: dict[Term, Term], rounded: dict[Term, str], has
         if name in posed.meaning.claim.free
     )
     where = " ".join(filter(None, (f"at {values}" * bool(values), "in the model below" * has_model)))
-    return f"it fails {where}".strip() + (f", given {lines}" if (lines := _lines(posed)) else "")
+    mended = f"with the fix of line {posed.after_fix}, " * bool(posed.after_fix)
+    return f"{mended}it fails {where}".strip() + (f", given {lines}" if (lines := _lines(posed)) else "")
 
 
 def mending(posed: Posed, fix: tuple[int, int, str, str] | None, is_proved: bool) -> str:

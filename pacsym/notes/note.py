@@ -38,6 +38,7 @@ class Note:
     opens: bool = False  # it goes on from no other step, so its reason is more likely to stand in the prose
     concludes: bool = False  # it stands in the statement of a theorem
     wary: bool = False  # the text says something of its names that no premise carries
+    suspicion: float = 1.0  # the share of the usual work that may go into a doubt
 
     @property
     def supposed(self) -> tuple[int, ...]:

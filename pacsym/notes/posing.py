@@ -153,7 +153,8 @@ class Posed:
     setting: Setting | None = None
     used: tuple[int, ...] = ()  # once it is decided: the premises that the result rests on
     edit: Edit | None = None
-    holds: bool = False  # in every small model, under the signs of its names alone
+    state: str = ""  # of the worker's finding
+    after_fix: int = 0  # the line whose fix has been made in its left side
     spoilt: bool = False  # it fails through the slip of the link before it
 
 

@@ -16,6 +16,7 @@ from pacsym.search.prove.wide.atoms import shared_parts
 from pacsym.search.prove.wide.tactics import WideSearch
 from pacsym.search.refute.counterexamples import Refuter
 from pacsym.search.refute.structures import Hunt
+from pacsym.search.refute.structures.world import World
 from pacsym.terms.definedness import defined
 from pacsym.terms.statements import Problem, narrowed
 from pacsym.terms.term import FALSE, Term, subterms
@@ -32,6 +33,7 @@ class Finding:
     level: int  # the deepest level of proof search that was finished
     remark: str  # why a step about probabilities fails
     models: str = ""  # what the search for a structure has tried
+    world: World | None = None  # the last that broke the step
 
 
 class Strategy:

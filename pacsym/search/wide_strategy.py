@@ -19,7 +19,7 @@ from pacsym.terms.statements import Problem, is_wide_step
 from pacsym.terms.term import FALSE
 
 GLANCE = 80_000  # the work in which a step that needs one idea is proved
-BRIEF = 1_500_000  # less work than this is not enough for a long search on every step
+BRIEF = 2_000_000  # this much work is not enough for a long search on every step
 AGREEMENT = 4  # models
 
 
@@ -37,7 +37,8 @@ class WideStrategy:
         with suppress(OutOfWork):
             if not self.inhabited and not (found and found.verdict != "proved"):
                 found = self._vacuous() or found
-        return Finding(found, self.agreed, self.inhabited, self.level, "", self.hunt.remark())
+        world = next(iter(self.hunt.breaking), None)
+        return Finding(found, self.agreed, self.inhabited, self.level, "", self.hunt.remark(), world)
 
     def _attempts(self) -> Iterator[Certificate | None]:
         share = self.budget.whole / 100
@@ -48,17 +49,25 @@ class WideStrategy:
             yield self._proved(2, 2, min(8 * share, GLANCE / 2), recall=False)
         yield self._proved(2, 2, min(10 * share, GLANCE * (1 + len(self.problem.earlier[-12:]) / 4)))
         yield self._refuted(2 * share)
-        # With little work to spend, a long search pays only on a step that holds in small models.
-        is_brief, seems_true = self.budget.whole < BRIEF, self.agreed >= AGREEMENT and not self.hunt.failures
-        if is_brief and not seems_true:
-            yield self._proved(4, 3, (10 if self.hunt.failures else 30) * share)
-        else:
-            yield self._proved(4, 3, min(75 * share, 8 * GLANCE) if is_brief else max(35 * share, 8 * GLANCE))
+        if self.budget.whole <= BRIEF:
+            yield from self._briefly(analysis, share)
+            return
+        yield self._proved(4, 3, max(35 * share, 8 * GLANCE))
         yield self._refuted(10 * share)
         if analysis:
             yield from self._by_analysis(analysis, 4, 30 * share)
-        if not is_brief or (seems_true and not self.hunt.failures):
-            yield self._proved(6, 4, 50 * share)
+        yield self._proved(6, 4, 50 * share)
+
+    def _briefly(self, analysis: Analysis | None, share: float) -> Iterator[Certificate | None]:
+        """With little work to spend, a long search pays only on a step that holds in small models."""
+        if self.hunt.inhabited and not self.hunt.failures:
+            yield self._refuted(8 * share)
+        seems_true = self.agreed >= AGREEMENT  # a failure that the kernel has refused may be one of sampling
+        yield self._proved(4, 3, min(75 * share, 8 * GLANCE) if seems_true else min(30 * share, 5 * GLANCE))
+        if analysis:
+            yield from self._by_analysis(analysis, 4, 30 * share)
+        if seems_true and not self.hunt.failures:
+            yield self._proved(6, 4, 40 * share)
 
     def _by_analysis(self, analysis: Analysis, level: int, work: float) -> Iterator[Certificate | None]:
         for attempt in (analysis.by_closed_forms, partial(analysis.proved, level), analysis.at_sample_points):

@@ -250,3 +250,23 @@ def test_a_formula_that_was_replaced_does_not_come_back_when_the_later_one_fails
 )
 def test_a_false_step_whose_names_are_all_accounted_for_is_doubted(write, text):
     assert ps.check(write("a.tex", text)).steps[-1].doubt
+
+
+def test_a_second_slip_on_the_next_line_is_found_behind_the_first(write):
+    text = "We have\n\\begin{align}\n(x + 1)^2 + y &= x^2 + 3x + 1 + y \\\\\n&= x(x + 2) + 1 - y\n\\end{align}"
+    first, second = ps.check(write("a.tex", text)).steps
+    assert (first.fix.old, first.fix.new, second.fix.line, second.fix.old, second.fix.new) == ("3", "2", 4, "-", "+")
+    assert second.doubt.startswith("with the fix of line 3")
+
+
+def test_an_equation_that_should_be_a_bound_hides_no_slip_that_rests_on_its_chain(write):
+    text = r"""Let $u \in \mathbb{R}$. We get \begin{align} r &\le |a + b| \\ &= |a| + |b| \end{align}
+        Adding $u$, \[ r + u = |a| + |b| + u \le |a| + |b| + |u| \]"""
+    outcomes = [step.outcome for step in ps.check(write("a.tex", text)).steps]
+    assert outcomes[1:] == ["doubted", "doubted", "proved"]
+
+
+def test_a_fact_about_exponential_moments_at_all_rates_leaves_room_for_a_model(write):
+    text = r"""Let $X$ be $\sigma$-sub-Gaussian with mean $0$, and let $t > 0$. For all $\lambda > 0$,
+        \[ \Pr[X \ge t] \le e^{-\lambda t} \mathbb{E}[e^{\lambda X}] \le e^{-\lambda t} e^{\sigma^2 \lambda^2 / 4} \]"""
+    assert ps.check(write("a.tex", text)).steps[-1].fix.new == "2"

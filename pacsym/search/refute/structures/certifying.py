@@ -36,9 +36,9 @@ class Certifier:
         self.climber = climber
         self._proofs: dict[Term, Proof | None] = {}
 
-    def _shrink(self, world: World) -> None:
+    def _shrink(self, world: World, work: float) -> None:
         """Smaller sizes first, and then simpler numbers, where the claim fails with them in the same way."""
-        stop, wanted = self.climber.budget.left - SHRINKING, self.climber.score(world, self.climber.goal)
+        stop, wanted = self.climber.budget.left - work, self.climber.score(world, self.climber.goal)
         cells, start = self.climber.used(world), inf
         while _complexity(cells) < start - 0.5:
             start = _complexity(cells)
@@ -86,13 +86,14 @@ class Certifier:
                 break
         self.climber.used(world)
 
-    def certified(self, world: World, prove: Prove) -> Certificate | None:
+    def certified(self, world: World, work: float, prove: Prove) -> Certificate | None:
+        """A brief search has a brief shrinking, of no more than its `work`."""
         problem = self.climber.problem
         names = [
             name for name in dict.fromkeys((*problem.declared, *self.climber.plan.names)) if is_numeric_variable(name)
         ]
         try:
-            self._shrink(world)
+            self._shrink(world, min(work, SHRINKING))
             self._trace(world)
             exporter = Exporter(world)
             structure, numbers = exporter.structure(), exporter.numbers(names)

@@ -13,7 +13,7 @@ from pacsym.search.refute.structures.numeric import OUTSIDE, holds
 from pacsym.search.refute.structures.operations import is_shaped, membership, met, shortfall
 from pacsym.search.refute.structures.plan import TINY
 from pacsym.search.refute.structures.traced import Traced, exact
-from pacsym.search.refute.structures.world import BoxPart, Cell, Row, SetPart, TablePart, World, key_of
+from pacsym.search.refute.structures.world import BoxPart, Cell, Row, SetPart, TablePart, World, is_probe, key_of
 from pacsym.terms import types
 from pacsym.terms.term import MIRRORED, NEGATED, REAL, RELATIONS, Term, all_of, as_rational, call, implies, substitute
 from pacsym.terms.typing import type_of
@@ -21,6 +21,7 @@ from pacsym.values.structures.meanings import PROPERTIES, about_members, unfolde
 from pacsym.values.structures.objects import coordinates
 
 TIE = 0.3  # the fault of a strict relation between equal sides, which most often leads nowhere
+NOISE = 1e-10  # a gap that large terms may leave where they cancel
 
 
 class Constraint(Protocol):
@@ -34,7 +35,7 @@ class Constraint(Protocol):
 def _distance(op: str, a: float, b: float, *, to_zero: bool = True) -> float:
     """By the ratio of the sides, so that nothing is gained by making both small. `to_zero`: one is written as 0."""
     if holds(op, a, b):
-        return 0.0
+        return TIE if op in ("<", ">", "!=") and abs(float(a) - float(b)) < NOISE else 0.0
     a, b = float(a), float(b)
     if holds("=", a, b):
         return TIE if to_zero or abs(a) > 1e-12 else 1.0
@@ -223,17 +224,28 @@ class Either:
 
 
 class Each:
-    """Over an infinite type it mends at one value only, as the values there all speak of the same few cells."""
+    """Over an infinite type it mends at one value only, as the values there all speak of the same few cells.
+
+    It passes over a probe at which floats overflow. Or a fact about exp(tX) for all t would leave X only constants.
+    """
 
     def __init__(self, loop: Loop, body: Constraint, *, once: bool = False) -> None:
         self.run, self.body, self.once = loop.run, body, once
 
     def fault(self, world: World) -> float:
-        return sum([self.body.fault(world) for _ in self.run(world)])
+        return sum(self._faults(world, self.body.fault))
 
     def mend(self, world: World) -> float:
-        faults = (self.body.mend(world) for _ in self.run(world))
+        faults = self._faults(world, self.body.mend)
         return next(filter(None, faults), 0.0) if self.once else sum(faults)
+
+    def _faults(self, world: World, step: Callable[[World], float]) -> Iterator[float]:
+        for value in self.run(world):
+            try:
+                yield step(world)
+            except OverflowError:
+                if not is_probe(value):
+                    raise
 
 
 class Some:

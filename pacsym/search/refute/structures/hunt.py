@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from math import inf
 from random import Random
@@ -13,6 +13,7 @@ from pacsym.search.refute.structures.certifying import Certifier, Prove
 from pacsym.search.refute.structures.climbing import KEPT, UNDEFINED, UNMET, Climber
 from pacsym.search.refute.structures.constraints import Constraint, constraint
 from pacsym.search.refute.structures.numeric import OUTSIDE
+from pacsym.search.refute.structures.seeding import carried_over
 from pacsym.search.refute.structures.world import Hopeless, Unsupported, World
 from pacsym.terms.shortening import brief
 from pacsym.terms.statements import Problem
@@ -36,15 +37,17 @@ def _steps(term: Term) -> int:
 
 class Hunt(Climber):
     """A `varied` hunt takes generic worlds in turn with the simple ones, and `scale` times the work that it is given,
-    so that a step with many nested binders is seen at more than size 1.
+    so that a step with many nested binders is seen at more than size 1. It starts from the `seeds`, which are worlds
+    that broke the claim under other facts.
     """
 
-    def __init__(self, problem: Problem, budget: Budget, *, varied: bool = False) -> None:
+    def __init__(self, problem: Problem, budget: Budget, *, varied: bool = False, seeds: Sequence[World] = ()) -> None:
         super().__init__(problem, budget, min(_steps(problem.claim), MOST_ROOM) if varied else 0)
         self._varied, self.scale = varied, min(max(1.0, self._room / LIGHT), MOST_SCALE)
         self.failures = 0  # worlds found in which the step, or another claim, fails
         self._random, self._turn, self._refusals = Random(0), 0, 0
         self._pinned: dict[Term, float] = {}
+        self._seeds = list(seeds)
         self._bad: list[World] = []
         self._generic: list[World] = []
         self._waiting: list[World] = []  # these break the claim in floats, and have not been made exact
@@ -57,7 +60,7 @@ class Hunt(Climber):
         while self._refusals < 6 and self._found(stop):
             world = self._waiting.pop(0)
             undefined = self.score(world, self.goal) != UNDEFINED and self._undefined()
-            if certificate := (undefined and certified(undefined, prove)) or certified(world, prove):
+            if certificate := (undefined and certified(undefined, work, prove)) or certified(world, work, prove):
                 return certificate
             self._refusals += 1
         return None
@@ -82,6 +85,11 @@ class Hunt(Climber):
         """A world has been found in which no value is estimated, and the step has one: rounding can make a pole."""
         return not self.compiler.rough and any(self.score(world, self.goal) == 0 for world in self._waiting[:1])
 
+    @property
+    def breaking(self) -> list[World]:
+        """The last world that was found to break the claim, if there is one."""
+        return self._waiting[:1] or self._bad[:1]
+
     def _stop(self, work: float) -> float:
         return self.budget.left - work * self.scale
 
@@ -99,10 +107,12 @@ class Hunt(Climber):
             return True
         with suppress(Unsupported):
             goal, every = self._other(claim), (*self._generic, *self._bad, *self._good)
-            for world in every if since is None else self._bad[: self.failures - since]:
+            worlds = every if since is None else self._bad[: self.failures - since]
+            for world in sorted(worlds, key=lambda world: -world.refuted):
                 if (score := world.scores.get(claim)) is None:
                     score = world.scores[claim] = self.score(world, goal)
                 if score <= 0 or (score == inf and any(world is bad for bad in self._bad)):
+                    world.refuted += 1
                     return False
         return True
 
@@ -164,14 +174,9 @@ class Hunt(Climber):
 
     def _found(self, stop: float) -> bool:
         while not self._waiting and not self.obstacle and self.budget.left > stop:
-            self._turn += 1
             start, share = self.budget.left, 4000 + 40 * self._size + self._spent / 6 + self._room
             try:
-                aim = self._aim_outside() if self._turn % 8 == 0 else None
-                level = min(5, self._turn.bit_length() - 1, int(self._random.random() * 8))
-                is_generic = self._varied and self._turn % 3 == 2
-                world = self._generic_world() if is_generic else self._world(level)
-                patience = 2 if aim else 3 if is_generic else 3 + 5 * world.level
+                world, aim, patience = self._next_start()
                 with world.holding(self._pinned):
                     is_broken = self.climb(world, aim or self.goal, patience, max(stop, start - share))
                 if is_broken:
@@ -181,6 +186,20 @@ class Hunt(Climber):
                 self.obstacle = str(error)
             self._spent += start - self.budget.left
         return bool(self._waiting)
+
+    def _next_start(self) -> tuple[World, Constraint | None, int]:
+        """A world, what it climbs to if not the failure of the claim, and how many steps without gain it may take."""
+        if self._seeds:
+            world = carried_over(self._seeds.pop(0), self.plan, self._random)
+            world.unlisted = self._unlisted
+            self.budget.left -= 50 + 10 * len(world.cells)
+            return world, None, 2
+        self._turn += 1
+        aim = self._aim_outside() if self._turn % 8 == 0 else None
+        level = min(5, self._turn.bit_length() - 1, int(self._random.random() * 8))
+        is_generic = self._varied and self._turn % 3 == 2
+        world = self._generic_world() if is_generic else self._world(level)
+        return world, aim, 2 if aim else 3 if is_generic else 3 + 5 * world.level
 
     def _world(self, level: int) -> World:
         world = World(self.plan, level, self._random, signs=self._turn % 4 == 3)

@@ -304,9 +304,7 @@ class TablePart:
         self.used: dict[Hashable, Any] = {}
         self.functions: dict[Hashable, tuple[Hashable, Any]] = {}  # the same, for arguments that are functions
         self.sign = world.sign
-        self.plain = argument.value == "element" or (
-            argument is INT and not world.plan.endless and not world.plan.probed
-        )
+        self.plain = world.is_plain(argument)
         world.tables.append(self)
 
     def get(self) -> TablePart:
@@ -359,10 +357,12 @@ class TablePart:
         if self.argument.value != "arrow" or type(argument) is Draws:
             return key_of(argument)
         # Functions with the same values must have the same entry, so the key is some of their values.
-        values = world.tabulated(argument, self.argument)
-        own = type(argument) in (TablePart, ShapePart)
-        key = key_of(values)
-        self.functions[key_of(argument) if own else key] = key, argument if own else values
+        if type(argument) not in (TablePart, ShapePart):
+            key = key_of(values := world.tabulated(argument, self.argument))
+            self.functions[key] = key, values
+            return key
+        key = world.function_key(argument, self.argument)
+        self.functions[key_of(argument)] = key, argument
         return key
 
 
@@ -473,6 +473,7 @@ class World(dict[Any, Any]):
         self.thresholds: list[tuple[Cell, float]] = []  # a cell, and a value at which a comparison with it turns
         self.witnesses: dict[Hashable, tuple[Term, Any]] = {}
         self.scores: dict[Term, float] = {}  # of the other claims that were tested here
+        self.refuted = 0  # how many of those failed here
         self.now: tuple[Any, ...] = ()  # the outcome, and the draws that are coupled to it
         self.pending, self.unlisted = -1, 0  # bits of the facts that may fail, and of those over an infinite type
         self.work, self.limit = 0, 0.0
@@ -485,7 +486,7 @@ class World(dict[Any, Any]):
         self.sign = 1.0 if signs else 0.0
         self.even |= bool(self.sign)
         self.horizon = 3 + level // 2
-        self._factors_given = 0
+        self.factors_given = 0
 
     def make_generic(self, *, small: bool) -> None:
         """Before any part is made: values between which no relation holds by chance, and no size of 1."""
@@ -509,6 +510,10 @@ class World(dict[Any, Any]):
     def pick(self, options: Any) -> Any:
         return options[int(self.random() * len(options))]
 
+    def is_plain(self, of: Term) -> bool:
+        """Is each value of this type its own key in a table?"""
+        return of.value == "element" or (of is INT and not self.plan.endless and not self.plan.probed)
+
     def size(self) -> Cell:
         return Cell(self, True, 1, 8, 2 if self.sign else self.pick(self.sizes))
 
@@ -523,9 +528,9 @@ class World(dict[Any, Any]):
 
     def next_factors(self) -> tuple[int, ...]:
         """A factor of the outcome for a random value to look at, or once they are all taken, the sum of them all."""
-        self._factors_given += 1
+        self.factors_given += 1
         count = len(self[OUTCOME])
-        return (self._factors_given - 1,) if self._factors_given <= count else tuple(range(count))
+        return (self.factors_given - 1,) if self.factors_given <= count else tuple(range(count))
 
     def __missing__(self, name: Term) -> Any:
         part: Any
@@ -584,6 +589,18 @@ class World(dict[Any, Any]):
             places = [(x,) * self.dimension(argument).get() for x in (0.0, 1.0)] if types.is_vector(argument) else []
         self.spend(10 * len(places))
         return Tabulated([(x, self.tabulated(value(x), result)) for x in places]) if places else value
+
+    def function_key(self, function: TablePart | ShapePart, of: Term) -> Hashable:
+        """That of its values. It is worked out once until a cell changes, and paid for each time."""
+        if (known := self.kept.get((function, of))) is None:
+            start, work = len(self.reads), self.work
+            key = key_of(self.tabulated(function, of))
+            self.kept[function, of] = (key, self.work - work), list(dict.fromkeys(self.reads[start:]))
+            return key
+        (key, cost), cells = known
+        self.reads += cells
+        self.spend(cost)
+        return key
 
     def member(self, of: Term, name: Term, position: int) -> Any:
         """A part for one of several members, points or outcomes."""
