@@ -138,7 +138,7 @@ USUAL = r"""
 NOT_UNDERSTOOD = [
     r"m \bmod 2", r"1 + 3 + \dots + n", r"\mathbb{E}^Q[X]", r"\int_0^T dW_t",
     r"\sum_{a < b, a, b \in A} a",
-    r"\lim_{x \to 0} f(x) + g(x)", r"I(X; Y | Z = z)", r"\mathbb{E}[Z | X, Y = y]",
+    r"\lim_{x \to 0} f(x) + g(x)", r"I(X; Y | Z = z)", r"\mathbb{E}[Z | x, Y = y]",
     r"\left(\begin{array}{c} n \\ k \end{array}\right)^T x \circ y",
 ]  # fmt: skip
 

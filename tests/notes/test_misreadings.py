@@ -326,9 +326,24 @@ Let $f$ be $\mu$-strongly convex. ⟶ \nabla^2 f(x) \preceq \mu I
 ⟶ \mu^2(K) \le 1
 ⟶ \langle u, d(Ax) \rangle = \langle u, A \, dx \rangle
 ⟶ q(x^n) + q(y^n) = q (x^n + y^n)
+⟶ \mathbb{E}_\tau[R(\tau)^2] = (\mathbb{E}_\tau[R(\tau)])^2
+⟶ (u + v)(x) = x (u + v)
+Let $i = 1 \dots m$. ⟶ i \ge m
+⟶ \mathbb{E}_Q[\mathbb{E}_P[X \mid Y]] = \mathbb{E}_Q[X]
+⟶ \mathbb{E}_Q[\mathbb{E}_Q[X \mid Y]] = \mathbb{E} X
+Let $X \sim N(0, 1)$, so that $\mathbb{E}[X] = 0$. ⟶ \mathbb{E}_Q[\mathbb{E}_Q[X \mid Y]] = 0
+Let $X$ and $Y$ be independent. ⟶ \mathbb{E}_Q[X \mid Y] = \mathbb{E}_Q[X]
+⟶ \sup_\theta \mathbb{E}_\theta[\mathbb{E}_\theta[X \mid Y]] = \inf_\theta \mathbb{E}_\theta[X]
+⟶ \mathbb{E}_\theta[L(\theta, Z) \mid Z] = L(\theta, Z)
+⟶ \mathbb{E}[X \mid Y, A = k] = \mathbb{E}[X \mid Y]
 """
 
 TRUE = r"""
+⟶ \mathbb{E}_Q[\mathbb{E}_Q[X \mid Y]] = \mathbb{E}_Q[X]
+⟶ \mathbb{E}^\pi[R + \gamma G \mid S_t] = \mathbb{E}^\pi[R \mid S_t] + \gamma \mathbb{E}^\pi[G \mid S_t]
+⟶ \mathbb{E}[X + 1 \mid Y, A = k] = 1 + \mathbb{E}[X \mid Y, A = k]
+⟶ \mathbb{E}_\tau[R(\tau)^2] \ge (\mathbb{E}_\tau[R(\tau)])^2
+Let $i = 1 \dots m$. ⟶ 2i \le 2m
 ⟶ \sum_{i=1}^n 2 \int_{a_i}^{b} g(x) \, dx = 2 \sum_{i=1}^n \int_{a_i}^{b} g(x) \, dx
 ⟶ \sum_{t=1}^T a_t \mathbb{E}_t[X_t] = \sum_{t=1}^T (\mathbb{E}_t[X_t] a_t)
 ⟶ \sum_{y_i = 1} a_i + \sum_{y_i \ne 1} a_i + \sum b_i \sum c_i = \sum a_i + (\sum c_i) (\sum b_i)

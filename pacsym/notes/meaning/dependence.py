@@ -77,7 +77,7 @@ class Dependence:
             table.of[value]
             for name, value in equated
             if name.kind == value.kind == "name"
-            and name.name.among(RANDOM)
+            and name.name.among(RANDOM + "AS")
             and value.name == Name(name.name.letter.lower())
         }
         self.spared: list[Symbol] = []  # names inside a mean that are taken not to be random
@@ -329,7 +329,7 @@ class Dependence:
         if not seen and (not chosen or binder.text in ("derivative", "integral")):
             open_to = [symbol for symbol in rest if not symbol.name.among(CONSTANTS) or symbol.labels]
             if binder.text in ("E", "P", "Var"):
-                open_to = [symbol for symbol in open_to if symbol not in self.limits] or open_to
+                open_to = [symbol for symbol in open_to if symbol not in self.limits | self.values] or open_to
                 open_to = [symbol for symbol in open_to if symbol not in self._at_other_draws(uses)]
             chosen += [symbol for symbol in open_to if symbol not in outside] or ([] if chosen else open_to)
         for symbol in chosen:

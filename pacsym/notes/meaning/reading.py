@@ -16,11 +16,12 @@ from pacsym.notes.meaning.laws import Builder
 from pacsym.notes.meaning.products import RaisedIndex
 from pacsym.notes.meaning.rewriting import spelt_out, with_ghost
 from pacsym.notes.meaning.said import Meaning, Said, Setting
-from pacsym.notes.meaning.symbols import Table
+from pacsym.notes.meaning.symbols import Table, is_about_laws
 from pacsym.readers.kinds import within_limits
 from pacsym.readers.latex.expressions.alphabet import OPEN_INDICES
 from pacsym.readers.latex.expressions.grammar import statement
 from pacsym.readers.latex.expressions.lexicon import Head, Lexicon, own_letters, raised_names, uses
+from pacsym.readers.latex.expressions.means import only_law
 from pacsym.readers.latex.expressions.names import spelling
 from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 from pacsym.readers.latex.nodes import Unreadable, walk
@@ -31,6 +32,7 @@ from pacsym.terms.term import Term, as_rational, subterms, variables
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import in_sorts, kind_of, type_of
 
+_OF_LAWS = ("rademacher", "iid", "independent", "copied", "ghost")
 MAX_READINGS = 4
 MAX_INSTANCES = 2  # of a fact about a matrix
 
@@ -68,7 +70,12 @@ class _Step:
         own |= {clue.name.letter for clue in self.hints if clue.name in map(Name, "eπ") and not clue.indexed}
         own |= {"log"} if "binary log" in setting.manners else set()
         raised = frozenset(name for name in raised if declared.get(spelling(name) or "") != "number")
-        self.lexicon = Lexicon(applied, declared, tuple(rule.pattern for rule in setting.comments.rules), raised, own)
+        patterns = tuple(rule.pattern for rule in setting.comments.rules)
+        law = () if declared or patterns else only_law(claim.nodes)
+        self.lexicon = Lexicon(applied, declared, patterns, raised, own, law)
+        if law:  # what the text says of chances may be said under another law
+            self.hints = [clue._replace(kind="random") if clue.kind in _OF_LAWS else clue for clue in self.hints]
+            self.setting = replace(setting, manners=setting.manners - {"iid data", "rademacher complexity"})
         fonts = any(not types.is_number(type_of(variable)) for variable in scope.variables.values())
         self.plain_letters = frozenset(
             node.text
@@ -125,6 +132,10 @@ class _Step:
             tree, forks = statement(self.lexicon, fact.nodes, fact.for_all, None)
         except Unreadable:
             return None
+        if self.lexicon.law and any(
+            part.kind == "drawn" or part.text == "⊥" or is_about_laws(part) for part in parts(tree)
+        ):
+            return None
         return tree if all(forks) and not any(map(_has_the_wrong_index, parts(tree))) else None
 
     def _typed(self, claim: Expr, facts: list[Expr | None]) -> Meaning:
@@ -153,7 +164,8 @@ class _Step:
         ]:
             raise Unreadable(f"{complex_names[0].letter} is complex")
         told = {clue.name for clue in self.hints if clue.kind in ("rademacher", "unsigned")}
-        signs = [clue for clue in signs_by_habit(table, self.setting.manners) if clue.name not in told]
+        usual = [] if self.lexicon.law else signs_by_habit(table, self.setting.manners)
+        signs = [clue for clue in usual if clue.name not in told]
         habits += ["the σ are independent random signs"] * bool(signs)
         hints = [*signs, *self.hints]
         inference.finish(hints, self.evidence, misfits=misfits)
@@ -185,7 +197,8 @@ class _Step:
         written = builder.variables.written
         notation = {part: written[part.name] for each in terms for part in _variables(each) if part.name in written}
         unknown = tuple(name for name in variables(term) if types.is_arrow(name.sort))
-        meaning = Meaning(term, built, _declared(terms), conventions, opaque, unknown, notation, excuse=builder.excuse)
+        excuse = "what the text says of chances may hold under this law too" if self.lexicon.law else builder.excuse
+        meaning = Meaning(term, built, _declared(terms), conventions, opaque, unknown, notation, excuse=excuse)
         return meaning, misfits
 
 

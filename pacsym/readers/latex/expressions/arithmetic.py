@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions import calculus, calls, functions, operators
-from pacsym.readers.latex.expressions.alphabet import DIMENSIONS, MATRICES, RATES, VECTORS
+from pacsym.readers.latex.expressions.alphabet import DATA, DIMENSIONS, FUNCTIONS, MATRICES, RATES, VECTORS
 from pacsym.readers.latex.expressions.brackets import bracketed, piecewise
 from pacsym.readers.latex.expressions.ellipses import DOTS, folded, summed
 from pacsym.readers.latex.expressions.means import difference_of_means, mean, mean_operator
@@ -304,7 +304,9 @@ class Arithmetic(Cursor):
         point = following.parts[0] if following is not None and following.opener == "(" else ()
         if node.opener == "(" and not node.sup and found.kind != "number" and point and is_lone(point):
             group = self.nodes[self.at]
-            if not point[0].is_digit and any(part.name.among("fghφϕψℓFGL") for part in parts(found)):  # (f + g)(x)
+            is_plain = found.kind == "add" and not any(node.is_digit or node.text == point[0].text for node in inside)
+            has_function = any(part.name.among(FUNCTIONS + "ℓFGL") for part in parts(found))
+            if not point[0].is_digit and (has_function or (is_plain and point[0].text in DATA + "st")):  # (f + g)(x)
                 self.at += 1
                 return self.powered(self.reader.opaque((node, replace(group, sup=None))), group, group.sup or ())
         return self.powered(found, node, node.sup or ())

@@ -228,7 +228,7 @@ def _operand(cursor: Cursor, along: Name | None) -> Expr:
 def _is_density(function: Expr, along: Expr) -> bool:
     """dP/dQ."""
     head = function.args[0] if function.kind == "call" else function
-    return along.name.among("PQμν") and head.name.among("PQμνπρ")
+    return along.name.among("PQμνρ") and head.name.among("PQμνπρ")
 
 
 def derivative(cursor: Cursor, fraction: Node) -> Expr:

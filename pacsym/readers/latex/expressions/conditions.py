@@ -249,7 +249,10 @@ def _chain(reader: Reader, nodes: Nodes, event: bool) -> Expr:
         return _ordered(reader, signs[0], runs)
     either = len(runs[1]) == 2 and runs[1][0].sign == "±" and len(runs[0]) == 1
     barred = [(node.kind, node.text) for node in runs[1]] == [("accent", "bar")] and _is_list(runs[1][0].parts[0])
-    if signs == ["="] and (_is_list(runs[1]) or either or barred) and not _is_list(runs[0]):
+    is_range = barred or (
+        lone_name(runs[0]) is not None and spelt(runs[1][:2]) in ("0…", "1…") and len(split(runs[1], "·")) == 1
+    )
+    if signs == ["="] and (_is_list(runs[1]) or either or is_range) and not _is_list(runs[0]):
         return make("relation", "∈", reader.expression(runs[0]), listed(reader, runs[1]))
     sides = [
         reader.items(run) if _is_list(run) else [(reader.members if sign in "∈∉⊆" else reader.expression)(run)]

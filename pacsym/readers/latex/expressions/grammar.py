@@ -27,7 +27,7 @@ def statement(lexicon: Lexicon, nodes: Nodes, for_all: tuple[Nodes, ...], turn: 
     written = _written(nodes).union(*map(_written, for_all))
     raised = frozenset(name for name in lexicon.raised if name.letter in written)
     applied = frozenset(item for item in lexicon.applied.items() if item[0][0].letter in written)
-    known = (applied, frozenset(lexicon.declared.items()), lexicon.patterns, raised, lexicon.own)
+    known = (applied, frozenset(lexicon.declared.items()), lexicon.patterns, raised, lexicon.own, lexicon.law)
     tree, forks = _statement(nodes, nodes[0].token if nodes else None, for_all, turn, known)
     if isinstance(tree, str):
         raise Unreadable(tree)

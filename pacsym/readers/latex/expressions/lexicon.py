@@ -26,6 +26,7 @@ class Lexicon:
     patterns: tuple[Pattern, ...] = ()
     raised: frozenset[Name] = frozenset()  # names whose superscript is an index, as that of a vector must be
     own: frozenset[str] = frozenset()  # the standard letters to which the author gives another meaning
+    law: tuple[Nodes, ...] = ()  # the scripts of the means that are read as plain ones. No other mean is then read.
 
 
 def is_argument(nodes: Nodes) -> bool:

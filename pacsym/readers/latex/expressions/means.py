@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 
 from pacsym.readers.latex.expressions.alphabet import DATA, DRAWN, EVENTS, LAW_LETTERS, MEMBER_INDICES, RANDOM, SIGNS
@@ -91,6 +92,26 @@ def mean_operator(reader: Reader, node: Node, following: Node | None) -> str:
         power = name_of(node)[1]
         return "P" if whole and not is_kernel and (not power or (marked and is_policy(power))) else ""
     return operator
+
+
+def scripts_of(head: Node) -> tuple[Nodes, Nodes]:
+    return unwrapped(head.sub or ()), unwrapped(head.sup or ())
+
+
+@lru_cache(maxsize=1 << 10)
+def only_law(nodes: Nodes) -> tuple[Nodes, ...]:
+    """The scripts of `E_θ[X | Y]`, if they name a law and all the means here have them. They can then be left out."""
+    pairs = [(plain(head), group) for run in sequences(nodes) for head, group in pairwise(run) if is_bracket(group)]
+    means = [(head, group) for head, group in pairs if _WORDS.get(head.text.strip())]
+    given = (sides[1] for _, group in means if len(sides := split(group.parts[0], "|", "∣")) == 2)
+    if all(map(looks_like_event, given)) or len(scripts := {scripts_of(head) for head, _ in means}) != 1:
+        return ()
+    below, above = scripts.pop()
+    is_named_law = len(below) == 1 and below[0].kind == "letter" and below[0].text in LAW_LETTERS + "θ"
+    if spelt(below) == "θ" and any(mentions(group.parts[0], {Name("θ")}) for _, group in means):
+        return ()  # it may be drawn from a posterior
+    is_marked = any(set(head.style) - _FONTS for head, _ in means)
+    return (below, above) if not is_marked and (is_policy(above) or (is_named_law and not above)) else ()
 
 
 def _is_integrand(node: Node) -> bool:
@@ -215,7 +236,7 @@ class _Subscript:
         heads = [piece[0] for piece in split(below, ",") if piece and piece[0].sign != "…"]
         heads = [head.parts[0][0] if head.opener == "(" and head.parts[0] else plain(head) for head in heads]
         names = [name_of(head)[0] for head in heads]
-        if len(below) == 1 and self._is_drawn_index(heads[0]):
+        if (len(below) == 1 and self._is_drawn_index(heads[0])) or _is_trajectory(self.reader, below, self.body):
             return False
         drawn = all(name.among(DRAWN) and not name.is_script for name in names)
         whole = [name for head, name in zip(heads, names, strict=True) if not head.sub and name in self.reader.bound]
@@ -337,9 +358,13 @@ def _given(reader: Reader, nodes: Nodes, operator: str) -> list[Expr]:
     events = [looks_like_event(piece) or _is_event_name(piece, letters) for piece in pieces]
     if all(events):
         return [reader.condition(nodes, event=True)]
-    if looks_like_event(nodes):
-        raise Foreign  # values and events together
-    return reader.items(nodes)
+    if not looks_like_event(nodes):
+        return reader.items(nodes)
+    if operator not in ("E", "P") or not has_comparison(pieces[-1]) or any(events[:-1]) or "…" in spelt(nodes):
+        raise Foreign
+    if any(piece[0].text.islower() for piece in pieces if piece):
+        raise Foreign  # a small letter may stand for the event that it is taken
+    return [*map(reader.expression, pieces[:-1]), reader.condition(pieces[-1], event=True)]
 
 
 def _is_event_name(nodes: Nodes, letters: str) -> bool:
@@ -349,6 +374,12 @@ def _is_event_name(nodes: Nodes, letters: str) -> bool:
         return False
     name, power = name_of(nodes[0])
     return spelt(power) in ("c", "C") or (name.among(letters) and (name.letter == "E" or not name.is_script))
+
+
+def _is_trajectory(reader: Reader, below: Nodes, body: Nodes) -> bool:
+    """The τ of E_τ[R(τ)] is drawn, and is no time."""
+    is_argument = any(node.opener == "(" and node.parts[0] == below for node in walk(body))
+    return spelt(below) == "τ" and Name("τ") not in reader.chosen and is_argument
 
 
 def _past(reader: Reader, head: Node) -> list[Expr]:
@@ -376,7 +407,15 @@ def _are_held(clauses: list[Expr], given: list[Expr]) -> bool:
     )
 
 
+def _within(operator: str, body: Expr, event: Expr) -> Expr:
+    return joined("and", [body, event]) if operator == "P" else make("product", " ", body, make("indicator", "", event))
+
+
 def _averaged(operator: str, clauses: list[Expr], body: Expr, given: list[Expr]) -> Expr:
+    if not clauses and len(given) > 1 and given[-1].kind == "relation" and given[0].kind != "relation":
+        *known, event = given
+        chance = copied(make("mean", "P", event, *known))
+        return make("divide", "", make("mean", operator, _within(operator, body, event), *known), chance)
     if not clauses:
         return make("mean", operator, body, *given)
     if given and not _are_held(clauses, given):
@@ -384,8 +423,7 @@ def _averaged(operator: str, clauses: list[Expr], body: Expr, given: list[Expr])
             raise Foreign
         if operator == "E" and names_of(clauses).isdisjoint({OUTCOME, *(part.name for part in parts(given[0]))}):
             raise Foreign  # it may be a condition on something that is not averaged
-        weighed = make("product", " ", body, make("indicator", "", given[0]))
-        both = bound(operator, clauses, joined("and", [body, given[0]]) if operator == "P" else weighed)
+        both = bound(operator, clauses, _within(operator, body, given[0]))
         return make("divide", "", both, copied(bound("P", clauses, given[0])))
     if operator == "Var" and len(clauses) > 1:
         raise Foreign
@@ -405,15 +443,20 @@ def mean(cursor: Cursor, head: Node, operator: str) -> Expr:
     assert group is not None
     closed = is_bracket(group) or (group.opener == "{" and (operator == "P" or is_sum(group.parts[0])))
     power, past = name_of(head)[1], []
-    if is_policy(power) and not has_comparison(head.sub or ()) and set(head.style) <= _FONTS:  # it names a law
+    if reader.lexicon.law:
+        if scripts_of(head) != reader.lexicon.law or mentions((head,), set(reader.bound)):
+            raise Foreign
+        clauses, power = [], ()
+    elif is_policy(power) and not has_comparison(head.sub or ()) and set(head.style) <= _FONTS:  # it names a law
         below = reader.items(head.sub) if head.sub else []
         law = named(Name("P", marks=("policy",)), reader.expression(power), *below)
         clauses, power = [clause("law", named(OUTCOME), law.at((head,)))], ()
     elif not all(node.is_digit for node in power):
         raise Foreign
     else:
-        past = _past(reader, head)
-        clauses = [] if past else _Subscript(reader, (group,) if closed else cursor.rest_of_product()).clauses(head)
+        body = (group,) if closed else cursor.rest_of_product()
+        past = [] if _is_trajectory(reader, head.sub or (), body) else _past(reader, head)
+        clauses = [] if past else _Subscript(reader, body).clauses(head)
     with reader.binding(clauses) as names:
         if closed and (operator != "E" or not _goes_on(cursor, group, names)):
             cursor.at += 1
@@ -487,7 +530,7 @@ def measure(reader: Reader, law: Expr, group: Node) -> Expr | None:
     elif has_comparison(inside):
         body = reader.condition(inside, event=True)
         return bound("P", [clause("law", named(OUTCOME), law)], body)
-    elif law.kind == "power" and law.args[1].kind != "number" and len(inside) == 1:
+    elif law.kind == "power" and law.args[1].kind not in ("number", "negative") and len(inside) == 1:
         point = named(Name("S"))
     else:
         return None
