@@ -132,3 +132,16 @@ def test_the_kernel_accepts_a_counter_model_but_not_an_empty_sample():
     assert judge(false, Certificate("refuted", None, NUMBERS, MODEL)).verdict == "refuted"
     with pytest.raises(Rejected):
         judge(false, Certificate("refuted", None, dict.fromkeys(NUMBERS, number(0)), MODEL))
+
+
+@pytest.mark.parametrize(
+    ("lines", "true"),
+    [
+        ("let x : real; claim mass(x > 0) + mass(x <= 0) = 1", True),
+        ("let x : real; assume mass(x > 0) = 0; claim x <= 0", True),
+        ("let A : event; claim mass(A) = indicator(A)", True),
+        ("let x : real; claim mass(x > 0) = 0", False),
+    ],
+)
+def test_the_inputs_have_mass_1_where_the_step_names_no_region(lines, true):
+    assert (decide(problem(lines), effort=0.1).verdict == "refuted") != true

@@ -314,6 +314,8 @@ class ModelEvaluator(Evaluator):
         ]
 
     def _of_mass(self, term: Term, point: Point) -> fmpq:
+        if not self.model.examples:  # then it has no regions, and the condition holds of every input or of none
+            return self._of_indicator(term, point)
         pairs = zip(self.model.examples, self._inside(term.args[0], point), strict=True)
         return sum((example.probability for example, inside in pairs if inside), fmpq(0))
 
