@@ -5,7 +5,7 @@ from flint import fmpq
 from pacsym.kernel.certificate import Certificate, Judgement
 from pacsym.kernel.context import require
 from pacsym.terms.functions import is_integer
-from pacsym.terms.statements import Problem
+from pacsym.terms.statements import Problem, is_wide_step
 from pacsym.terms.term import INT, Term, is_numeric_variable
 from pacsym.terms.vocabulary.probability import all_variables, declaration_fault, implied, sort_name
 from pacsym.values.evaluator import Undefined
@@ -13,6 +13,7 @@ from pacsym.values.models.evaluation import ModelEvaluator
 
 
 def judge_model(problem: Problem, certificate: Certificate) -> Judgement:
+    require(not is_wide_step(problem), "such a model does not know the types of the wider language")
     require(certificate.model.is_sound(), "the model is not made of laws and sets of classifiers")
     evaluator = ModelEvaluator(certificate.model, certificate.values)
 

@@ -94,3 +94,11 @@ def test_a_counterexample_gives_values_to_variables_only():
 def test_a_model_counts_in_whole_numbers(place, copies, sound):
     model = Model([Example(0, 1, fmpq(1))], [Classifier((1,), copies)], hypotheses={"h": place})
     assert model.is_sound() == sound
+
+
+@pytest.mark.parametrize(("declared", "whole"), [("N : random(int)", "N"), ("a : int -> int", "a[1]")])
+def test_a_model_of_the_first_language_puts_no_fraction_for_an_integer_of_the_wider(declared, whole):
+    step, half = problem(f"let {declared}; assume {whole} > 0; claim {whole} >= 1"), [fmpq(1, 2)]
+    model = Model(weights=[fmpq(1)], on_outcomes={"N": half}, functions={"a": half})
+    with pytest.raises(Rejected, match="wider language"):
+        judge(step, Certificate("refuted", model=model))
