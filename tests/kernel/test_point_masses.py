@@ -85,6 +85,8 @@ def test_a_point_mass_from_an_earlier_step_gets_no_density():
         ("(forall Q in law(Z) : P(t = y for t ~ Q) = 0) => f(y) = 1", False),
         ("exists K in (Z -> law(Z)) : forall s in Z : P(t = s for t ~ K(s)) = 1", False),
         ("sup(P(t = y for t ~ Q) for Q in law(Z)) = 1", False),
+        ("subset(complement(F), F) => exists Q in F : P(t = y for t ~ Q) = 1", False),
+        ("(exists Q in F : P(t = y for t ~ Q) = 1) or complement(F) != intersection(F, complement(F))", False),
     ],
 )
 def test_a_lemma_about_all_laws_speaks_of_those_with_densities_only_if_it_says_the_same_of_each(

@@ -10,6 +10,7 @@ from pacsym.kernel.wide.outcomes import measured, with_many_laws
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import BINDERS, Term, subterms
 from pacsym.terms.types import is_law
+from pacsym.terms.typing import type_of
 
 
 class Laws(NamedTuple):
@@ -40,6 +41,8 @@ def _needs_all_laws(claim: Term) -> set[Term]:
 
 
 def _binds_all_laws(*terms: Term) -> set[Term]:
-    """The members of a declared set of laws have densities, as a declared law has."""
-    sorts = (part.variable.sort for part in subterms(*terms) if part.op in BINDERS and root(part.domain).op != "var")
+    """The members of a declared set of laws have densities, as a declared law has. Its complement has all the rest."""
+    parts = list(subterms(*terms))
+    sorts = [part.variable.sort for part in parts if part.op in BINDERS and root(part.domain).op != "var"]
+    sorts += [type_of(part) for part in parts if part.op == "set_complement"]
     return {of.args[0] for of in subterms(*sorts) if of.op == "sort" and is_law(of)}
