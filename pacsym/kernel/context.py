@@ -57,7 +57,7 @@ class Ledger:
         self.theorems: dict[str, Theorem] = {theorem.name: theorem for theorem in problem.theorems}
         self.evaluator = Evaluator()
         self.cited: set[str] = set()
-        self.borrows = False  # a lemma was granted more than the step
+        self.loans: set[Term] = set()  # the terms for which a lemma was granted more than the step
         self.stated: set[Term] = set()  # what the lemmas have said
         self.shared: dict[str, Any] = {}  # worked out once for all branches
         self._balls: dict[Term, arb | None] = {}
@@ -69,6 +69,10 @@ class Ledger:
         other.problem, other.stated = problem, set()
         other.theorems = {theorem.name: theorem for theorem in problem.theorems}
         return other
+
+    @property
+    def borrows(self) -> bool:
+        return bool(self.loans)
 
     def earlier(self, position: int) -> Theorem:
         require(position < len(self.problem.earlier), "it rests on an earlier step that is not proved")
@@ -148,6 +152,11 @@ class Context:
 
     def cite(self, names: Iterable[str]) -> None:
         self.ledger.cited.update(names)
+
+    def rest_on(self, proved: Theorem) -> None:
+        """These rules name no law for a random value, so what the theorem has borrowed may pass on as a loan."""
+        self.cite(proved.cites)
+        self.ledger.loans.update([proved.claim] if proved.borrows else ())
 
     @cached_property
     def normal(self) -> Normaliser:

@@ -56,12 +56,12 @@ def statement(context: Context, named: Term) -> Term:
 def _statement(context: Context, named: Term) -> Term:
     if named.op == "earlier":
         step = context.ledger.earlier(named.value)
-        context.cite(step.cites)
+        context.rest_on(step)
         return all_of(step.claim, defined(step.claim))
     if named.op == "theorem":
         require(named.value in context.ledger.theorems, f"there is no theorem {named.value}")
         proved = context.ledger.theorems[named.value]
-        context.cite(proved.cites)
+        context.rest_on(proved)
         premises = all_of(*proved.assumptions, *map(defined, proved.assumptions))
         return _for_numbers(parameters(proved), implies(premises, proved.claim), named.args)
     require(named.op == "lemma", "not a lemma")

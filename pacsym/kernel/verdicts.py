@@ -72,7 +72,8 @@ def _judge_proof(problem: Problem, certificate: Certificate) -> Judgement:
     require(not is_wide_step(problem), "these rules do not read the wider language")
     context = Context.of(narrowed(problem))
     replay(context, obligation(problem.claim) if certificate.verdict == "proved" else FALSE, certificate.proof)
-    return _resting_on(context.ledger.evaluator, certificate.verdict, frozenset(context.ledger.cited))
+    judgement = _resting_on(context.ledger.evaluator, certificate.verdict, frozenset(context.ledger.cited))
+    return replace(judgement, borrows=context.ledger.borrows)
 
 
 def _judge_structure(problem: Problem, certificate: Certificate) -> Judgement:

@@ -17,6 +17,7 @@ from pacsym.terms import build
 from pacsym.terms.statements import Theorem
 from pacsym.terms.term import number
 from tests.kernel.by_hand import Step
+from tests.kernel.forging import arithmetic, text
 
 NAMES = """
 let D, Q : law(real); let f, g : real -> real; let N : real -> int; let n : int; let F, G : set(real -> real)
@@ -30,10 +31,10 @@ def proved(sequent, *, borrows=False):
     return Theorem("known", step.assumptions, step.claim, frozenset(("regularity",)), borrows=borrows)
 
 
-def value(step, name, text):
+def value(step, name, written):
     if name in "DQ":
-        return step.read(f"E(t for t ~ {text})").domain
-    return step.read(f"fun({text} for t in real)" if name in "fgN" else text)
+        return step.read(f"E(t for t ~ {written})").domain
+    return step.read(f"fun({written} for t in real)" if name in "fgN" else written)
 
 
 def use(known, sequent, **texts):
@@ -107,6 +108,21 @@ def test_a_loan_is_on_record_for_the_steps_that_follow(tmp_path):
     (unit,) = (unit for units in run.units.values() for unit in units)
     loans = {each.name: each.borrows for each in unit.facts.theorems}
     assert (loans["loan"], loans["loan.3"], loans["loan.3-4"]) == (False, True, True)
+
+
+@pytest.mark.parametrize("borrows", [False, True])
+@pytest.mark.parametrize("route", ["earlier", "theorem", "first language", "inside the wider"])
+def test_the_rules_for_numbers_pass_a_loan_on(route, borrows):
+    step = Step("|- exp(a) > a", NAMES).problem
+    known, (a,) = proved("|- exp(a) > a", borrows=borrows), step.claim.free
+    quoted = arithmetic(theorem("known", a))
+    proof = {
+        "earlier": arithmetic(earlier(0)),
+        "theorem": quoted,
+        "first language": Proof("probability.theorem", (text("known"), a), (arithmetic(), arithmetic())),
+        "inside the wider": in_the_calculus(Proof("scalar", (), (quoted,))),
+    }[route]
+    assert judge(replace(step, earlier=(known,), theorems=(known,)), Certificate("proved", proof)).borrows == borrows
 
 
 @pytest.mark.parametrize(("beside", "borrows"), [("E(s) = 0", False), ("P(s > 0 given s + t) >= 0", True)])
@@ -196,7 +212,7 @@ def test_whatever_a_theorem_was_granted_has_light_tails_where_it_is_used_for_for
     names = {name.name: name for name in user.problem.declared}
     means, uses = [user.read(f"E({body} for t ~ D)") for body in BODIES], 0
     choices = [{"f": f, "g": g, "N": "3", "D": NORMAL} for f, g in product(("1", "t^2", "1/t"), ("1", "1/t"))]
-    choices = [{names[name]: value(user, name, text) for name, text in each.items()} for each in choices]
+    choices = [{names[name]: value(user, name, said) for name, said in each.items()} for each in choices]
     for body in BODIES:
         sequent = f"E({body} for t ~ D) = f(0) + g(0) + N(0) |- 1 < 2"
         known, regularity = proved(sequent), Step(sequent, NAMES).context.normal.regularity

@@ -236,7 +236,7 @@ def _theorem(context: Context, goal: Term, name: Term, *args: Term) -> list[Goal
     sorts = [declared(*args), *(fitting(variable, values) for variable in values)]
     premises = [substitute(part, values) for given in proved.assumptions for part in (defined(given), given)]
     conclusion = substitute(all_of(proved.claim, defined(proved.claim)), values)
-    context.cite(proved.cites)
+    context.rest_on(proved)
     return [(context.almost_surely(), all_of(*sorts, *premises)), (context.knowing(conclusion), goal)]
 
 

@@ -38,7 +38,7 @@ def take_over(context: WideContext, says: Term, granted: Term) -> None:
         for domain in _domains(binders[0]):
             require(root(domain) in written or (is_law(type_of(domain)) and _is_tame(domain, regularity)), _HEAVY)
         require(is_law(type_of(binders[0].domain)) or binders[0] in tame, _HEAVY)
-        context.ledger.borrows = True
+        context.ledger.loans.add(part)
 
 
 def take_over_borrowed(context: WideContext, says: Term, values: Iterable[Term]) -> None:
@@ -48,7 +48,7 @@ def take_over_borrowed(context: WideContext, says: Term, values: Iterable[Term])
     if not all(value in regularity.unknowns or value in _OPEN for value in symbols):
         laws = [value for value in symbols if _speaks_of_laws(type_of(value))]
         require(all(_is_tame(domain, regularity) for domain in (*laws, *_domains(says))), _HEAVY)
-    context.ledger.borrows = True
+    context.ledger.loans.add(says)
     context.ledger.cited.add(REGULARITY)
 
 
