@@ -64,6 +64,9 @@ class Cache:
         except (TypeError, RecursionError):
             return None
 
+    def has(self, key: str) -> bool:
+        return key in self._recent or self._read(key) is not None
+
     def get(self, key: str) -> Answer | None:
         if (content := self._recent.pop(key, None) or self._read(key)) is None:
             return None

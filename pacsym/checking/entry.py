@@ -7,10 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from pacsym.checking.certificates import Replay
+from pacsym.checking.library import read_ahead
 from pacsym.checking.results import Report, Solution
 from pacsym.checking.run import Run
 from pacsym.checking.scheduler import Steering
 from pacsym.checking.sources import File, Sources, with_loaded_tables
+from pacsym.counting.work import cores
 from pacsym.readers.declarations import Context
 from pacsym.readers.document import Block, Document
 from pacsym.readers.files import Files
@@ -41,6 +43,8 @@ def check_paths(
     files: Files | None = None,
 ) -> tuple[Report, Run]:
     started = time.perf_counter()
+    if not isinstance(method, Replay) and (jobs or cores()) > 1:
+        read_ahead(method.cache)
     sources = Sources(paths, files)
     if isinstance(method, Replay):
         method.follow(sources.files.values())

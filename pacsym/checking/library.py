@@ -9,6 +9,7 @@ each name that has been released, and the blocks whose names are `reserved`: any
 import json
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import cache, lru_cache
 from itertools import zip_longest
@@ -18,8 +19,10 @@ from typing import Any
 from pacsym.checking.cache import Cache
 from pacsym.checking.facts import Facts, step_name
 from pacsym.checking.serving import Answer, Job
+from pacsym.checking.workers import SETUP_SECONDS, NoWorker, Worker, can_fork
 from pacsym.readers.document import Block
 from pacsym.readers.pac import read_pac
+from pacsym.readers.syntax import formula_parser
 from pacsym.terms.printing import show
 from pacsym.terms.statements import Theorem
 
@@ -27,6 +30,7 @@ FOLDER = (Path(__file__).parent.parent / "library").resolve()
 INDEX = FOLDER / "cites.json"  # what each proved step rests on, as checking it finds
 NAMES = FOLDER / "names.json"
 _LOADED: list[tuple[Theorem, ...]] = []
+_AHEAD: list[Worker] = []
 
 
 def _texts() -> dict[str, str]:
@@ -45,12 +49,23 @@ def library_blocks() -> dict[str, Block]:
     return {block.name: block for document in documents for block in document.blocks if block.kind != "erratum"}
 
 
+def read_ahead(kept: Cache | None) -> None:
+    """Has a worker parse the library on another core, while this process reads the user's files."""
+    key = kept.key(Job(_read_theorems, (), 0)) if kept else None
+    if not _LOADED and not _AHEAD and not (kept and key and kept.has(key)) and can_fork():
+        formula_parser()  # here, as both need it
+        with suppress(NoWorker):
+            _AHEAD.append(Worker())
+            _AHEAD[0].start(Job(_read_theorems, (), SETUP_SECONDS))
+
+
 def library_theorems(kept: Cache | None = None) -> tuple[Theorem, ...]:
     """Read once in a process, or taken from the cache that the first caller gives."""
     if not _LOADED:
         key = kept.key(Job(_read_theorems, (), 0)) if kept else None
-        if not (known := kept.get(key) if kept and key else None):
-            known = Answer(_read_theorems())
+        ahead = _AHEAD.pop().last_value() if _AHEAD else None
+        if ahead or not (known := kept.get(key) if kept and key else None):
+            known = Answer(ahead or _read_theorems())
             if kept and key:
                 kept.put(key, known)
         _LOADED.append(known.value)

@@ -141,6 +141,15 @@ class Worker:
             Worker.idle.append(self)
         return answer
 
+    def last_value(self) -> Any:
+        """Waits for that of its job, or None if there is none, and then ends the worker."""
+        try:
+            return self.connection.recv().value
+        except (EOFError, OSError):
+            return None
+        finally:
+            self.stop()
+
     def _has_spoken(self) -> bool:
         try:
             return self.connection.poll()

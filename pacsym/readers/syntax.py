@@ -130,7 +130,7 @@ def is_name(tree: Any) -> bool:
 
 
 @cache
-def _parser() -> Lark:
+def formula_parser() -> Lark:
     return Lark(_GRAMMAR, parser="lalr", lexer="basic", maybe_placeholders=False)
 
 
@@ -138,7 +138,7 @@ def parse(source: Source) -> list[Any]:
     """The trees of the formulas between commas."""
     if len(source.text) > MAX_CHARACTERS:
         raise source.error(f"the formula is longer than {MAX_CHARACTERS:,} characters, the limit")
-    parser = _parser().parse_interactive(standard_text(source.text))
+    parser = formula_parser().parse_interactive(standard_text(source.text))
     seen: list[Token] = []
     opened: list[Any] = []
     try:

@@ -16,7 +16,7 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from pacsym.checking import scheduler, workers
+from pacsym.checking import library, scheduler, workers
 from pacsym.checking.scheduler import Interrupted, Task, run_each, run_tasks
 from pacsym.checking.serving import Job
 from pacsym.terms.errors import Place
@@ -188,3 +188,17 @@ def test_no_worker_outlives_its_parent(start, ending, write):
         parent.send_signal(ending)
     assert alive and len(pids) == 2
     eventually(lambda: not any(map(running, pids)))
+
+
+@pytest.mark.parametrize("dies", [False, True])
+def test_the_library_is_whole_whether_or_not_the_worker_that_reads_ahead_lives(dies, monkeypatch):
+    expected = library.library_theorems()
+    monkeypatch.setattr(library, "_LOADED", [])
+    monkeypatch.setattr(library, "_AHEAD", [])
+    monkeypatch.setattr(library, "can_fork", lambda: True)
+    library.read_ahead(None)
+    [worker] = library._AHEAD
+    if dies:
+        os.kill(worker.pid, signal.SIGKILL)
+    assert library.library_theorems() == expected
+    assert not psutil.pid_exists(worker.pid)

@@ -13,8 +13,19 @@ from pacsym.kernel import Context
 from pacsym.search.budget import Budget, OutOfWork
 from pacsym.search.refute.points import Gauge, Space
 from pacsym.terms.functions import FUNCTIONS, plainly_integer
-from pacsym.terms.term import CONNECTIVES, INT, REAL, RELATIONS, Term, call, is_numeric_variable, var, variables
-from pacsym.terms.vocabulary import kind
+from pacsym.terms.term import (
+    CONNECTIVES,
+    INT,
+    REAL,
+    RELATIONS,
+    Term,
+    call,
+    is_numeric_variable,
+    subterms,
+    var,
+    variables,
+)
+from pacsym.terms.vocabulary import SIGNATURES, kind
 from pacsym.values.evaluator import Number, Point
 
 ENOUGH, FEW = 16, 6
@@ -94,8 +105,13 @@ class Probe:
         return [self.gauge.value(shown, point) for point in self.points(context, term, *about)]
 
     def signs(self, context: Context, term: Term) -> int:
-        shown = self.visible(context, term)
-        return signs_of(self.gauge.estimate(shown, point) for point in self.points(context, term))
+        """Those seen, until both strict ones are. A term with a call of the vocabulary is dear, and gets few points."""
+        shown, seen = self.visible(context, term), 0
+        is_dear = any(part.op in SIGNATURES and part.op not in FUNCTIONS for part in subterms(shown))
+        for point in islice(self._one_by_one(context, term), FEW if is_dear else None):
+            if (seen := seen | signs_of([self.gauge.estimate(shown, point)])) & NEG and seen & POS:
+                break
+        return seen
 
 
 @lru_cache(maxsize=256)
