@@ -6,6 +6,7 @@ import json
 from collections.abc import Callable
 from dataclasses import fields, is_dataclass
 from fractions import Fraction
+from functools import cache
 from hashlib import sha256
 from importlib import import_module
 from typing import Any
@@ -62,11 +63,12 @@ def _data(value: Any, refer: Callable[[Term], Any]) -> Any:
         return [kind.__name__, hex(int(value))]
     if kind in (Fraction, fmpq):
         return [kind.__name__, hex(int(value.numerator)), hex(int(value.denominator))]
-    names = _field_names(kind)
+    names = field_names(kind)
     return ["record", kind.__module__, kind.__qualname__, *[_data(getattr(value, name), refer) for name in names]]
 
 
-def _field_names(kind: Any) -> list[str]:
+@cache
+def field_names(kind: Any) -> list[str]:
     if isinstance(kind, type) and kind.__module__.startswith("pacsym.") and kind.__qualname__.isidentifier():
         if is_dataclass(kind):
             return [field.name for field in fields(kind)]
@@ -107,7 +109,7 @@ def _record(module: str, name: str, values: list[Any]) -> Any:
     if not module.startswith("pacsym.") or "__" in module:
         raise ValueError(f"{module} is not one of pacsym's modules")
     kind = vars(import_module(module))[name]
-    contents = dict(zip(_field_names(kind), values, strict=True))
+    contents = dict(zip(field_names(kind), values, strict=True))
     if issubclass(kind, tuple):
         return tuple.__new__(kind, values)
     record = object.__new__(kind)

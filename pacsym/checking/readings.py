@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import fields, is_dataclass
+from dataclasses import is_dataclass
 from typing import Any
 
 from pacsym.checking.cache import Cache
-from pacsym.checking.encoding import digest
+from pacsym.checking.encoding import digest, field_names
 from pacsym.checking.serving import Answer, Job
 from pacsym.notes.meaning import Meaning, Said, Setting, read
 from pacsym.notes.meaning.comments import Comments
@@ -39,7 +39,7 @@ class Readings:
 
     def _placeless(self, value: Any) -> Any:
         """Many steps share a formula or the comments in force, so those are digested once."""
-        if value is None or type(value) is str:
+        if value is None or type(value) in (str, bool):
             return value
         if isinstance(value, Comments) or (type(value) is tuple and value and isinstance(value[0], Node)):
             if id(value) not in self._digests:
@@ -50,10 +50,10 @@ class Readings:
     def _parts(self, value: Any) -> Any:
         if isinstance(value, Token):
             return value.text
-        if isinstance(value, tuple | list):
+        if isinstance(value, (tuple, list)):
             return tuple(map(self._placeless, value))
         if isinstance(value, frozenset):
             return tuple(sorted(value))
         if is_dataclass(value):
-            return type(value).__name__, *[self._placeless(getattr(value, field.name)) for field in fields(value)]
+            return type(value).__name__, *[self._placeless(getattr(value, name)) for name in field_names(type(value))]
         return value

@@ -45,6 +45,10 @@ class Node:
     gap: str = field(default="", compare=False)  # before it: " " in the source only, "thin" or "wide" in print
     note: Nodes = field(default=(), compare=False, repr=False)  # what stands at a brace under or over it
 
+    def __post_init__(self) -> None:
+        self.sign = self.text if self.kind == "symbol" else ""
+        self.opener = self.text if self.kind == "group" else ""
+
     def __hash__(self) -> int:
         """Kept, as formulas are the keys of many caches."""
         if "_hash" not in (own := self.__dict__):
@@ -62,12 +66,11 @@ class Node:
         return self.sub is None and self.sup is None
 
     @property
-    def sign(self) -> str:
-        return self.text if self.kind == "symbol" else ""
-
-    @property
-    def opener(self) -> str:
-        return self.text if self.kind == "group" else ""
+    def runs(self) -> list[Nodes]:
+        """Every run of nodes inside it."""
+        if "_runs" not in (own := self.__dict__):
+            own["_runs"] = [run for inner in (*self.parts, self.sub, self.sup) if inner for run in sequences(inner)]
+        return own["_runs"]
 
     @property
     def is_digit(self) -> bool:
@@ -89,15 +92,13 @@ def sequences(nodes: Nodes) -> list[Nodes]:
     found = [nodes]
     for node in nodes:
         if node.parts or node.sub or node.sup:
-            for inner in (*node.parts, node.sub, node.sup):
-                if inner:
-                    found += sequences(inner)
+            found += node.runs
     return found
 
 
 def split(nodes: Nodes, *signs: str) -> list[Nodes]:
-    cuts = [-1, *(at for at, node in enumerate(nodes) if node.text in signs and node.kind == "symbol"), len(nodes)]
-    return [nodes[start + 1 : end] for start, end in pairwise(cuts)]
+    cuts = [at for at, node in enumerate(nodes) if node.kind == "symbol" and node.text in signs]
+    return [nodes[start + 1 : end] for start, end in pairwise((-1, *cuts, len(nodes)))] if cuts else [nodes]
 
 
 def unwrapped(nodes: Nodes) -> Nodes:
