@@ -48,7 +48,7 @@ def encode(value: Any) -> bytes:
 
 def _data(value: Any, refer: Callable[[Term], Any]) -> Any:
     """A value that JSON has stands for itself, and any other is a list that starts with its kind."""
-    kind = type(value)
+    kind: Any = type(value)
     if kind is Term:
         return ["term", refer(value)]
     if value is None or kind in (str, bool, float):

@@ -54,6 +54,7 @@ class Readings:
             return tuple(map(self._placeless, value))
         if isinstance(value, frozenset):
             return tuple(sorted(value))
+        kind: Any = type(value)
         if is_dataclass(value):
-            return type(value).__name__, *[self._placeless(getattr(value, name)) for name in field_names(type(value))]
+            return kind.__name__, *[self._placeless(getattr(value, name)) for name in field_names(kind)]
         return value
