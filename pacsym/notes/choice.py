@@ -16,6 +16,7 @@ from pacsym.notes.clauses import (
     is_sign_or_membership,
     size_named,
 )
+from pacsym.notes.confinement import may_leave
 from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Typing, entries, remembered
 from pacsym.notes.generality import has_mean, indices
 from pacsym.notes.layout import SIGNS
@@ -29,6 +30,7 @@ from pacsym.readers.latex.nodes import Node, spelt, split, walk
 
 MOST_RESULTS = 9  # earlier results that one step is offered
 MOST_HYPOTHESES, MOST_PARTS, MOST_SMALL, MOST_FACTS = 4, 6, 12, 32
+DEEPEST = 5  # definitions that rest on each other
 NEAR = 3  # sentences
 _LAWS = ("rademacher", "iid", "independent")
 
@@ -97,6 +99,7 @@ class _Chooser:
         small = [fact for fact in small if fact.names & wanted or fact.subject & further]
         small = sorted(small, key=lambda fact: not (fact.names if fact.statement else fact.subject) & own)[:MOST_SMALL]
         facts = list(dict.fromkeys((*chosen[: MOST_FACTS - len(small)], *small)))
+        facts = [replace(fact, kind="possible") if self._may_leave(fact) else fact for fact in facts]
         for fact in (*self.facts, *site.beside):
             if fact.kind in (*GRANTED, "range", "definition"):
                 introduced |= fact.subject if fact.kind == "definition" else fact.names
@@ -118,6 +121,9 @@ class _Chooser:
         told = [each.names for each in facts if not each.reason and not is_sign_or_membership(each.nodes)]
         told += [each.names for each in self.cautions]
         return fact.names.isdisjoint(self._hinted(*_LAWS).union(*told))
+
+    def _may_leave(self, fact: Fact) -> bool:
+        return bool(fact.within) and may_leave(self.link.nodes, _shape(fact)[1], self.facts, self._hinted("unusual"))
 
     def _free(self) -> set[str]:
         """A random sign is not positive, though its letter often is."""
@@ -163,13 +169,15 @@ class _Chooser:
         """Of the step's names, and of the names in those. Of two for one name, the later sentence counts."""
         found: list[Fact] = []
         latest: dict[object, int] = {}
-        for _ in range(3):
+        for _ in range(DEEPEST):
             self._recall()
             new = [f for f in self.facts if f.kind == "definition" and f.subject & self.wanted and f not in found]
             rivals = [fact for fact in new if latest.setdefault(_defined(fact), fact.order) != fact.order]
             self.facts = [fact for fact in self.facts if fact not in rivals]
             found += [fact for fact in new if fact not in rivals][:6]
             self.wanted = self.wanted.union(*(fact.names for fact in found))
+            if not new or len(found) >= MOST_FACTS // 2:
+                break
         return found
 
     def _recall(self) -> None:

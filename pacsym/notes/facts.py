@@ -44,6 +44,7 @@ class Fact:
     reason: bool = False  # it stands under a brace or over a sign, where no step checks it
     singled: frozenset[str] | None = frozenset()  # names that it is said of at some values only; None for any
     standing: str = ""  # "section" or "file", if it is supposed outside any theorem and is no case among others
+    within: Nodes = ()  # the set to which a property of a function is confined
     customary: bool = False  # no line says it: it is what the field takes for granted
     key: str = ""  # what it defines or gives a range, as written
     theorem: Theorem | None = None  # whose statement it is part of

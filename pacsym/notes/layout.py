@@ -66,6 +66,7 @@ def statements(nodes: Nodes) -> list[Statement]:
     found: list[Statement] = []
     columns: list[Statement] = []  # the latest statement of each column
     waiting: list[Remark] = []
+    nodes = _unbraced(nodes)
     has_arrow = any(_as_sign(node).sign in ARROWS for node in nodes)
     for number, row in enumerate(_with_logic(_set_off(row), has_arrow) for row in split(_spliced(nodes), "\\\\")):
         if {node.sign for node in row} <= {"&", "…"}:  # "and so on"
@@ -152,6 +153,18 @@ def _spliced(nodes: Nodes) -> Nodes:
     return tuple(
         each for node, inside in zip(nodes, inner, strict=True) for each in (_spliced(inside) if inside else (node,))
     )
+
+
+def _unbraced(nodes: Nodes) -> Nodes:
+    """The rows of a system behind one brace, where each gives another name its value."""
+    if not nodes or not (nodes[0].sign == "⦃" or nodes[0].text.startswith("cases(")):
+        return nodes
+    is_whole = nodes[0].parts and all(node.sign in (".", ",") for node in nodes[1:])
+    inside = nodes[0].parts[0] if is_whole else nodes[1:]
+    rows = [split(tuple(node for node in row if node.sign != "&"), *SIGNS) for row in split(inside, "\\\\") if row]
+    named = {row[0] for row in rows if len(row) == 2 and len(row[0]) == 1 and row[0][0].kind == "letter"}
+    is_system = len(named) == len(rows) > 1 and {node.sign for node in inside} & SIGNS <= {"=", DEFINES}
+    return inside if is_system and (is_whole or nodes[0].sign) else nodes
 
 
 def _set_off(row: Nodes) -> Nodes:

@@ -232,7 +232,10 @@ SUBGRADIENT = _any(r"(?:an?|any|the) sub-?gradient of (?P<of>\$) at (?P<at>\$)")
 CONSTRAINED = _any(r",? (?:over|on|in|among|within|subject|under|up to|plus|locally|approximately)\b")
 AVERAGE = _any(r"(?:their|the) (?:(?:sample|empirical) )?(?P<which>average|mean|sum)\s*(?:[.,]|$)")
 # A property that is said to hold on a part of the space, or in another norm, is not the plain one.
-ON_A_PART = _any(r" (?:on|over|in) (?:the (?:\w+ ){0,2}?(?:interval|ball|simplex|neighbo\w+)|(?P<set>\$))")
+ON_A_PART = _any(
+    r" (?:on|over|in) (?:the (?:\w+ ){0,2}?(?:interval|ball|simplex|neighbo\w+)"
+    r"|(?:(?:an?|the) (?:[\w-]+,? ){0,3}?(?:set|domain|body) )?(?P<set>\$))"
+)
 IN_A_NORM = _any(r"[^.;]{0,30}?\b(?:with respect to|w\.?r\.?t\.?|in|under) (?:the |a )?(?:norm )?(?P<norm>\$)")
 
 # Manners are what a sentence says of the whole document from there on. On each topic the last one counts.

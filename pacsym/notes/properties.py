@@ -23,6 +23,7 @@ class Property:
     over: tuple[Nodes, ...] = ()  # what it holds for all of
     defines: bool = False
     predicate: bool = False  # "f is convex", and not "a convex f"
+    within: Nodes = ()  # the set on which a function has it
     weakened: bool = False  # the words say less: "asymptotically normal", "independent given Y"
 
 
@@ -66,7 +67,8 @@ class Descriptions:
         yield from self._hints(clause, head, start, end)
         is_partial = self._is_partial(start + len(head))
         for each in self._stated(phrases.QUALITIES, _head(clause), clause, start, start + len(head)):
-            yield replace(each, predicate=predicate, weakened=each.weakened or is_partial)
+            each = replace(each, predicate=predicate, weakened=each.weakened or is_partial)
+            yield self._on_a_set(each, start + len(head))
         yield from self._stated(phrases.DETAILS, clause.name, clause, start, end)
         yield from (replace(each, predicate=predicate) for each in self._paired(at, clause, start, end))
         if predicate:
@@ -173,13 +175,25 @@ class Descriptions:
                 others = [self._value(found, each) for each in _groups(found) if each != pattern.groupindex["name"]]
                 is_understood = not FOREIGN.search(self.text, 0, found.end() + 2)
                 if is_name(name) and all(others) and is_understood and not self._is_partial(found.end()):
-                    yield stated(template, _worded(found, [name, *others], ordered=False), name, *others)
+                    said = stated(template, _worded(found, [name, *others], ordered=False), name, *others)
+                    yield self._on_a_set(said, found.end())
+
+    def _on_a_set(self, said: Property, end: int) -> Property:
+        """Smoothness on a named set is not used, as what follows from it needs points outside."""
+        found = phrases.ON_A_PART.match(self.text, end)
+        within = self._one(found.start("set")) if found and found["set"] and not found[0].startswith(" in") else ()
+        if not within or said.nodes[0].text not in phrases.SHAPES or (within[0].text == "R" and within[0].style):
+            return said
+        statement = f"{said.statement} on {spelt(within)}, which holds the step's points"
+        return replace(
+            said, within=within, statement=statement, weakened=said.weakened or said.nodes[0].text == "smooth"
+        )
 
     def _is_partial(self, end: int) -> bool:
         """Is the property that ends here one on an interval, or in a norm other than the Euclidean?"""
         if found := phrases.ON_A_PART.match(self.text, end):
             within = [clause.nodes[0] for clause in self.said.get(found.start("set"), ())]
-            if not found["set"] or any(node.text != "R" or "double-struck" not in node.style for node in within):
+            if not found["set"] or any(node.opener[:1] in ("[", "(") for node in within):
                 return True
         found = phrases.IN_A_NORM.match(self.text, end)
         norm = self._one(found.start("norm")) if found else ()
@@ -257,7 +271,7 @@ class Descriptions:
                 is_slope = template == phrases.LIPSCHITZ and name[0].sign == "∇" and not name[0].sup
                 shape, function = (phrases.SMOOTH, name[1:2]) if is_slope else (template, name)
                 whole = stated(shape, said, function, *details, over=clause.over)
-                yield replace(whole, weakened=self._is_partial(found.end()))
+                yield self._on_a_set(replace(whole, weakened=self._is_partial(found.end())), found.end())
             elif template == phrases.UNBIASED and len(details[0]) == 1 and details[0][0].text in "θμβp":
                 yield stated(
                     r"\mathbb{E}[#1] = #2", said, name, *details, over=clause.over

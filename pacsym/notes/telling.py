@@ -22,18 +22,19 @@ from pacsym.notes.clauses import (
     without_coordinates,
 )
 from pacsym.notes.facts import ANEW, GRANTED, Caution, Fact, Fixed, Forgotten, Typing, remembered
-from pacsym.notes.generality import is_constant_rate, is_probability, is_recurrence
+from pacsym.notes.generality import is_recurrence
 from pacsym.notes.headings import assumed_from
 from pacsym.notes.layout import SIGNS, Remark, statements
 from pacsym.notes.meaning import Hint, compose, names, subject
 from pacsym.notes.moods import ASSERTING, Mood, equates
+from pacsym.notes.outcomes import is_steady, may_be_likely
 from pacsym.notes.properties import Descriptions, Property, subgradient_in
 from pacsym.notes.scopes import Scope, Scopes
 from pacsym.notes.sentences import DISPLAY, Sentence
 from pacsym.notes.sites import Site
 from pacsym.notes.standard import named
 from pacsym.notes.wording import Wording
-from pacsym.readers.latex.nodes import Nodes, spelt, split, walk
+from pacsym.readers.latex.nodes import Nodes, spelt, split
 from pacsym.readers.latex.passages import Formula, Mark, keys_in
 
 # The hints that end with their section.
@@ -207,20 +208,11 @@ class Telling:
                 self.scopes.push(Caution(kind, about, self.order))
         if words.OTHERWISE.search(self.text) or words.DISPOSED.search(self.text) or self.wording.rules_out:
             self.scopes.push(Caution("otherwise", mentioned, self.order))
-        if self.wording.likely or (any(each.is_likely for each in self.scopes.proving) and self._may_be_likely):
+        is_promised = any(theorem.is_likely for theorem in self.scopes.proving)
+        if self.wording.likely or (is_promised and (self._references() or may_be_likely(self.wording))):
             self.scopes.push(Caution("chance", mentioned, self.order))
         if (theorem := self.scopes.stating) and not self.wording.is_understood:
             theorem.in_words = True
-
-    @property
-    def _may_be_likely(self) -> bool:
-        """The proof of a likely bound need not say where it starts to speak of the good event."""
-        formulas = (self.displayed, *(clause.nodes for said in self.said.values() for clause in said))
-        bounds = (
-            nodes for nodes in formulas if not is_sign_or_membership(nodes) and not any(map(is_probability, nodes))
-        )
-        has_width = any(node.text.strip() in ("δ", "ε", "log", "ln") for nodes in bounds for node in walk(nodes))
-        return has_width or bool(self._references() or words.CONCENTRATION.search(self.text))
 
     def _references(self) -> list[str]:
         """Those that it leans on, and not those that it sets out to prove."""
@@ -283,7 +275,7 @@ class Telling:
             kind = "case" if mood.name == "if" else "derived" if concluded else "hypothesis"
             kind = "possible" if found.weakened or is_aside else kind
             kind = "definition" if found.defines and not is_aside else kind
-            fact = Fact(found.nodes, place, kind, self.order, found.statement)
+            fact = Fact(found.nodes, place, kind, self.order, found.statement, within=found.within)
             # In "for any f that is convex", it is a condition on f.
             own = [each for (position, _), each in self.wording.ranges.items() if position == at]
             fact.for_all = tuple(e for e in self.wording.for_all(found.nodes, found.over, place) if e not in own)
@@ -380,23 +372,13 @@ class Telling:
                 scopes.push(Fixed(fact.subject, self._is_arbitrary(at), bool(clause.name[0].sub)))
         elif fact.kind == "case":
             case = self._open_case(brief=mood != "suppose")
-            case.steady = case.steady is not False and self._is_steady(fact, case)
+            case.steady = case.steady is not False and is_steady(fact, case, scopes, self.wording)
             fact.chosen = mood == "choose"
         fact.standing = self._reach(fact, mood)
         if fact.kind == "derived":
             scopes.awaits_conclusion = False
         scopes.state(fact)
         return fact
-
-    def _is_steady(self, condition: Fact, case: Scope) -> bool:
-        """Is it the same at every outcome, so that what is shown under it holds inside a mean too?"""
-        if is_constant_rate(condition.nodes):
-            return True
-        is_branch = case.rival or case.branch or self.scopes.result == "proof"
-        hints = (entry.hint for entry in remembered(self.scopes.known) if isinstance(entry, Typing))
-        random = {name for hint in hints if hint.kind in ("random", "adaptive") for name in base_name(hint.name)}
-        is_fixed = _is_about_constants(condition.nodes, counts=not is_branch) and condition.names.isdisjoint(random)
-        return self.wording.is_understood and (is_fixed or not (condition.pointwise or is_branch))
 
     def _reach(self, fact: Fact, mood: str) -> str:
         """Of a supposition, beyond its own subsection."""
@@ -460,13 +442,6 @@ def _defines(remark: Remark) -> bool:
     if remark.restricts or remark.words:
         return not remark.restricts and bool(words.DEFINING.match(remark.words))
     return all(len(nodes) > 3 and nodes[0].bare and nodes[1].sign == "=" for nodes in remark.formulas)
-
-
-def _is_about_constants(nodes: Nodes, counts: bool) -> bool:
-    """Like η ≤ 1/L or, with `counts`, n ≥ 2d. Nobody uses these letters for random values, unless with an index."""
-    letters = [node for node in walk(nodes) if node.kind == "letter"]
-    is_plain = all(not node.sub and not node.style and node.text in "αβγδηκλμρσεcdmnBCDGKLMRT" for node in letters)
-    return is_plain and bool(letters) and letters[0].text in "αβγδηκλρ" + "mn" * counts
 
 
 def _is_a_model(nodes: Nodes) -> bool:

@@ -81,7 +81,8 @@ CUES = re.compile(
     r"""\b(?:
     (?P<goal>(?:want\w*|wish\w*|would\ like|like\ to|requir\w+|need(?:s|ed)?|suffic(?:es?|ient)|enough(?=\ to)
         |ensur(?:e|ing)|look(?:ing)?\ for|seek|goal|aim
-        |demand|remains?\ to|hope|whether|iff|if\ and\ only\ if|equivalent(?:ly)?\ to|exactly\ when|constraint
+        |demand|remains?\ to|hope|whether|iff|if\ and\ only\ if|equivalent(?:ly)?\ to|exactly\ when
+        |(?<!using\ the\ )(?<!by\ the\ )(?<!from\ the\ )constraint
         |subject\ to|are\ equivalent
         |to\ zero|equat(?:e|ing)|balanc(?:e|ing)|solv(?:e|ing)(?=[\s:]*[$¤]
         |\ the))(?!\ the\ following\ (?:lemma|result|fact))
@@ -225,7 +226,9 @@ GOAL_EXPLAINED = _any(r"since|because|where|here|defin(?:ed|ing)|(?:is|are) give
 OF_THE_GOAL = _any(r"\b(?:then|this|it|impl\w+|gives|yields|would|will|must)\b")  # "since this implies ..."
 EQUATING = _any(r"\b(?:to zero|equat(?:e|ing)|balanc(?:e|ing))\b")  # a goal that the next lines solve
 SETS_EQUAL = _any(r"\b(?:set|setting|put|putting|equat(?:e|ing)|balanc(?:e|ing))\b")
-GOAL_ENDS = _any(r",\s*(?:we|note|observe|notice|so|it follows|which)\b")
+GOAL_ENDS = _any(
+    r",\s*(?:we|note|observe|notice|so|it follows|which|let|define|choose|pick|and (?:we (?:get|obtain)|note))\b"
+)
 # A display right after these words is a condition or a definition.
 OPENING = _any(
     r"\b(?:if|let|set|setting|put|suppose|supposing|assume|assuming|choose|choosing|take|taking|pick|picking"

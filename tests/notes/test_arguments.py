@@ -228,6 +228,29 @@ CASES = {
         "g_k",
         "u_k",
     ),
+    "the points of a set": (
+        r"Let $f$ be convex on a compact set $K$. @",
+        r"Then \[ f((x + y)/2) \le (f(x) + f(y))/2 \]",
+        r"Then \[ f(0) \le (f(-5) + f(5))/2 \]",
+        r"Then \[ f(x) \le (f(2x - y) + f(y))/2 \]",
+        r"Let $y \notin K$. Then \[ f((x + y)/2) \le (f(x) + f(y))/2 \]",
+    ),
+    "smoothness everywhere": (
+        r"Let $f$ be $L$-smooth on @. Then \[ f(x - \nabla f(x)/L) \le f(x) \]",
+        r"$\mathbb{R}^d$",
+        "$K$",
+    ),
+    "a system of updates": (
+        r"The iterates are \[ \begin{cases} y = x + v \\ @ \end{cases} \] Then \[ y - x = v \]",
+        "z = y - g",
+        "y = x - v",
+    ),
+    "a wish that has ended": (
+        r"@ $\eta = 1/L$. Then \[ \eta - L\eta^2/2 = \frac{1}{2L} \]",
+        "To ensure this, let",
+        "We want to ensure",
+    ),
+    "a constraint as a reason": (r"@ the constraint $a + b = 1$, \[ a - 1 = -b \]", "Using", "We relax"),
     "a modulus": (r"Let $f$ be strongly convex@. Then \[ m^2 \ge m \]", "", " with constant $m$"),
     "convexity in Russian": (
         r"Пусть $f$ @. Тогда \[ f((x + y)/2) \le (f(x) + f(y))/2 \]",
