@@ -336,9 +336,12 @@ Let $X$ and $Y$ be independent. ⟶ \mathbb{E}_Q[X \mid Y] = \mathbb{E}_Q[X]
 ⟶ \sup_\theta \mathbb{E}_\theta[\mathbb{E}_\theta[X \mid Y]] = \inf_\theta \mathbb{E}_\theta[X]
 ⟶ \mathbb{E}_\theta[L(\theta, Z) \mid Z] = L(\theta, Z)
 ⟶ \mathbb{E}[X \mid Y, A = k] = \mathbb{E}[X \mid Y]
+⟶ \sqrt{\lambda(A^T B)} = \sqrt{\lambda(B^T A)}
+⟶ (Tq)(s, a) = (qT)(s, a)
 """
 
 TRUE = r"""
+⟶ \arg\min_c \mathbb{E}[(Z - c)^2] = \arg\min_c (c^2 - 2c \mathbb{E}[Z])
 ⟶ \mathbb{E}_Q[\mathbb{E}_Q[X \mid Y]] = \mathbb{E}_Q[X]
 ⟶ \mathbb{E}^\pi[R + \gamma G \mid S_t] = \mathbb{E}^\pi[R \mid S_t] + \gamma \mathbb{E}^\pi[G \mid S_t]
 ⟶ \mathbb{E}[X + 1 \mid Y, A = k] = 1 + \mathbb{E}[X \mid Y, A = k]

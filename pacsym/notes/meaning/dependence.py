@@ -4,7 +4,7 @@ The weakest reading is that all of them do. A name is spared only where the text
 """
 
 from pacsym.notes.meaning.inference import Clue
-from pacsym.notes.meaning.symbols import NEXT, Symbol, Table, Use, asserted, is_average
+from pacsym.notes.meaning.symbols import AVERAGES, NEXT, Symbol, Table, Use, asserted, is_average
 from pacsym.readers.latex.expressions.alphabet import (
     COEFFICIENTS,
     CONSTANTS,
@@ -413,7 +413,8 @@ def _varies_unseen(use: Use, binder: Expr, variables: list[Symbol], seen: bool) 
     if binder.text in ("argmin", "argmax"):
         summands = (part for each in parts(binder) if each.kind == "add" for part in each.args)
         is_objective = name.among(OBJECTIVES) and not symbol.is_indexed and "star" not in name.marks
-        return symbol.called is None and (is_word or name.among("Z") or (is_objective and use.expr in summands))
+        is_normaliser = name.among("Z") and symbol.is_bare and not any(each.text in AVERAGES for each in use.above)
+        return symbol.called is None and (is_word or is_normaliser or (is_objective and use.expr in summands))
     ends = {word[-1:] for word in (name.letter * is_word, *filter(None, symbol.labels))} & set("ijk")
     return not seen and any(v.name.letter in ends or (is_estimate and v.name.among(HYPOTHESES)) for v in variables)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from pacsym.notes.meaning.constraints import number
-from pacsym.notes.meaning.products import Products
+from pacsym.notes.meaning.products import Products, may_be_example
 from pacsym.notes.meaning.symbols import Symbol, Table
 from pacsym.notes.meaning.unification import Type, could_unify, function_type, unify
 from pacsym.readers.latex.expressions.alphabet import INDICES, MEMBER_INDICES
@@ -125,7 +125,7 @@ class Inference(Products):
             if factor.kind == "name" and factor.name in misfits and factor.name.among("ABGHMQUVWXZ"):
                 unify(self.of[factor], Type("matrix"))
         for part in self.table.parts if misfits else ():
-            if part.kind == "row" and part.args[0].name in misfits and part.args[0].args:  # X_iᵀβ
+            if part.kind == "row" and part.args[0].name in misfits and may_be_example(part):
                 unify(self.of[part.args[0]], Type("vector"))
             entries = [each for each in part.args if each.name in misfits and _is_an_entry(each)]
             for entry in entries if part.kind == "product" and "·" not in part.text and len(entries) > 1 else ():

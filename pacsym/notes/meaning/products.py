@@ -7,8 +7,8 @@ from string import ascii_uppercase
 
 from pacsym.notes.meaning.constraints import Constraints, number
 from pacsym.notes.meaning.unification import Type, unify
-from pacsym.readers.latex.expressions.alphabet import GRADIENTS, MATRICES, SCALARS, VECTORS, WEIGHTS
-from pacsym.readers.latex.expressions.tree import Expr, Name
+from pacsym.readers.latex.expressions.alphabet import GRADIENTS, MATRICES, OPEN_INDICES, SCALARS, VECTORS, WEIGHTS
+from pacsym.readers.latex.expressions.tree import Expr, Name, parts
 
 _CAPITALS = ascii_uppercase + "ΣΛΦΠΓ"
 _COMPOUND = ("add", "power", "product")
@@ -142,7 +142,7 @@ class Products(Constraints):
         self._likely_vector(column)
 
         def rule(last: bool) -> bool:
-            if result.known == "number" and not of.known:
+            if result.known == "number" and not of.known and may_be_example(expr):
                 unify(of, Type("vector"))
             if of.known == "vector":
                 unify(self.of[column], of)
@@ -178,6 +178,13 @@ class Products(Constraints):
         self.expect(expr.args[0], Type("vector"))
         self.expect(expr.args[1], number())
         return number()
+
+
+def may_be_example(row: Expr) -> bool:
+    """As the X_i of X_iᵀβ may be a vector, though it is a capital."""
+    first, column = row.args
+    is_one = first.kind == "name" and [index.name.among(OPEN_INDICES) for index in first.args] == [True]
+    return is_one and not any(part.name.letter.isupper() for part in parts(column))
 
 
 def is_gradient(expr: Expr) -> bool:

@@ -301,14 +301,10 @@ class Arithmetic(Cursor):
             composed = as_printed(self.reader, (*inside, replace(following, sup=None)))
             if len(composed) == 2 < len(inside) and inside[1].sign == "∘":  # (f ∘ g)(x)
                 return self.powered(self.reader.expression(composed), self.take())
-        point = following.parts[0] if following is not None and following.opener == "(" else ()
-        if node.opener == "(" and not node.sup and found.kind != "number" and point and is_lone(point):
-            group = self.nodes[self.at]
-            is_plain = found.kind == "add" and not any(node.is_digit or node.text == point[0].text for node in inside)
-            has_function = any(part.name.among(FUNCTIONS + "ℓFGL") for part in parts(found))
-            if not point[0].is_digit and (has_function or (is_plain and point[0].text in DATA + "st")):  # (f + g)(x)
+            if _is_applied(found, inside, following.parts[0]):
                 self.at += 1
-                return self.powered(self.reader.opaque((node, replace(group, sup=None))), group, group.sup or ())
+                whole = self.reader.opaque((node, replace(following, sup=None)))
+                return self.powered(whole, following, following.sup or ())
         return self.powered(found, node, node.sup or ())
 
     def _stacked(self, node: Node) -> Expr:
@@ -376,6 +372,17 @@ class Arithmetic(Cursor):
             return ()
         end = next((at for at in range(2, len(rest)) if not rest[at].is_digit), len(rest))
         return rest[1:end] if end > 2 and rest[1].sign and not any(node.gap for node in rest[:end]) else ()
+
+
+def _is_applied(term: Expr, written: Nodes, point: Nodes) -> bool:
+    """As the first brackets of (f + g)(x), (u + v)(x) and (Tq)(s, a) are."""
+    if not point or point[0].is_digit:
+        return False
+    if is_lone(point) and any(part.name.among(FUNCTIONS + "ℓFGL") for part in parts(term)):
+        return True
+    is_point = (is_lone(point) and point[0].text in DATA + "st") or len(split(point, ",")) > 1
+    is_plain = not any(node.is_digit or node.text == point[0].text for node in written)
+    return is_point and is_plain and term.kind in ("add", "product")
 
 
 def _negated(term: Expr) -> Expr:
