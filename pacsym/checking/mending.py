@@ -15,7 +15,7 @@ from pacsym.notes.edits import Edit, edits
 from pacsym.notes.innocence import CHANCES, scales_a_chance
 from pacsym.notes.shapes import bound_names, shape, valued
 from pacsym.search.refute.structures import Hunt
-from pacsym.terms.term import BINDERS, INT, ONE, ORDERS, REAL, RELATIONS, ZERO, Term, all_of, subterms
+from pacsym.terms.term import BINDERS, INT, ONE, ORDERS, REAL, RELATIONS, ZERO, Term, all_of, conjuncts, subterms
 from pacsym.terms.typing import type_of
 from pacsym.terms.vocabulary.probability import is_random
 
@@ -73,8 +73,11 @@ class Mending:
                 break
         likely_ones = sorted((pair for pair in waiting if pair[0].is_likely), key=lambda pair: pair[0].side is None)
         waiting = [pair for pair in waiting if self._is_exact(pair[0])] or likely_ones
-        proved = (self._if_proved(edit, self.grounds.prove(sieve, PATIENT)) for edit, sieve in waiting[:1])
-        return next(proved, None) or tested
+        for edit, sieve in waiting[:2]:
+            if (proof := self.grounds.prove(sieve, PATIENT)).state != "fails":
+                return self._if_proved(edit, proof) or tested
+            tested = None if tested and tested.edit is edit else tested
+        return tested
 
     def _fails_at(self, edit: Edit, point: dict[Term, Term]) -> bool:
         with self.hunt.at(point):
@@ -135,11 +138,18 @@ class Mending:
         """Could it count if it left a gap between the sides?"""
         if edit.side is None or edit.claim.op not in ORDERS:
             return True
-        return _may_loosen(self.claim, edit) and not self._leaves_strangers(edit, self.met)
+        return _may_loosen(self.claim, edit, self._positive) and not self._leaves_strangers(edit, self.met)
 
     @cached_property
     def _facts(self) -> list[Term]:
         return [self.note.premises[at].condition for at in self.met if self.note.premises[at].origin == "text"]
+
+    @cached_property
+    def _positive(self) -> set[Term]:
+        """The names that a proof may take to be."""
+        said = (part for each in self.note.premises if each.origin != "possible" for part in conjuncts(each.condition))
+        pairs = (part.args if part.op == "<" else part.args[::-1] for part in said if part.op in ("<", ">"))
+        return {name for level, name in pairs if level is ZERO}
 
     def _inner(self, claim: Term) -> Term:
         premises = self.note.premises
@@ -293,10 +303,10 @@ def _count(name: Term, term: Term) -> int:
     return 1 if term is name else sum(_count(name, arg) for arg in term.args if name in arg.free)
 
 
-def _may_loosen(claim: Term, edit: Edit) -> bool:
+def _may_loosen(claim: Term, edit: Edit, positive: set[Term]) -> bool:
     """Among hundreds of edits some will loosen any bound. Only the common slips count, and none that adds a meaning.
 
-    A square or a size stands in for knowing a sign, and a new name for knowing how it compares with 1.
+    A square or a size stands in for knowing a sign, and a root or a new name for knowing how it compares with 1.
     """
     if edit.is_rare or edit.kind in ("mark", "term", "copy") or edit.side is None:
         return False
@@ -307,8 +317,9 @@ def _may_loosen(claim: Term, edit: Edit) -> bool:
         lengths = (part.domain.free for part in subterms(claim) if part.op == "sum")
         counts = claim.args[edit.side].free.union(*lengths)
         return all(part.op == "var" and part.sort is INT and part in counts for part in factors)
-    is_whole = edit.new.op == "sqrt" and edit.old is claim.args[claim.op[0] == "<"]  # it weakens any bound below 1
-    return not ((edit.new.op == "^" or is_whole) and edit.new.args[0] is edit.old)
+    if edit.new.op not in ("^", "sqrt") or edit.new.args[0] is not edit.old or edit.likeness > 0:
+        return True
+    return edit.old in positive if edit.new.op == "^" else edit.old.op == "var"
 
 
 def _values(claim: Term) -> set[Term]:

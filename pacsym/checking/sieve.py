@@ -32,9 +32,10 @@ def meter() -> Budget:
     return budget
 
 
-def _gives_a_value(premise: Premise) -> bool:
-    """Such a fact is met at no cost, and an earlier result may be of no use without it."""
-    return premise.defines and premise.condition.op == "=" and is_numeric_variable(premise.condition.args[0])
+def _gives_a_value(premise: Premise, parts: set[Term]) -> bool:
+    """To a name or one of these parts. It is met at no cost, and an earlier result may be of no use without it."""
+    said = premise.condition
+    return premise.defines and said.op == "=" and (is_numeric_variable(said.args[0]) or said.args[0] in parts)
 
 
 class Sieve:
@@ -48,7 +49,8 @@ class Sieve:
         ]
         own = self.with_signs([])
         self.results = [at for at, each in weak if each.origin == "text" and at not in own]
-        self.results.sort(key=lambda at: not _gives_a_value(self.premises[at]))
+        parts = set(subterms(problem.claim))
+        self.results.sort(key=lambda at: not _gives_a_value(self.premises[at], parts))
         may = [(at, each) for at, each in enumerate(note.premises) if each.origin == "possible"]
         self._possible_signs = [at for at, each in may if each.condition.size <= SIGN_SIZE]
         self.possible = [at for at, _ in may if at not in self._possible_signs]

@@ -254,7 +254,12 @@ def possible(claim: Term, names: list[Term], ranged: set[Term]) -> Iterator[Term
 
 
 def other_meanings(claim: Term, facts: list[Term]) -> Iterator[Term]:
-    """For a counter-model: some authors call only centred variables sub-Gaussian, and a star marks a minimiser."""
+    """For a counter-model: some authors call only centred variables sub-Gaussian, and a star marks a minimiser.
+
+    What an earlier result says of a member of a set, it may say of the step's name of that spelling.
+    """
+    provisos = (fact.args[0] for fact in facts if fact.op == "=>")
+    yield from (each for each in provisos if each.op == "contains" and each.args[1] in claim.free)
     parts = list(subterms(claim, *facts))
     for part in parts:
         if part.op == "subgaussian" and part.args[0].op == "var" and (mean := call("E", part.args[0])) not in parts:

@@ -53,6 +53,11 @@ SLIPS = {
         "",
         r"\eta ",
     ),
+    "a lost square": (
+        r"Let $X$ be $\sigma$-sub-Gaussian, and $t > 0$. Then \[ \Pr[X - \mathbb{E}[X] \ge t] \le e^{-t^2/(2\sigma@)} \]",
+        "",
+        "^2",
+    ),
     "a series": (r"Let $s > 0$. Then \[ \sum_{k=@}^\infty \frac{s^k}{k!} + s = e^s + s \]", "1", "0"),
     "the complement of an event": (
         r"We have \[ \mathbb{E}[Y] - \mathbb{E}[Y \mathbf{1}\{N \le 3\}]"
