@@ -319,7 +319,10 @@ def _may_loosen(claim: Term, edit: Edit, positive: set[Term]) -> bool:
         return all(part.op == "var" and part.sort is INT and part in counts for part in factors)
     if edit.new.op not in ("^", "sqrt") or edit.new.args[0] is not edit.old or edit.likeness > 0:
         return True
-    return edit.old in positive if edit.new.op == "^" else edit.old.op == "var"
+    if edit.new.op == "^":
+        return edit.old in positive
+    is_whole = edit.old is claim.args[claim.op[0] == "<"]  # its root weakens any bound below 1
+    return not is_whole and all(part.op in ("*", "/", "var", "num") for part in subterms(edit.old))
 
 
 def _values(claim: Term) -> set[Term]:

@@ -54,7 +54,8 @@ SLIPS = {
         r"\eta ",
     ),
     "a lost square": (
-        r"Let $X$ be $\sigma$-sub-Gaussian, and $t > 0$. Then \[ \Pr[X - \mathbb{E}[X] \ge t] \le e^{-t^2/(2\sigma@)} \]",
+        r"Let $X$ be $\sigma$-sub-Gaussian, and $t > 0$."
+        r" Then \[ \Pr[X - \mathbb{E}[X] \ge t] \le e^{-t^2/(2\sigma@)} \]",
         "",
         "^2",
     ),
