@@ -232,8 +232,9 @@ def _relevant(context: WideContext, goal: Term) -> list[Term]:
     return [goal, *(fact for fact in context.facts if is_comparison(fact) and fact.free & goal.free)]
 
 
-def useful_views(context: WideContext, goal: Term) -> Iterator[str]:
-    parts = list(subterms(*(base for each in _relevant(context, goal) for base in atoms_of(context, each))))
+def useful_views(context: WideContext, goal: Term, *, with_facts: bool) -> Iterator[str]:
+    conditions = _relevant(context, goal) if with_facts else [goal]
+    parts = list(subterms(*(base for each in conditions for base in atoms_of(context, each))))
     ops = {part.op for part in parts}
     if (
         ("coordinate" in ops and ops & {"dot", "norm", "norm_one", "norm_inf"})
@@ -273,7 +274,7 @@ def by_views(prover: WideProver, context: WideContext, goal: Term, depth: int) -
     then = _if_changed(
         prover, context, depth, *(each for each in _relevant(context, goal) if own & each.free or each is goal)
     )
-    proofs = (viewing(prover, context, goal, name, then) for name in useful_views(context, goal))
+    proofs = (viewing(prover, context, goal, name, then) for name in useful_views(context, goal, with_facts=depth > 0))
     return next(filter(None, proofs), None)
 
 
