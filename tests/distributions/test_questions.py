@@ -109,3 +109,23 @@ def test_the_picture_shades_the_risk():
     area = abs(x[:-1] @ y[1:] - x[1:] @ y[:-1]) / 2
     assert area == pytest.approx((0.3**4 + 0.7**4) / 2, rel=1e-3)
     assert axes.get_legend_handles_labels()[1][2:] == ["risk = 0.1241", "boundary: 0.3"]
+
+
+FALLING, AT_ONE = "[(1/2, Exponential(1)), (1/2, Exponential(2))]", "(exp(-1) + 2*exp(-2))"  # twice its density at 1
+
+
+@pytest.mark.parametrize("bits", [150, 212, 216, 230])
+def test_a_class_that_leads_only_on_a_sliver_at_the_end_of_its_support_has_two_boundaries(bits):
+    """The flat density is a hair above the falling one at 1, so it leads just before 1 and nowhere else."""
+    mixed = f"mixture(pos=Uniform(0, 1), neg={FALLING}, prior={AT_ONE}/(2 + {AT_ONE}) + 1/2^{bits})"
+    assert ps.evaluate(f"bayes_boundary({mixed}, 2)") == 1
+
+
+@pytest.mark.parametrize("bits", [150, 212, 216, 230])
+@pytest.mark.parametrize(("sign", "last"), [(1, 3), (-1, 2)])
+def test_a_crossing_a_hair_from_where_a_third_class_starts_is_on_the_right_side_of_it(bits, sign, last):
+    """The second class leads from 1 to 2. The third overtakes the first just before 1, or else too late."""
+    hair = f"({sign}/2^{bits})"
+    first, third = f"1/(2 + 2*{AT_ONE}) - {hair}", f"{AT_ONE}/(2 + 2*{AT_ONE}) + {hair}"
+    classes = f"multiclass([({first}, {FALLING}), (1/2, Uniform(1, 2)), ({third}, Uniform(0, 2))])"
+    assert ps.evaluate(f"bayes_boundary({classes}, {last})") == 2

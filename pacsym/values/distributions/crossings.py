@@ -222,7 +222,10 @@ def _around(chart: SignChart, zeros: Sequence[Zero], low: Term, high: Term) -> l
 
 
 def _clipped(chart: SignChart, low: Term, high: Term) -> list[Stretch]:
-    """The chart needs rational ends, so it is drawn on a slightly wider interval."""
+    """The chart needs rational ends, so it is drawn on a slightly wider interval.
+
+    A stretch that reaches an end is not `single`: no neighbour shows the sign between its zero and that end.
+    """
     evaluator = chart.evaluator
     a, b = _hull(evaluator, low)[0], _hull(evaluator, high)[1]
     if (0 in chart.poles and (a is None or a < 0)) or (1 in chart.poles and (b is None or b > 1)):
@@ -230,9 +233,9 @@ def _clipped(chart: SignChart, low: Term, high: Term) -> list[Stretch]:
     stretches = []
     for stretch in joined(chart.stretches(a, b)):
         if order(evaluator, stretch.high, low) > 0 and order(evaluator, stretch.low, high) < 0:
-            if order(evaluator, stretch.low, low) < 0:
+            if order(evaluator, stretch.low, low) <= 0:
                 stretch = Stretch(low, stretch.high, stretch.sign)
             stretches.append(
-                Stretch(stretch.low, high, stretch.sign) if order(evaluator, stretch.high, high) > 0 else stretch
+                Stretch(stretch.low, high, stretch.sign) if order(evaluator, stretch.high, high) >= 0 else stretch
             )
     return stretches

@@ -53,6 +53,12 @@ def _within(evaluator: Evaluator, chart: Sequence[Stretch], low: Term, high: Ter
             low = stretch.high
 
 
+def _may_hide_a_class(before: Lead, lead: Lead, after: Lead) -> bool:
+    """Where a third class cuts a crossing short, one of the two may lead on a sliver, or not at all."""
+    beside = (*before.classes, *after.classes)
+    return len(lead.classes) > 1 and (len(beside) > 2 or not set(beside) <= set(lead.classes))
+
+
 @dataclass(frozen=True, repr=False)
 class Multiclass(Named):
     """Label k has the blend `classes[k]`, whose weights hold its prior.
@@ -124,7 +130,7 @@ class Multiclass(Named):
     def decisions(self, evaluator: Evaluator) -> tuple[list[int], list[Zero]]:
         """The Bayes labels from the left, and the boundaries between. A stretch without mass joins the one before."""
         leads, known = self.leads(evaluator), closed_oracle(evaluator)
-        if not all(lead.single for lead in leads):
+        if not all(lead.single for lead in leads) or any(map(_may_hide_a_class, leads, leads[1:], leads[2:])):
             raise too_close()
         whole = sum(self.classes, ())
         sure = [
