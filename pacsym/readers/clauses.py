@@ -5,7 +5,7 @@ from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import Term, call
 from pacsym.terms.types import is_law
-from pacsym.terms.typing import domain_kind, is_wide, type_of
+from pacsym.terms.typing import domain_kind, is_finite, is_wide, type_of
 
 Clause = tuple[Term, Term]  # a variable and its domain
 _WITHOUT_FOR = ("exists", "forall", "filter", "derivative")
@@ -23,6 +23,9 @@ def fold(name: str, clauses: list[Clause], body: Term) -> Term:
     if len(clauses) > 1 and op in ("argmin", "argmax", "limit"):
         raise InputError(f"{name} takes one 'for'")
     if BINDER_TABLE[op].extreme and any(_may_be_empty(domain, clauses) for _, domain in clauses[1:]):
+        if BINDER_TABLE[op].finite and not all(is_finite(domain) for _, domain in clauses):
+            other = "sup" if BINDER_TABLE[op].extreme > 0 else "inf"
+            raise InputError(f"{name} with several 'for' needs ranges or finite sets: write {other}")
         return build.extremum("sup" if BINDER_TABLE[op].extreme > 0 else "inf_over", clauses, body)
     for variable, domain in reversed(clauses):
         term = Term(_for_domain(op, domain, body), (variable, domain, body))

@@ -93,8 +93,14 @@ class Reader:
         """A size, such as the m of `sample(m)`: a name that is new there is an integer."""
         name = standard_name(tree.value) if is_name(tree) else ""
         if name and self._variable(name) is None and name not in self.scope.definitions:
-            self.scope.declare(name, INT)
+            self._declare_new(name, INT)
         return self.read(tree, NUMBER)
+
+    def _declare_new(self, name: str, of: Term = REAL) -> Term:
+        """A binder around it may have been given this very name, to keep it apart from another."""
+        if any(variable.name == name for variable in self.bound.values()):
+            raise InputError(f"declare {name} before this line")
+        return self.scope.declare(name, of)
 
     def only_tree(self) -> Any:
         first, *others = parse(self.source)
@@ -172,7 +178,7 @@ class Reader:
         ):
             return constant
         if gives_way or (self.scope.implicit and signature is None):
-            return self.scope.declare(name)
+            return self._declare_new(name)
         if signature:
             raise InputError(f"{name} is a function: write {signature.usage}")
         raise self._unknown(name, [other for other, op in SPELLINGS.items() if not SIGNATURES[op].slots])
@@ -267,7 +273,9 @@ class Reader:
     def _bind(self, token: Token, of: Term, *avoid: Term) -> Term:
         name = usable_name(token.value)
         # Definitions and sorts speak of the variables outside, which a binder of the same name must not capture.
-        outside = [variable for other, variable in self.bound.items() if other != name] + list(avoid)
+        # Nor may it capture a parameter or a bound variable that is written otherwise, and was renamed to this.
+        named = (*self.scope.variables.items(), *self.bound.items())
+        outside = [variable for other, variable in named if other != name] + list(avoid)
         outside += [inner for variable in self.scope.variables.values() for inner in variable.sort.free]
         for parameters, body in self.scope.definitions.values():
             outside += body.free.difference(parameters)
@@ -276,12 +284,12 @@ class Reader:
         self.bound = self.bound | {name: variable}
         return variable
 
-    def domain(self, tree: Any) -> Term:
-        """What follows `in`."""
+    def domain(self, tree: Any, *, total: bool = False) -> Term:
+        """What follows `in`. With `total`, a set that stands in a type gives only the type of its members."""
         if is_rule(tree, "range"):
             return integers(*(self.read(end, NUMBER) for end in tree.children))
         if self.types.is_type(tree):
-            return whole(self.types.read(tree))
+            return whole(self.types.read(tree)) if total else self.types.values(tree)
         return self.read(tree, ("class", "set"))
 
     def law(self, tree: Any) -> Term:
@@ -290,7 +298,7 @@ class Reader:
             raise mismatch(source, "a law of one value")
         return source
 
-    def _clauses(self, trees: Iterable[Any]) -> list[Clause]:
+    def _clauses(self, trees: Iterable[Any], *, total: bool) -> list[Clause]:
         """Binds the names, for the caller to unbind."""
         found = []
         for clause in trees:
@@ -304,7 +312,7 @@ class Reader:
                     raise InputError("only the limit of a sequence can be taken: write limit(T for n to inf)")
                 domain = whole(INT)
             else:
-                domain = self.law(parts[0]) if binding.data == "drawing" else self.domain(parts[0])
+                domain = self.law(parts[0]) if binding.data == "drawing" else self.domain(parts[0], total=total)
             for name in names.children:
                 # A later name of the clause must not be captured in the domain, which is repeated under it.
                 found.append(
@@ -320,7 +328,7 @@ class Reader:
     def _binder(self, name: str, clauses: Iterable[Any], body: Any, want: tuple[str, ...]) -> Term:
         outer = self.bound
         try:
-            return fold(name, self._clauses(clauses), self.read(body, want))
+            return fold(name, self._clauses(clauses, total=name == "fun"), self.read(body, want))
         finally:
             self.bound = outer
 
@@ -330,8 +338,9 @@ class Reader:
         point = self.read(items[-1], NUMBER)
         if len(items) == 2 and (point.op != "var" or point.sort is not REAL):
             raise mismatch(point, "a real variable")
-        if len(items) == 2:  # the definitions that mention the variable move with it
-            return build.binder("derivative", point, Term("at", (point,)), self.read(items[0], NUMBER))
+        own = point if len(items) == 2 else self._variable(standard_name(items[1].value))
+        if own is not None and own.sort is REAL:  # the definitions that mention the variable move with it
+            return build.binder("derivative", own, Term("at", (point,)), self.read(items[0], NUMBER))
         outer = self.bound
         variable, body = self._bind(items[1], REAL), self.read(items[0], NUMBER)
         self.bound = outer

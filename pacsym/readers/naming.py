@@ -69,6 +69,8 @@ class _Declarer(Reader):
 
     def members(self, names: list[str], tree: Any) -> list[Term]:
         members = self.domain(tree)
+        if self.types.is_type(tree):
+            return self.typed(names, tree)
         if kind_of(members) == "class":
             return self._declare(names, sort("member", members))
         if is_random(members) or members.op == "onward":

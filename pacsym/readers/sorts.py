@@ -60,6 +60,18 @@ class TypeReader:
         check_type(made.args[0] if name == "random" else made)
         return made
 
+    def values(self, tree: Any) -> Term:
+        """The domain that a type stands for. In `law(H)` are only the laws that give members of `H`."""
+        every = whole(self.read(tree))
+        each = build.bound_variable("x", every, *self._sets_in(tree))
+        inside = self.within(each, tree)
+        return every if inside is TRUE else build.binder("filter", each, every, inside)
+
+    def _sets_in(self, *trees: Any) -> list[Term]:
+        """A variable that is bound around the condition on them must not capture these."""
+        found = [members for tree in trees if (members := self._set(tree)) is not None]
+        return found + [members for tree in trees for members in self._sets_in(*getattr(tree, "children", ()))]
+
     def within(self, value: Term, tree: Any) -> Term:
         """What it adds to the type of a value that the name of a class or a subset stands in it, as in `Z -> H`."""
         if is_rule(tree, "group"):
@@ -72,7 +84,7 @@ class TypeReader:
             return TRUE
         if tree.children[0] == "random":
             return self.within(value, tree.children[1])
-        each = build.bound_variable("x", value, value)
+        each = build.bound_variable("x", value, *self._sets_in(tree))
         return _for_all(each, value, self.within(each, tree.children[1]))
 
     def _for_arguments(self, function: Term, taken: list[Any], result: Any) -> Term:
@@ -80,7 +92,7 @@ class TypeReader:
             return self.within(function, result)
         members = self._set(taken[0])
         domain = whole(self.read(taken[0])) if members is None else members
-        each = build.bound_variable("x", domain, function)
+        each = build.bound_variable("x", domain, function, *self._sets_in(*taken, result))
         return _for_all(each, domain, self._for_arguments(build.applied(function, each), taken[1:], result))
 
 
