@@ -101,3 +101,8 @@ def test_a_fact_may_range_over_every_law_or_set(kind, use):
     names = f"let Z : set; let f : Z -> real; let g : {kind} -> real; let A : {kind}; let c : real"
     hunt = Hunt(problem(f"{names}; assume forall B in {kind} : g(B) = {use.format('B')}; claim g(A) <= c"), Budget())
     assert hunt.looks_false(50_000, roughly=True)
+
+
+def test_a_dimension_that_no_model_has_ends_the_search_quietly():
+    hunt = Hunt(problem("let d : int; assume d = -1; claim exists v in vector(d) : dim(v) < 0"), Budget())
+    assert not hunt.looks_false(20_000, roughly=True)

@@ -522,6 +522,8 @@ class World(dict[Any, Any]):
             return self[of]
         cell = self[of.args[0]]
         cell.low, cell.high = max(cell.low, 1), min(cell.high, MAX_DIMENSION)
+        if cell.low > cell.high:  # the facts leave it no size that a model has
+            raise Hopeless
         if not cell.low <= cell.value <= cell.high:
             cell.put(cell.drawn())
         return cell
