@@ -391,6 +391,7 @@ class Wording:
         if names_it and mood.name == "goal" and (mood.naming or self._is_a_noun(at)):
             return "where"
         awaited = mood.awaited and (mood.name == "suppose" or (mood.name == "define" and is_equation(link.nodes)))
+        awaited |= mood.name == "if" and bool(words.LAST_CONDITION.match(self.text, max(at - 4, 0)))
         if mood.name in (*GRANTING, "if") and (opening or awaited):
             return mood.name if not link.in_chain or is_short or subject(link.nodes) else ""
         if result in ("definition", "assumption") and mood.name in ("plain", "if", "where", "define"):

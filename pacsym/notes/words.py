@@ -258,6 +258,7 @@ EXPLANATION = _any(
     r"|(?:note that |above,? |in the above,? )?we (?:have )?(?:also )?used\b(?! to)"
     r"|(?:(?:in |for )?(?:step|inequality|equality|line) )?\(?(?:[a-e1-9]|i+)\)?,? (?:uses|we use|holds|follows|is by))"
 )
+LAST_CONDITION = _any(r"and ¤[\s,]*then\b")
 AFTER_DISPLAY = _any(r"¤,? ?assuming$")  # a condition of that display alone
 AFTERTHOUGHT = _any(r"[\s,;]*(?:where|here|\(?recall(?:ing)?)\b(?:(?!\b(?:now|next|then|so|hence|thus)\b)[^;])*")
 NEW_CASE = _any(

@@ -251,6 +251,12 @@ CASES = {
         "We want to ensure",
     ),
     "a constraint as a reason": (r"@ the constraint $a + b = 1$, \[ a - 1 = -b \]", "Using", "We relax"),
+    "a proof on the next slide": (
+        r"""\begin{frame}{A lemma} \begin{lemma} If $a \ge 0$ @ \end{lemma} \end{frame}
+        \begin{frame}{Why it holds} \textbf{Proof.} \[ u - v \le 0 \] \end{frame}""",
+        r"and \[ u \le v \] then \[ g(a) \le 1 \]",
+        r"then \[ u \le v \]",
+    ),
     "a modulus": (r"Let $f$ be strongly convex@. Then \[ m^2 \ge m \]", "", " with constant $m$"),
     "convexity in Russian": (
         r"Пусть $f$ @. Тогда \[ f((x + y)/2) \le (f(x) + f(y))/2 \]",

@@ -134,6 +134,8 @@ def _marks(tokens: list[Token], texts: list[str], at: int) -> tuple[list[Mark], 
     """The marks that the command before `at` makes, and where the text goes on."""
     token = tokens[at - 1]
     text = token.text
+    if text == "\\begin{frame}" and _argument(texts, at)[1] > at:
+        text = "\\frametitle"
     if environment := _ENVIRONMENT.fullmatch(text):
         return [Mark(environment[1], environment[2], token)], at
     if text in (PARAGRAPH, "\\item"):
