@@ -106,8 +106,13 @@ def with_assignment(nodes: Nodes) -> Nodes:
 def without_coordinates(nodes: Nodes) -> Nodes:
     """A chain of equations without a last side that only lists the coordinates: `y - f = ε = (ε_1, …, ε_n)`."""
     *sides, last = split(nodes, "=")
-    is_listed = len(sides) > 1 and len(last) == 1 and last[0].opener in ("(", "[") and _has_dots(last[0].parts[0])
-    return nodes[:-2] if is_listed else nodes
+    is_listed = (
+        len(sides) > 1
+        and len(split(last, "∈")[0]) == 1
+        and last[0].opener in ("(", "[")
+        and _has_dots(last[0].parts[0])
+    )
+    return nodes[: -len(last) - 1] if is_listed else nodes
 
 
 def _has_dots(nodes: Nodes) -> bool:

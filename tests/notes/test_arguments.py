@@ -257,6 +257,11 @@ CASES = {
         r"and \[ u \le v \] then \[ g(a) \le 1 \]",
         r"then \[ u \le v \]",
     ),
+    "a list of coordinates": (
+        r"Note that $y - f = @ = (u_1, \dots, u_n) \in \mathbb{R}^n$. So \[ \|y - f\| = \|u\| \]",
+        "u",
+        "2u",
+    ),
     "a modulus": (r"Let $f$ be strongly convex@. Then \[ m^2 \ge m \]", "", " with constant $m$"),
     "convexity in Russian": (
         r"Пусть $f$ @. Тогда \[ f((x + y)/2) \le (f(x) + f(y))/2 \]",
