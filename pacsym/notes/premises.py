@@ -85,7 +85,10 @@ class Premises:
         for part in conjuncts(condition) if not needed else [implies(all_of(*needed), condition)]:
             pointwise = (fact.pointwise or self._by_chance(fact)) and is_random(part)
             pointwise &= is_random(self.claim) or fact not in self.site.supposed
-            if not _is_idle(part) and not (pointwise and not is_random(self.claim)) and part not in self.base:
+            is_at_hand = fact.kind == "case" and self.site.order - fact.order <= 1
+            if pointwise and is_at_hand and not is_random(self.claim):
+                yield Premise(part, "possible", granted=True), fact  # it may be meant of all outcomes
+            elif not _is_idle(part) and not (pointwise and not is_random(self.claim)) and part not in self.base:
                 granted = fact.kind in (*GRANTED, "range")
                 origin = "text" if weak else "possible"
                 yield Premise(part, origin, pointwise, fact.kind == "definition", granted, fact.reason), fact

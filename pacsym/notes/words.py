@@ -317,7 +317,7 @@ EXISTENCE = _any(
 )
 SUPPOSING = _any(r"^\W*(?:(?:now|next),? (?:suppose|assume|if)|(?:suppose|assume) (?:now|next))")
 CASE = _any(r"\bcase\b")
-IF = _any(r"\W*if\b")
+IF = _any(r"(?:\s*\[[^\]]*\])?\W*if\b")
 CONTRADICTION = _any(
     r"\b(?:(?<!expert is )(?<!algorithm is )(?<!learner is )(?<!prediction is )(?:false|incorrect|wrong)"
     r"(?![ -](?:on|at|positive|negative|predict|label|classif|decision|guess|expert|side|example))|not true|tempting"

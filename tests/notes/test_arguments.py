@@ -303,3 +303,11 @@ def test_a_later_row_solves_what_is_set_to_zero(write, solution, outcome):
 
 def test_a_label_that_opens_a_display_continues_no_chain(write):
     assert last_step(write, r"We have \[ u = v \] Next, \[ \text{(II)} = v + 0 \]").verdict != "proved"
+
+
+@pytest.mark.parametrize(
+    ("opening", "outcome"), [("[Markov] If", "proved"), ("If a payoff obeys", "not decided"), ("If", "proved")]
+)
+def test_the_condition_of_a_theorem_about_means_is_heeded(write, opening, outcome):
+    claim = r"$X \ge 0$ and $a > 0$, then \[ \Pr[X \ge a] \le \frac{\E X}{a} \]"
+    assert last_step(write, rf"\begin{{theorem}} {opening} {claim} \end{{theorem}}").outcome == outcome
