@@ -3,9 +3,9 @@
 from pacsym.terms import build
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.errors import InputError
-from pacsym.terms.term import Term, call
+from pacsym.terms.term import REAL, Term, call, substitute
 from pacsym.terms.types import is_law
-from pacsym.terms.typing import domain_kind, is_finite, is_wide, type_of
+from pacsym.terms.typing import domain_kind, is_finite, is_wide, type_of, whole
 
 Clause = tuple[Term, Term]  # a variable and its domain
 _WITHOUT_FOR = ("exists", "forall", "filter", "derivative")
@@ -18,14 +18,16 @@ def fold(name: str, clauses: list[Clause], body: Term) -> Term:
     op = _OPS.get(name, name)
     if op in ("mean_over", "chance_over", "variance_over") and len(clauses) > 1:
         if op == "variance_over":
-            return fold("E", clauses, (body - fold("E", clauses, body)) ** 2)
+            # The mean is put in last, so that no clause captures a name that the law of an earlier one has.
+            mean = build.bound_variable("mean", whole(REAL), body, *(part for clause in clauses for part in clause))
+            return substitute(fold("E", clauses, (body - mean) ** 2), {mean: fold("E", clauses, body)})
         return fold("E", clauses[:-1], fold(name, clauses[-1:], body))
     if len(clauses) > 1 and op in ("argmin", "argmax", "limit"):
         raise InputError(f"{name} takes one 'for'")
     if BINDER_TABLE[op].extreme and any(_may_be_empty(domain, clauses) for _, domain in clauses[1:]):
         if BINDER_TABLE[op].finite and not all(is_finite(domain) for _, domain in clauses):
-            other = "sup" if BINDER_TABLE[op].extreme > 0 else "inf"
-            raise InputError(f"{name} with several 'for' needs ranges or finite sets: write {other}")
+            # It must be attained, so it is the value that maximises or minimises itself.
+            return build.extremum("argmax" if BINDER_TABLE[op].extreme > 0 else "argmin", clauses, body)
         return build.extremum("sup" if BINDER_TABLE[op].extreme > 0 else "inf_over", clauses, body)
     for variable, domain in reversed(clauses):
         term = Term(_for_domain(op, domain, body), (variable, domain, body))

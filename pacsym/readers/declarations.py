@@ -16,6 +16,7 @@ from pacsym.readers.syntax import NAME, Source
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.term import REAL, TRUE, Term, fresh, sort, var
 from pacsym.terms.types import IllTyped, is_number
+from pacsym.terms.typing import dimensions
 from pacsym.terms.vocabulary import SORTS
 
 MAX_DECLARATIONS = 2_000
@@ -39,7 +40,10 @@ class Context:
         return Context(self.scope.copy(), self.assumptions)
 
     def step(self, place: Place, claim: Term, **details: Any) -> Step:
-        return Step(place, claim, self.assumptions, tuple(self.scope.variables.values()), **details)
+        """A step that speaks of `vector(d)` assumes `d >= 1`, wherever the type is written."""
+        sizes = dict.fromkeys(d >= 1 for part in (*self.assumptions, claim) for d in dimensions(part))
+        assumptions = (*self.assumptions, *(size for size in sizes if size not in self.assumptions))
+        return Step(place, claim, assumptions, tuple(self.scope.variables.values()), **details)
 
     def apply(self, keyword: str, text: str, place: Place) -> None:
         source = Source(text, place)

@@ -1,6 +1,6 @@
 """Text in the language to terms, with every name resolved and every kind checked."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from lark import Token, Tree
@@ -14,6 +14,7 @@ from pacsym.readers.kinds import (
     MAX_DEPTH,
     MAX_DIGITS,
     NUMBER,
+    check_application,
     checked_call,
     decimal,
     expect,
@@ -26,7 +27,7 @@ from pacsym.readers.syntax import Source, is_name, is_rule, parse
 from pacsym.terms import build
 from pacsym.terms.errors import InputError, Place
 from pacsym.terms.shortening import brief
-from pacsym.terms.term import FALSE, INT, REAL, TRUE, Term, fresh, var
+from pacsym.terms.term import FALSE, INT, REAL, TRUE, Term, fresh, substitute, subterms, var
 from pacsym.terms.types import IllTyped, arrow, fits, is_arrow, is_law, is_number
 from pacsym.terms.typing import domain_kind, is_wide, kind_of, member_type, mismatch, type_of, whole
 from pacsym.terms.vocabulary import SIGNATURES, SPELLINGS
@@ -86,7 +87,7 @@ class Reader:
         self.source, self.scope = source, scope
         self.bound: dict[str, Term] = {}
         self.depth = self.bits = 0
-        self.types = TypeReader(self._variable, self._count)
+        self.types = TypeReader(self._variable, self._count, scope.definitions)
         self.wants_law = False
 
     def _count(self, tree: Any) -> Term:
@@ -201,7 +202,12 @@ class Reader:
             usage = f"{name}({', '.join(parameter.name for parameter in parameters)})"
             raise InputError(f"{usage} takes {len(parameters)} argument{'s' * (len(parameters) > 1)}, not {len(items)}")
         pairs = zip(parameters, items, strict=True)
-        return build.instantiate(body, {parameter: self._argument(parameter, item) for parameter, item in pairs})
+        values = {parameter: self._argument(parameter, item) for parameter, item in pairs}
+        if any(value.op == "lambda" for value in values.values()):
+            for part in subterms(substitute(body, values)):
+                if part.op == "apply":
+                    check_application(*part.args)
+        return build.instantiate(body, values)
 
     def _argument(self, parameter: Term, item: Any) -> Term:
         if not is_wide(parameter):
@@ -325,7 +331,9 @@ class Reader:
                 found[-1] = variable, Term("filter", (variable, domain, self.read(tests[0], CONDITION)))
         return found
 
-    def _binder(self, name: str, clauses: Iterable[Any], body: Any, want: tuple[str, ...]) -> Term:
+    def _binder(self, name: str, clauses: Sequence[Any], body: Any, want: tuple[str, ...]) -> Term:
+        if any((name == "limit") != is_rule(clause.children[0], "tending") for clause in clauses):
+            raise InputError("write limit(T for n to inf), sum(T for i in a..b) or integral(T for t from a to b)")
         outer = self.bound
         try:
             return fold(name, self._clauses(clauses, total=name == "fun"), self.read(body, want))
@@ -344,6 +352,8 @@ class Reader:
         outer = self.bound
         variable, body = self._bind(items[1], REAL), self.read(items[0], NUMBER)
         self.bound = outer
+        if own is not None and own in body.free:  # a definition has it, and would stand still
+            raise mismatch(own, "a real variable")
         return build.binder("derivative", variable, Term("at", (point,)), body)
 
     def _family(self, items: tuple[Any, ...]) -> Term:
@@ -364,8 +374,6 @@ class Reader:
     def _fold(self, name: Token, body: Any, *clauses: Any) -> Term:
         if name not in FOLDS:
             raise InputError(f"{name} takes no 'for'; these do: {', '.join(FOLDS)}")
-        if (name == "limit") != is_rule(clauses[0].children[0], "tending"):
-            raise InputError("write limit(T for n to inf), sum(T for i in a..b) or integral(T for t from a to b)")
         wanted = {"P": CONDITION, "sum": LINEAR, "E": LINEAR, "prod": (*NUMBER, *_LAW), "fun": ANY}
         return self._binder(name.value, clauses, body, wanted.get(name.value, NUMBER))
 
@@ -403,7 +411,8 @@ class Reader:
     def _applied(self, function: Term, items: Iterable[Any]) -> Term:
         for item in items:
             numeric = not is_arrow(of := type_of(function)) or is_number(of.args[0])
-            function = build.applied(function, self.read(item, NUMBER if numeric else ANY))
+            check_application(function, arg := self.read(item, NUMBER if numeric else ANY))
+            function = build.applied(function, arg)
         return function
 
     def _membership(self, value: Any, word: Token, domain: Any) -> Term:

@@ -6,11 +6,12 @@ from pacsym.terms.errors import InputError
 from pacsym.terms.functions import FUNCTIONS
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
-from pacsym.terms.term import Term, is_numeric_variable, literal
+from pacsym.terms.term import Term, is_numeric_variable, literal, subterms
 from pacsym.terms.types import IllTyped
 from pacsym.terms.typing import is_wide, kind_of, type_of
 from pacsym.terms.vocabulary import SIGNATURES
 from pacsym.terms.vocabulary.options import spelt_out
+from pacsym.terms.vocabulary.probability import ON_LAWS, is_random
 from pacsym.terms.vocabulary.signature import Signature
 
 MAX_DEPTH = 150
@@ -19,6 +20,7 @@ MAX_DIGITS = 100_000
 ANY, NUMBER, CONDITION = ("any",), ("number",), ("condition",)
 LINEAR = ("number", "vector")
 COMPARABLE = (*LINEAR, "member of a set", "map", "set")  # what = and != join
+_AVERAGES = ON_LAWS | {"E_given", "P_given", "Var_given", "mass", "misses"}
 
 
 class WrongKind(IllTyped):
@@ -47,6 +49,20 @@ def within_limits(term: Term) -> Term:
     if term.size > MAX_SIZE:
         raise InputError(f"the formula has more than {MAX_SIZE:,} parts when written out, the limit")
     return term
+
+
+def check_application(function: Term, *args: Term) -> None:
+    """A `fun` is written out where it is applied, so no mean in it may take in a random argument."""
+    for arg in args:
+        if function.op != "lambda":
+            return
+        if is_random(arg) and any(
+            part.op in _AVERAGES and function.variable in part.free for part in subterms(function.body)
+        ):
+            raise InputError(
+                f"{brief(arg)} is random, and {brief(function)} would average over it: write E(T for z ~ D) there"
+            )
+        function = function.body
 
 
 def checked_arguments(signature: Signature, args: tuple[Term, ...]) -> tuple[Term, ...]:

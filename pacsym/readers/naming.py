@@ -11,9 +11,9 @@ from pacsym.readers.syntax import Source, is_name, is_rule
 from pacsym.terms import build
 from pacsym.terms.definedness import defined
 from pacsym.terms.errors import InputError, Place
-from pacsym.terms.term import Term, conjuncts, sort, subterms, var
+from pacsym.terms.term import Term, conjuncts, sort, var
 from pacsym.terms.types import draw, is_base_set
-from pacsym.terms.typing import is_wide, kind_of, member_type, whole
+from pacsym.terms.typing import dimensions, is_wide, kind_of, member_type, whole
 from pacsym.terms.vocabulary import SORTS
 from pacsym.terms.vocabulary.probability import declaration_fault, implied, is_random
 
@@ -55,11 +55,8 @@ class _Declarer(Reader):
             raise InputError(f"unknown type {tree[:40]}{nearest(tree, known) or '; the types are ' + ', '.join(known)}")
         of = self.types.read(tree, declaring=True)
         self._declare(names, of)
-        dimensions = [
-            part.args[0] for part in subterms(of) if part.op == "sort" and part.value == "vector" and part.args
-        ]
         within = [self.types.within(self.scope.variables[standard_name(each)], tree) for each in names]
-        return [*(d >= 1 for d in dimensions if d.op == "var"), *within]
+        return [*(d >= 1 for d in dimensions(of)), *within]
 
     def drawn(self, names: list[str], tree: Any) -> list[Term]:
         if is_random(source := self.law(tree)):

@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import Any
 
-from pacsym.readers.scope import nearest
+from pacsym.readers.scope import Definition, nearest
 from pacsym.readers.spelling import standard_name
 from pacsym.readers.syntax import is_name, is_rule
 from pacsym.terms import build, types
 from pacsym.terms.errors import InputError
 from pacsym.terms.term import INT, REAL, TRUE, Term, sort
-from pacsym.terms.typing import check_type, member_type, type_of, whole
+from pacsym.terms.typing import check_type, kind_of, member_type, type_of, whole
 
 PLAIN = {"real": REAL, "int": INT, "vector": types.VECTOR, "hypothesis": types.HYPOTHESIS}
 BUILT = ("vector", "set", "finite_set", "law", "random")
@@ -20,16 +20,28 @@ BUILT = ("vector", "set", "finite_set", "law", "random")
 class TypeReader:
     """`variable` looks a name up, and `dimension` reads the argument of `vector(d)`."""
 
-    def __init__(self, variable: Callable[[str], Term | None], dimension: Callable[[Any], Term]) -> None:
-        self.variable, self.dimension = variable, dimension
+    def __init__(
+        self,
+        variable: Callable[[str], Term | None],
+        dimension: Callable[[Any], Term],
+        definitions: Mapping[str, Definition],
+    ) -> None:
+        self.variable, self.dimension, self.definitions = variable, dimension, definitions
 
     def is_type(self, tree: Any) -> bool:
         """Is it a type, and not a term? A user's own name comes first."""
         if is_rule(tree, "group"):
             return self.is_type(tree.children[1])
+        if self._is_defined_set(tree):
+            return False
         head = tree.children[0] if is_rule(tree, "call") else tree
         names = BUILT if is_rule(tree, "call") else PLAIN
         return is_rule(tree, "arrow") or (is_name(head) and head in names and self.variable(head.value) is None)
+
+    def _is_defined_set(self, tree: Any) -> bool:
+        head = tree.children[0] if is_rule(tree, "call") else tree
+        own = self.definitions.get(standard_name(head.value)) if is_name(head) else None
+        return own is not None and bool(own.parameters) == (head is not tree) and kind_of(own.body) in ("set", "class")
 
     def _set(self, tree: Any) -> Term | None:
         """The declared set that a name stands for."""
@@ -45,6 +57,8 @@ class TypeReader:
             return types.arrow(*taken, self.read(tree.children[2], declaring=declaring))
         if (members := self._set(tree)) is not None:
             return member_type(members)
+        if self._is_defined_set(tree):
+            raise InputError("a defined set cannot stand in a type: declare it with let, or write 'in'")
         if is_name(tree) and tree in PLAIN:
             return PLAIN[tree.value]
         if not is_rule(tree, "call") or tree.children[0] not in BUILT:
@@ -91,7 +105,7 @@ class TypeReader:
         if not taken:
             return self.within(function, result)
         members = self._set(taken[0])
-        domain = whole(self.read(taken[0])) if members is None else members
+        domain = self.values(taken[0]) if members is None else members
         each = build.bound_variable("x", domain, function, *self._sets_in(*taken, result))
         return _for_all(each, domain, self._for_arguments(build.applied(function, each), taken[1:], result))
 

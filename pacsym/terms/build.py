@@ -171,7 +171,7 @@ def given(op: str, quantity: Term, *conditions: Term) -> Term:
 
 
 def extremum(op: str, clauses: list[tuple[Term, Term]], body: Term) -> Term:
-    """A supremum or an infimum over several clauses, of which an inner one may be empty for some outer values."""
+    """An extreme value over several clauses, of which an inner one may be empty for some outer values."""
     value = bound_variable("y", whole(REAL), body, *(part for clause in clauses for part in clause))
     reached = relation("=", value, body)
     for variable, domain in reversed(clauses):

@@ -8,7 +8,7 @@ from pacsym.terms.functions import FUNCTIONS, plainly_integer
 from pacsym.terms.operators import OPERATORS, Operator
 from pacsym.terms.printing import show
 from pacsym.terms.shortening import brief
-from pacsym.terms.term import BINDERS, CONNECTIVES, INT, REAL, RELATIONS, Term, sort
+from pacsym.terms.term import BINDERS, CONNECTIVES, INT, REAL, RELATIONS, Term, sort, subterms
 from pacsym.terms.types import CONDITION, FUNCTION, HYPOTHESIS, IllTyped, is_arrow, is_law, is_number, is_set, is_vector
 from pacsym.terms.vocabulary import SIGNATURES, SORTS, kind
 from pacsym.terms.vocabulary.probability import is_given_an_event
@@ -200,6 +200,18 @@ def in_sorts(term: Term) -> frozenset[Term]:
     if term.op == "var":
         return term.sort.free | in_sorts(term.sort)
     return (term.free if term.op == "sort" else frozenset()).union(*map(in_sorts, term.args))
+
+
+@lru_cache(maxsize=1 << 12)
+def dimensions(term: Term) -> tuple[Term, ...]:
+    """The variables that stand as the d of a `vector(d)` in a term or in the types of its names."""
+    found: list[Term] = []
+    for part in subterms(term):
+        if part.op == "var":
+            found += dimensions(part.sort)
+        elif part.op == "sort" and is_vector(part):
+            found += part.free
+    return tuple(dict.fromkeys(found))
 
 
 def _of_binder(term: Term) -> Term:

@@ -145,6 +145,66 @@ def test_a_definition_moves_with_the_variable_of_a_derivative_at_a_point():
     assert reads_as("define b = t^2; claim derivative(b, t, 1) = 2", "claim derivative(s^2, s, 1) = 2")
 
 
-@pytest.mark.parametrize(("name", "other"), [("max", "sup"), ("min", "inf")])
-def test_an_extreme_that_need_not_be_attained_is_refused_with_several_clauses_too(name, other):
-    assert error(f"claim {name}(t for k in 1..2 for t in real if 0 < t < k) <= 2").message.endswith(f"write {other}")
+@pytest.mark.parametrize("name", ["max", "min"])
+def test_an_extreme_with_several_clauses_must_be_attained(name):
+    values = "{r in real : exists k in 1..2 : exists t in real if 0 < t < k : r = t}"
+    assert reads_as(
+        f"claim {name}(t for k in 1..2 for t in real if 0 < t < k) <= 2", f"claim arg{name}(r for r in {values}) <= 2"
+    )
+
+
+def test_a_variance_over_several_draws_does_not_capture_a_name_in_a_law():
+    assert reads_as(
+        "let c : real; claim Var(a for a ~ Normal(c, 1) for c ~ Normal(0, 1)) = 1",
+        "let c : real; claim Var(a for a ~ Normal(c, 1) for b ~ Normal(0, 1)) = 1",
+    )
+
+
+@pytest.mark.parametrize(
+    ("lines", "words"),
+    [
+        ("define b = n^2; claim derivative(b, n, 1) = 2", "a real variable"),
+        ("claim fun(E(t*X) for t in real)[X] = E(X^2)", "X is random"),
+        ("define g = fun(P(X > t) for t in real); claim g(X) = 0", "X is random"),
+        ("define at(g) = g(X); claim at(fun(E(t given X > 0) for t in real)) = 0", "X is random"),
+        ("claim exists k to inf : k < 0", "write limit"),
+        ("claim sup(-k^2 for j in 1..2 for k to inf) = 0", "write limit"),
+        ("define int = {t in real : t > 0}; let a : real -> int; claim a(0) > 0", "a defined set"),
+    ],
+)
+def test_what_would_be_read_as_something_else_is_refused(lines, words):
+    assert words in error(lines).message
+
+
+@pytest.mark.parametrize(
+    ("lines", "plainly"),
+    [
+        ("claim fun(t*E(X) for t in real)[X] = 0", "claim X*E(X) = 0"),
+        ("claim derivative(n^2, n, 1) = 2", "claim derivative(t^2, t, 1) = 2"),
+        ("define int = W; claim exists t in int : t = 2", "claim exists t in W : t = 2"),
+        ("define int = 3; claim exists t in int : t = int", "claim exists t in int : t = 3"),
+        (
+            "let g : set(W) -> x; claim g(W) > 0",
+            "let g : set(real) -> real; assume forall A in set(W) : g(A) in x; claim g(W) > 0",
+        ),
+    ],
+)
+def test_names_keep_their_meaning(lines, plainly):
+    assert reads_as(lines, plainly)
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        "claim exists w in vector(d) : dim(w) = d",
+        "claim forall g in int -> vector(d) : d > 0",
+        "let w in {w in vector(d) : norm(w) <= 1}; claim d > 0",
+    ],
+)
+def test_a_dimension_is_positive_wherever_its_type_is_written(lines):
+    assert "d >= 1" in map(show, step(f"let d : int; {lines}").assumptions)
+
+
+def test_a_claim_about_vectors_assumes_nothing_for_a_later_step():
+    later = block("let d : int; claim exists w in vector(d) : dim(w) = d; claim d > 0").steps[1]
+    assert later.assumptions == ()
