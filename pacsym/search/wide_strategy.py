@@ -66,8 +66,8 @@ class WideStrategy:
         yield self._proved(4, 3, min(75 * share, 8 * GLANCE) if seems_true else min(30 * share, 5 * GLANCE))
         if analysis:
             yield from self._by_analysis(analysis, 4, 30 * share)
-        if seems_true and not self.hunt.failures:
-            yield self._proved(6, 4, 40 * share)
+        if seems_true:
+            yield self._proved(6, 4, min(40 * share, 2 * GLANCE))
 
     def _by_analysis(self, analysis: Analysis, level: int, work: float) -> Iterator[Certificate | None]:
         for attempt in (analysis.by_closed_forms, partial(analysis.proved, level), analysis.at_sample_points):

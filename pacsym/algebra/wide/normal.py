@@ -39,7 +39,10 @@ class WideNormaliser(Informed):
         if condition not in self._held:
             self._held[condition] = False  # a condition is no reason for itself
             exists = condition.op == "converges"
-            found = functionals.converges(self, condition.args[0]) if exists else conditions.holds(self, condition)
+            try:
+                found = functionals.converges(self, condition.args[0]) if exists else conditions.holds(self, condition)
+            finally:
+                self._held.pop(condition, None)  # a search that runs out of work here may ask again
             self._held[condition] = found
         self.doubted += not self._held[condition]
         return self._held[condition]

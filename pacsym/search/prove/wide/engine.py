@@ -25,7 +25,6 @@ Method: TypeAlias = "Callable[[WideProver, WideContext, Term, int], Proof | None
 FAILURES = (*SCALAR_FAILURES, IllTyped, RecursionError)
 PLAIN = Proof("plain")
 REWRITE_WORK = 60  # of one step of the normal form
-OVERDRAFT = 30_000
 SCALAR_WORK = 3_000_000  # a goal about numbers gets its share of this, even in a step with less
 _POLYNOMIAL = ("+", "-", "*", "neg", "/", "abs", "min", "max", "sqrt")
 
@@ -38,7 +37,7 @@ class WideProver:
     def __init__(self, problem: Problem, budget: Budget, attempt: Method) -> None:
         self.problem, self.budget, self._attempt = problem, budget, attempt
         self.start = WideContext.of(problem)
-        self.start.setting.meter.charge = self._charge
+        self.start.setting.meter.charge = lambda: budget.spend(16 * REWRITE_WORK)
         self.patience, self.top, self.hunches = 2, 0, True
 
         self.memo: dict[Any, Any] = {}
@@ -47,12 +46,6 @@ class WideProver:
         self._numbers: Prover | None = None
         self._proofs: dict[tuple[WideContext, Term], Proof | tuple[int, int, bool]] = {}
         self._open: set[tuple[WideContext, Term]] = set()
-
-    def _charge(self) -> None:
-        """A normal form may overdraw, as one that is cut short counts the conditions in hand as not shown."""
-        self.budget.left -= 16 * REWRITE_WORK
-        if self.budget.available < -OVERDRAFT:
-            raise OutOfWork
 
     def prove(self, context: WideContext, goal: Term, depth: int) -> Proof | None:
         known = self._proofs.get(key := (context, goal), (-1, 0, False))
