@@ -486,6 +486,14 @@ def _closed(reader: Reader, operator: str, clauses: list[Expr], nodes: Nodes, pa
     return _averaged(operator, clauses, body, given)
 
 
+def _brackets_a_raised_mean(reader: Reader) -> bool:
+    """Who writes (E X)^2 means something else by E(X)^2."""
+    raised = (node.parts[0] for node in walk(reader.whole) if is_bracket(node) and node.sup)
+    return any(
+        mean_operator(reader, *run[:2]) == "E" and len(split(run, "+", "-")) == 1 for run in raised if len(run) > 1
+    )
+
+
 def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
     """Is the bracket after E only the start of what is averaged?"""
     reader, inside = cursor.reader, group.parts[0]
@@ -504,7 +512,8 @@ def _goes_on(cursor: Cursor, group: Node, names: frozenset[Name]) -> bool:
             return False
         if group.opener == "(" and (is_sum(inside) or any(node.sign == "∑" for node in inside)):
             return not reader.fork(f"the power in E{written} is taken inside the expectation")
-        if [node.kind for node in unwrapped(inside)] == ["frac"] and group.sup[0].kind == "letter":
+        is_ratio = [node.kind for node in unwrapped(inside)] == ["frac"] and group.sup[0].kind == "letter"
+        if is_ratio or _brackets_a_raised_mean(reader):
             return not reader.fork(f"the power in E{written} is taken inside the expectation")
         return reader.fork(f"the power in E{written} is taken outside the expectation")
     following = cursor.ahead(1)
