@@ -101,13 +101,14 @@ class NoteSteps:
         """The doubt that is left once the side that it shares with an equation before it is mended."""
         edit, claim, equation = earlier.step.note.edit, step.claim, earlier.step.claim
         assert claim is not None
-        if not (earlier.fix and edit.side == 1 and equation is not None and equation.op == "="):
+        if not (_is_mended(earlier) and edit.side == 1 and equation is not None and equation.op == "="):
             return None
         if claim.op not in RELATIONS or claim.args[0] is not equation.args[1]:
             return None
         mended = claim.with_args((edit.claim.args[1], claim.args[1]))
-        found = yield from self.decide(replace(step, claim=mended, note=replace(step.note, after_fix=earlier.fix.line)))
-        if not found.fix or found.step.note.edit.side == 0 or (yield from self._failures(found)):
+        posed = replace(step.note, after_fix=earlier.step.place.line)
+        found = yield from self.decide(replace(step, claim=mended, note=posed))
+        if not _is_mended(found) or found.step.note.edit.side == 0 or (yield from self._failures(found)):
             return None
         return replace(found, step=replace(found.step, claim=claim))
 
@@ -118,10 +119,14 @@ def _posed_again(step: Step, first: StepResult) -> Step:
     return replace(step, note=replace(step.note, note=note))
 
 
+def _is_mended(result: StepResult) -> bool:
+    return bool(result.doubt) and result.step.note.evidence == "proved"
+
+
 def _is_meant_as(result: StepResult, relation: str) -> bool:
     """Is it an equation that is proved as a bound in this direction?"""
     edit = result.step.note.edit
-    return bool(result.fix) and edit.side is None and edit.old.op == "=" and edit.new.op[0] == relation[0]
+    return _is_mended(result) and edit.side is None and edit.old.op == "=" and edit.new.op[0] == relation[0]
 
 
 def _draft(step: Step) -> Draft:
@@ -132,7 +137,7 @@ def result_of(step: Step, found: dict[str, Any], seconds: float) -> StepResult:
     """`found` has the fields of a result, and the `state`, `used`, `edit` and `evidence` of a worker's finding."""
     found = dict(found)
     state, used, edit, evidence = (found.pop(key) for key in ("state", "used", "edit", "evidence"))
-    posed = replace(step.note, used=used, edit=edit, state=state)
+    posed = replace(step.note, used=used, edit=edit, state=state, evidence=evidence)
     conditions = (posed.note.premises[at].condition for at in used)
     step = replace(step, note=posed, assumptions=tuple(dict.fromkeys((*step.assumptions, *conditions))))
     given = tuple(Given(*each) for each in messages.given(posed))

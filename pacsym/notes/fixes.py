@@ -12,11 +12,11 @@ from pacsym.notes.edits import Edit
 from pacsym.notes.meaning import Said, read
 from pacsym.notes.posing import Posed
 from pacsym.notes.shapes import shape
-from pacsym.notes.spans import Change, Spans, typed
+from pacsym.notes.spans import Change, Spans
 from pacsym.readers.latex.nodes import Unreadable, walk
 from pacsym.readers.latex.parsing import parse
 from pacsym.readers.latex.symbols import symbol
-from pacsym.readers.latex.tokens import Token, tokenize
+from pacsym.readers.latex.tokens import Token
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term, as_rational
 
@@ -42,22 +42,19 @@ def source_edit(posed: Posed) -> tuple[int, int, str, str] | None:
     wanted = shape(edit.claim.with_args((printed.args[0], edit.claim.args[1])) if posed.after_fix else edit.claim)
     # The left side of a link may stand in the display before it.
     tokens = link.formula.tokens
-    for start, end, new in islice(dict.fromkeys(_changes(edit, tokens, _stretch(link, edit), posed)), MOST_CANDIDATES):
-        old = tokens[start:end]
-        if any(token.from_macro or token[1:3] != old[0][1:3] for token in old) or old[0].file != link.place.file:
+    spans = Spans(tokens, posed.meaning, posed.draft.book.discourse.expander)
+    for start, end, new in islice(dict.fromkeys(_changes(edit, spans, _stretch(link, edit))), MOST_CANDIDATES):
+        if tokens[start].file != link.place.file or (found := spans.typed(start, end)) is None:
             continue
-        text = typed(old)
+        start, end, text = found
+        first = min(tokens[start:end], key=lambda token: token.column)
         new = new.replace("@", text)
         new += " " * (new[-1:].isalpha() and "\\" in new and end < len(tokens) and tokens[end].text[0].isalpha())
         new = " " * (new[:1].isalpha() and start > 0 and tokens[start - 1].text[0] == "\\") + new
-        changed = [*tokens[:start], *(old[0].saying(each.text) for each in _expanded(new, old, posed)), *tokens[end:]]
+        changed = [*tokens[:start], *map(first.saying, spans.expanded(new)), *tokens[end:]]
         if (claim := _reading(posed, changed)) is not None and shape(claim) == wanted:
-            return old[0].line, old[0].column, text, new
+            return first.line, first.column, text, new
     return None
-
-
-def _expanded(text: str, old: list[Token], posed: Posed) -> list[Token]:
-    return posed.draft.book.discourse.expander.expand(tokenize(text, old[0].file))
 
 
 def _reading(posed: Posed, tokens: list[Token]) -> Term | None:
@@ -87,9 +84,9 @@ def _stretch(link: Link, edit: Edit) -> range:
     return range(found[0], min(found[-1] + (1 if edit.side is None else 6), len(tokens))) if found else range(0)
 
 
-def _changes(edit: Edit, tokens: list[Token], stretch: range, posed: Posed) -> Iterator[Change]:
+def _changes(edit: Edit, spans: Spans, stretch: range) -> Iterator[Change]:
     """`@` in the new text stands for the old."""
-    old, new = edit.old, edit.new
+    old, new, tokens = edit.old, edit.new, spans.tokens
     texts = [token.text for token in tokens]
     printed = [at for at in stretch if texts[at] not in (" ", "{", "}", "&")]
     numbers = list(_numbers(texts, stretch))
@@ -115,8 +112,7 @@ def _changes(edit: Edit, tokens: list[Token], stretch: range, posed: Posed) -> I
     elif edit.kind == "factor" and new.size > old.size and (value := as_rational(new.args[0])) is not None:
         whole = ((start, end, "".join(texts[start:end])) for start, end in numbers)
         yield from ((start, end, str(int(digits) * int(value.p))) for start, end, digits in whole if digits.isdigit())
-    assert posed.meaning is not None
-    yield from Spans(tokens, posed.meaning).rewritten(old, new, stretch)
+    yield from spans.rewritten(old, new, stretch)
 
 
 def _numbers(texts: list[str], stretch: range) -> Iterator[tuple[int, int]]:

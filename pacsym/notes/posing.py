@@ -154,6 +154,7 @@ class Posed:
     used: tuple[int, ...] = ()  # once it is decided: the premises that the result rests on
     edit: Edit | None = None
     state: str = ""  # of the worker's finding
+    evidence: str = ""
     after_fix: int = 0  # the line whose fix has been made in its left side
     spoilt: bool = False  # it fails through the slip of the link before it
 

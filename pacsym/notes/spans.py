@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from itertools import islice, product
 
 from pacsym.notes.meaning import Meaning
+from pacsym.readers.latex.macros import Expander
 from pacsym.readers.latex.symbols import symbol
-from pacsym.readers.latex.tokens import Token
+from pacsym.readers.latex.tokens import Token, tokenize
+from pacsym.terms.errors import Place
 from pacsym.terms.printing import show
 from pacsym.terms.term import Term
 
@@ -30,17 +32,33 @@ _FORMS = {
 }
 
 
-def typed(tokens: list[Token]) -> str:
-    """The text of some tokens of one line."""
-    text = ""
-    for token in tokens:
-        text = text.ljust(token.column - tokens[0].column) + token.text
-    return text
-
-
 class Spans:
-    def __init__(self, tokens: list[Token], meaning: Meaning) -> None:
-        self.tokens, self.meaning = tokens, meaning
+    def __init__(self, tokens: list[Token], meaning: Meaning, expander: Expander) -> None:
+        self.tokens, self.meaning, self.expander = tokens, meaning, expander
+
+    def expanded(self, text: str) -> list[str]:
+        return [token.text for token in self.expander.expand(tokenize(text, self.tokens[0].file))]
+
+    def typed(self, start: int, end: int) -> Change | None:
+        """These tokens and the rest of each macro among them, with what was typed for them, if on one line."""
+        own = self.tokens[start:end]
+        first, last = min(own, key=lambda token: token.column), max(token.end for token in own)
+        if any(token[1:3] != first[1:3] for token in own) or last[0] != first.line:
+            return None
+        columns = range(first.column, last[1])
+        held = [at for at, token in enumerate(self.tokens) if token[1:3] == first[1:3] and token.column in columns]
+        own = self.tokens[held[0] : held[-1] + 1]
+        if len(own) != len(held):  # an argument that its macro uses twice
+            return None
+        if not any(token.from_macro for token in own):
+            text = ""
+            for token in own:
+                text = text.ljust(token.column - first.column) + token.text
+        else:
+            text = self.expander.files.between(first.place, Place(first.file, *last))
+            if "".join(self.expanded(text)).split() != "".join(token.text for token in own).split():
+                return None
+        return held[0], held[-1] + 1, text
 
     def rewritten(self, old: Term, new: Term, within: range) -> Iterator[Change]:
         """`@` in the new text stands for the old."""
@@ -54,8 +72,8 @@ class Spans:
             yield "@" if term is old else show(term)
             return
         wanted, everywhere = self._letters(term), range(len(self.tokens))
-        copies = (self.tokens[start:end] for start, end in self._places(term, everywhere))
-        found = (typed(copy) for copy in copies if _letters_of(copy) == wanted and not any(t.from_macro for t in copy))
+        copies = filter(None, (self.typed(*place) for place in self._places(term, everywhere)))
+        found = (text for start, end, text in copies if _letters_of(self.tokens[start:end]) == wanted)
         yield from list(dict.fromkeys(found))[:MOST_SPELLINGS] if old not in term.args else ()
         if term.op in _FORMS:
             parts = list(product(*(islice(self._spellings(arg, old), 2) for arg in term.args)))

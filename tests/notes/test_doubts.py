@@ -276,3 +276,24 @@ def test_a_fact_about_exponential_moments_at_all_rates_leaves_room_for_a_model(w
     text = r"""Let $X$ be $\sigma$-sub-Gaussian with mean $0$, and let $t > 0$. For all $\lambda > 0$,
         \[ \Pr[X \ge t] \le e^{-\lambda t} \mathbb{E}[e^{\lambda X}] \le e^{-\lambda t} e^{\sigma^2 \lambda^2 / 4} \]"""
     assert ps.check(write("a.tex", text)).steps[-1].fix.new == "2"
+
+
+@pytest.mark.parametrize(
+    ("formula", "old", "new"),
+    [
+        (r"(a + \eps)^2 = a^2 + 2a\eps + \eps", r"\eps", r"\eps^2"),
+        (r"\norm{u - v}^2 = \norm{u}^2 - 2\langle u, v \rangle + \norm{v}", r"\norm{v}", r"\norm{v}^2"),
+        (r"|a + \eps| \same |a| + |\eps|", r"\same", r"\le"),
+    ],
+)
+def test_a_fix_is_an_edit_of_the_macros_that_the_author_typed(write, formula, old, new):
+    macros = r"\newcommand{\eps}{\varepsilon} \newcommand{\norm}[1]{\left\|#1\right\|} \newcommand{\same}{=}"
+    line = rf"We have \[ {formula} \]"
+    fix = ps.check(write("a.tex", f"{macros}\n{line}")).steps[-1].fix
+    assert (fix.line, fix.column, fix.old, fix.new.strip()) == (2, line.rindex(old) + 1, old, new)
+
+
+def test_a_power_is_inside_the_mean_for_an_author_who_brackets_the_power_of_a_mean(write):
+    text = r"We have \[ (\mathbb{E} X)^2 + (\mathbb{E} Y)^2 \le \mathbb{E}(X)^2 + \mathbb{E}(Y)^2 \]"
+    [step] = ps.check(write("a.tex", text)).steps
+    assert (step.verdict, step.statement) == ("proved", "E(X)^2 + E(Y)^2 <= E(X^2) + E(Y^2)")
