@@ -209,6 +209,8 @@ class Mending:
         """An edit may drop only a name that is a dummy elsewhere."""
         if edit.claim.op == "=>" and edit.side == 0:
             return False
+        if self.claim.op in ORDERS and edit.new.op == "num" and edit.old in self.claim.free and edit.old.sort is INT:
+            return False  # the first member stands in for knowing that the others are no worse
         if scales_a_chance(self.claim, edit) or edit.new.args == (edit.old,) * 2:
             return False
         if any(

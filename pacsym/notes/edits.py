@@ -202,8 +202,9 @@ def _changes(
         yield from ((2 if parent is None else 3, "relation", Term(other, args)) for other in _relations(op, parent))
     if op == "num":
         counts = is_index or (above == "^" and path[-1] == 1)  # such a number is off by one, if at all
+        is_whole = term is ONE and above == "-" and not path[-1] and not is_index  # as in 1 - p
         yield from (
-            (rank, "limit" if is_index else "constant", number(value))
+            (RARE if is_whole else rank, "limit" if is_index else "constant", number(value))
             for rank, value in _constants(term.value)
             if not _is_idle(value, above, path[-1]) and not (counts and abs(value - term.value) > 1)
         )

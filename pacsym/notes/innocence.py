@@ -28,7 +28,7 @@ def is_innocent(claim: Term, edit: Edit, note: Note) -> bool:
     is_understood = (
         _widens_a_sum(claim, edit) or _moves_a_boundary(edit) or _averages_a_constant(edit) or _changes_a_font(edit)
     )
-    return is_understood or _mirrors_a_fact(claim, edit, note) or _repeats_a_result(edit, note)
+    return is_understood or _mirrors_a_fact(claim, edit, note) or _repeats_a_result(claim, edit, note)
 
 
 def _changes_a_font(edit: Edit) -> bool:
@@ -56,10 +56,15 @@ def _averages_a_constant(edit: Edit) -> bool:
     return edit.new.op == "E" and edit.old.op == "var" and edit.old.name in POSITIVE
 
 
-def _repeats_a_result(edit: Edit, note: Note) -> bool:
-    """Only a theorem says again what has been shown. Elsewhere a line that differs from it is about another case."""
-    shown = (canonical(each.condition) for each in note.premises if each.origin == "text" and not each.defines)
-    return not note.concludes and canonical(edit.claim) in shown
+def _repeats_a_result(claim: Term, edit: Edit, note: Note) -> bool:
+    """Only a theorem says again what has been shown.
+
+    Elsewhere a line that differs from an earlier one, or works out another value of a function, is about another case.
+    """
+    shown = [canonical(each.condition) for each in note.premises if each.origin == "text" and not each.defines]
+    evaluates = note.opens and claim.op == "=" and edit.side == 0 and claim.args[0].op == "apply"
+    is_known = evaluates and any(each.op == "=" and each.args[0] is edit.claim.args[0] for each in shown)
+    return not note.concludes and (is_known or canonical(edit.claim) in shown)
 
 
 def _differ_under_an_extreme(left: Term, right: Term) -> bool:

@@ -268,7 +268,7 @@ class _Posing:
         if self.meaning.opaque and any(name.name[0] == '"' for name in _one_sided(claim)):
             return f"{self.meaning.opaque[0]} is not understood"
         loose = {name.name for name in claim.free if is_random(name) and name.sort.value != "draw"}
-        if not declared and any(f"{name}'" in loose for name in loose):
+        if not declared and len(loose) > 1 and any(name.endswith("'") for name in loose):
             return "a primed copy may have the same law, which nothing in scope says"
         if not declared and conventions.lacks_its_set(claim, usable):
             return "an extreme may be over a set that is not written"
