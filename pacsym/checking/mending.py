@@ -15,7 +15,20 @@ from pacsym.notes.edits import Edit, edits
 from pacsym.notes.innocence import CHANCES, scales_a_chance
 from pacsym.notes.shapes import bound_names, shape, valued
 from pacsym.search.refute.structures import Hunt
-from pacsym.terms.term import BINDERS, INT, ONE, ORDERS, REAL, RELATIONS, ZERO, Term, all_of, conjuncts, subterms
+from pacsym.terms.term import (
+    BINDERS,
+    INT,
+    ONE,
+    ORDERS,
+    REAL,
+    RELATIONS,
+    ZERO,
+    Term,
+    all_of,
+    conjuncts,
+    substitute,
+    subterms,
+)
 from pacsym.terms.typing import type_of
 from pacsym.terms.vocabulary.probability import is_random
 
@@ -145,6 +158,12 @@ class Mending:
         return [self.note.premises[at].condition for at in self.met if self.note.premises[at].origin == "text"]
 
     @cached_property
+    def _aliases(self) -> dict[Term, Term]:
+        """The names that the text defines as other names."""
+        said = (each.condition for each in self.note.premises if each.defines and each.condition.op == "=")
+        return {name: other for name, other in (each.args for each in said) if name.op == other.op == "var"}
+
+    @cached_property
     def _positive(self) -> set[Term]:
         """The names that a proof may take to be."""
         said = (part for each in self.note.premises if each.origin != "possible" for part in conjuncts(each.condition))
@@ -250,7 +269,8 @@ class Mending:
             return False
         if any(each.condition is claim for each in self.note.premises if each.origin != "text"):
             return True
-        if shape(claim.args[0]) == shape(claim.args[1]) or _idle_parts(claim) > _idle_parts(self.claim):
+        left, right = (shape(substitute(side, self._aliases)) for side in claim.args)
+        if left == right or _idle_parts(claim) > _idle_parts(self.claim):
             return True
         if claim.op == "=>" and edit.kind == "sign":
             return self._holds(Term("=>", (Term("not", claim.args[:1]), claim.args[1])))  # it needs no premise
@@ -287,7 +307,7 @@ class Mending:
 def _idle_parts(term: Term) -> int:
     """Those like x - x and x/x, and the sums and means that do not use their variable."""
     cancelling = ("-", "minus", "/")
-    return sum(
+    return sum(part.op == "E" and not is_random(part.args[0]) for part in subterms(term)) + sum(
         part.args[0] not in part.args[2].free if part.op in BINDERS else part.args[0] is part.args[1]
         for part in subterms(term)
         if part.op in BINDERS or part.op in cancelling

@@ -83,6 +83,7 @@ class Chains:
         self.displayed: _Run | None = None
         self.inline: tuple[_Run, str] | None = None  # with the words before it
         self.since_display = ""
+        self.interrupts = False  # only a few words part the last display from a relation before it
 
     def prose(self, text: str) -> None:
         self.since_display = (self.since_display + text)[-1000:]
@@ -119,6 +120,9 @@ class Chains:
             before = self.inline[0]
         elif len(self.since_display.split()) > 40:
             doubt = "it goes on from a display far above"
+        elif self.interrupts and before and len(before.links) == 1 and is_name(before.links[0].sides[0]):
+            doubt = "it may go on from the display before that one instead"
+        self.interrupts = bool(self.displayed and self.displayed.links) and 0 < len(self.since_display.split()) < 12
         stated = statements(nodes)
         if stated and before and before is self.displayed and not self.since_display.strip():
             _lengthen(before, stated[0])

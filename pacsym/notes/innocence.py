@@ -3,6 +3,7 @@
 from pacsym.notes.conventions import POSITIVE
 from pacsym.notes.edits import Edit
 from pacsym.notes.note import Note
+from pacsym.notes.shapes import shape
 from pacsym.terms.binders import BINDER_TABLE
 from pacsym.terms.term import BINDERS, INT, RELATIONS, Term, as_rational, canonical, subterms
 from pacsym.terms.typing import type_of
@@ -63,7 +64,7 @@ def _repeats_a_result(claim: Term, edit: Edit, note: Note) -> bool:
     """
     shown = [canonical(each.condition) for each in note.premises if each.origin == "text" and not each.defines]
     evaluates = note.opens and claim.op == "=" and edit.side == 0 and claim.args[0].op == "apply"
-    is_known = evaluates and any(each.op == "=" and each.args[0] is edit.claim.args[0] for each in shown)
+    is_known = evaluates and any(each.op == "=" and shape(each.args[0]) == shape(edit.claim.args[0]) for each in shown)
     return not note.concludes and (is_known or canonical(edit.claim) in shown)
 
 

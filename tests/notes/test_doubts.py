@@ -143,10 +143,14 @@ ELSEWHERE = {
     "the other sign, by symmetry": r"""We get \[ \mathbb{E}[e^{tY}] \le e^{2t^2} \]
         and \[ \mathbb{E}[e^{-tY}] \le e^{2t^2} \]""",
     "a property of one sequence": r"Note that \[ s_n < 2^n \implies s_m < 2^m \] for all $m > n$.",
-    "another value of a function": r"""Let $0 < c < 1$. The errors are \[ e(g^1) = \frac12 \]
-        \[ e(g^2) = \frac{1 + c}{4} + \frac{1 - c}{4} \]""",
+    "another value of a function": r"""Let $0 < c < 1$. The errors are \[ L(g^1) = \frac12 \]
+        \[ L(g^2) = \frac{1 + c}{4} + \frac{1 - c}{4} \]""",
     "a bound that holds at the start": r"""Let $G > 0$. We have \[ |a_0 - b| \le r \]
         As the distances fall, \[ s \le G |a_k - b| \le G r \]""",
+    "a chain that a definition interrupts": r"""We get \[ s = \sum_{i=1}^n \frac{1}{1 + a_i} \] Using the fact that
+        \[ x_i = \frac{1}{1 + a_i} \] we continue \[ = \sum_{i=1}^n x_i \]""",
+    "a name for short": r"""Write $M = M_Z$ for the median.
+        Then \[ |M_Z - \mathbb{E} Z| \le \mathbb{E}|Z - M_Z| \le \mathbb{E}|Z - \mathbb{E} Z| \]""",
     "a recurrence": r"The construction gives \[ m(d) \le 3m(d - 1) + 3m(d - 1)^2 \]",
     "a new definition": r"""Define $R = a - b$. For losses we redefine the regret to \[ R = b - a \]""",
     "names on one side": r"Hence \[ \Pr[A = a] \le \Pr[S \ge U] \]",
