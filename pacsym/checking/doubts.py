@@ -135,9 +135,7 @@ class _Suspect:
         problem = self.grounds.problem if claim is None else replace(self.grounds.problem, claim=claim)
         facts = [_attained(each) if at in attained else each for at, each in enumerate(self.note.premises)]
         posed = within_reach(given(problem, [facts[at] for at in sorted(premises)]))
-        return Hunt(
-            posed, self.budget, varied=True, seeds=() if claim is not None else self.seeds + self.sieve.seeds(premises)
-        )
+        return Hunt(posed, self.budget, varied=True, seeds=self.seeds + self.sieve.seeds(premises))
 
     def _fails_at_worst(self) -> bool:
         """A bound fails first where the weak bounds before it are attained, which climbing seldom finds."""

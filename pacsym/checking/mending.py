@@ -165,9 +165,9 @@ class Mending:
 
     @cached_property
     def _positive(self) -> set[Term]:
-        """The names that a proof may take to be."""
-        said = (part for each in self.note.premises if each.origin != "possible" for part in conjuncts(each.condition))
-        pairs = (part.args if part.op == "<" else part.args[::-1] for part in said if part.op in ("<", ">"))
+        """The names that are so in the models, so that no square of one stands in for its sign."""
+        said = (part for at in self.met for part in conjuncts(self.note.premises[at].condition))
+        pairs = (part.args if part.op[0] == "<" else part.args[::-1] for part in said if part.op in ORDERS)
         return {name for level, name in pairs if level is ZERO}
 
     def _inner(self, claim: Term) -> Term:
