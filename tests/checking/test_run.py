@@ -18,9 +18,7 @@ class Dictated:
     verdicts: dict = field(default_factory=dict)  # by statement; the others are proved
     derivation: tuple = ()  # the solution, then the steps
     asked: list = field(default_factory=list)
-
-    def warm(self):
-        pass
+    cache = None
 
     def decide(self, step, question):
         yield from ()

@@ -14,7 +14,7 @@ from pacsym.readers.formula import read_condition, read_term
 from pacsym.readers.pac import read_pac
 from pacsym.readers.scope import Scope
 from pacsym.terms.printing import show
-from pacsym.terms.statements import Problem, Theorem
+from pacsym.terms.statements import Problem, Theorem, is_wide_step
 from pacsym.terms.term import BINDERS, RELATIONS, Term, all_of, number, subterms, variables
 from pacsym.terms.vocabulary import kind
 from pacsym.terms.vocabulary.probability import all_variables, implied
@@ -178,7 +178,10 @@ def generated(pick, table):
 
 @cache
 def written_steps():
-    """Each step of the proofs and the library that the second evaluator can judge, with the true steps before it."""
+    """Each step of the proofs and the library that the second evaluator can judge, with the true steps before it.
+
+    Those in the wider language are left out, as no point is drawn here for a sequence or a law.
+    """
     found = []
     for path in sorted((Path(__file__).parents[2] / "proofs" / "first_course").glob("*.pac")) + sorted(
         FOLDER.glob("*.pac")
@@ -187,7 +190,7 @@ def written_steps():
             steps = [step for step in block.steps if step.claim is not None and step.solve_for is None]
             proved = [Theorem(f"step.{n}", step.assumptions, step.claim) for n, step in enumerate(steps)]
             for position, step in enumerate(steps):
-                if is_covered(step.claim, *step.assumptions):
+                if is_covered(step.claim, *step.assumptions) and not is_wide_step(proved[position]):
                     found.append((step, proved[:position] * (block.kind != "erratum")))
     return found
 
