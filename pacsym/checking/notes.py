@@ -16,7 +16,7 @@ from pacsym.notes.fixes import source_edit
 from pacsym.notes.meaning import read
 from pacsym.notes.posing import Draft, Posed
 from pacsym.readers.document import Step
-from pacsym.terms.term import RELATIONS, opened
+from pacsym.terms.term import ORDERS, RELATIONS, opened
 from pacsym.values.structures.display import decimal
 
 LONGEST_VALUE = 12  # nodes of an exact value that a message writes out
@@ -126,7 +126,8 @@ def _is_mended(result: StepResult) -> bool:
 def _is_meant_as(result: StepResult, relation: str) -> bool:
     """Is it an equation that is proved as a bound in this direction?"""
     edit = result.step.note.edit
-    return _is_mended(result) and edit.side is None and edit.old.op == "=" and edit.new.op[0] == relation[0]
+    is_loosened = _is_mended(result) and edit.side is None and edit.old.op == "="
+    return is_loosened and relation in ORDERS and edit.new.op[0] == relation[0]
 
 
 def _draft(step: Step) -> Draft:
